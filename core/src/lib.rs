@@ -1,0 +1,11 @@
+//! Validates batches of elliptic-curve points and pairing equations, and names every bad one.
+
+mod api;
+mod error;
+mod names;
+mod report;
+
+pub use api::{Arithmetic, Equation, PairingChecker, Validator};
+pub use error::Error;
+pub use names::{Backend, Curve, Encoding, Group, Method, PairingAlgorithm, Reason};
+pub use report::{EncodedPoints, Invalid, Report};

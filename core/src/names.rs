@@ -1,0 +1,182 @@
+//! The closed sets of names that requests and reports use.
+
+use crate::Error;
+use std::{fmt, str::FromStr};
+
+/// Names match whatever their letter case, hyphens and underscores.
+fn same_name(left: &str, right: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(left).eq(letters(right))
+}
+
+macro_rules! names {
+    ($(#[$doc:meta])* $set:ident, $kind:literal {
+        $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum $set {
+            $(#[doc = concat!("`", $name, "`.")] $(#[$attribute])* $variant,)*
+        }
+
+        impl $set {
+            /// Every value.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            /// The name used in requests and answers.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+
+        impl fmt::Display for $set {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.pad(self.name())
+            }
+        }
+
+        impl FromStr for $set {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                $(if [$name $(, $alias)*].iter().any(|name| same_name(name, text)) {
+                    return Ok(Self::$variant);
+                })*
+                Err(Error::unknown_name($kind, text, Self::ALL))
+            }
+        }
+    };
+}
+
+names! {
+    /// An elliptic curve.
+    Curve, "curve" {
+        Bls12_381 = "bls12-381",
+        Bls12_377 = "bls12-377",
+        /// Also parsed from `bn128`, `alt_bn128` and `bn256`.
+        Bn254 = "bn254" | "bn128" | "alt_bn128" | "bn256",
+        Bls12_377Strong = "bls12-377-strong",
+        Bls12_376Strong = "bls12-376-strong",
+        Bls12_446 = "bls12-446",
+        Bn254Nogami = "bn254-nogami",
+        Bw10_480 = "bw10-480",
+        Bw10_511 = "bw10-511",
+        Bw10_512 = "bw10-512",
+        Bw14_351 = "bw14-351",
+        Bw14_382 = "bw14-382",
+        Kss18_676 = "kss18-676",
+        Bls24_315 = "bls24-315",
+        Bls24_509 = "bls24-509",
+        Bls48_575 = "bls48-575",
+        Bw13_310 = "bw13-310",
+        Bw19_286 = "bw19-286",
+        P384 = "p-384",
+        P521 = "p-521",
+    }
+}
+
+names! {
+    /// One of a curve's groups of prime order r.
+    Group, "group" {
+        /// Points over the base field.
+        G1 = "g1",
+        /// Points on the twist.
+        G2 = "g2",
+        /// The values of the pairing.
+        Gt = "gt",
+    }
+}
+
+names! {
+    /// A way to write a group element as bytes. Each has one width per curve and group.
+    Encoding, "encoding" {
+        /// Compressed, as in Ethereum's consensus layer and KZG commitments.
+        Zcash = "zcash",
+        ZcashUncompressed = "zcash-uncompressed",
+        /// The precompiles' form: EIP-2537 on BLS12-381, EIP-196 and EIP-197 on BN254.
+        Evm = "evm",
+        /// Compressed.
+        Gnark = "gnark",
+        GnarkUncompressed = "gnark-uncompressed",
+        /// Compressed.
+        Arkworks = "arkworks",
+        ArkworksUncompressed = "arkworks-uncompressed",
+        /// The binary Montgomery form of `.ptau` and `.zkey` files.
+        Snarkjs = "snarkjs",
+        /// Compressed.
+        Sec1 = "sec1",
+        Sec1Uncompressed = "sec1-uncompressed",
+        /// Big-endian coefficients, lowest first, with no flags. Zeros are the point at infinity.
+        Raw = "raw",
+    }
+}
+
+names! {
+    /// How subgroup membership is decided. The verdicts never depend on it.
+    Method, "method" {
+        /// The fastest for the group, batch size and back end.
+        Auto = "auto",
+        /// An exact test through the curve's endomorphism or the Frobenius map.
+        Endomorphism = "endomorphism",
+        /// An exact test through two small Tate pairings.
+        Tate = "tate",
+        /// The definition: multiplication by r.
+        Order = "order",
+        /// Random linear combinations.
+        Batch = "batch",
+        /// Power residue symbols, then random linear combinations with larger coefficients.
+        PrefilterBatch = "prefilter-batch",
+        /// What `auto` runs where the cofactor is 1.
+        CurveEquation = "curve-equation",
+    }
+}
+
+names! {
+    /// Why an item is invalid: the first of these that applies.
+    Reason, "reason" {
+        /// For callers that read text; the library takes bytes and never reports it.
+        BadHex = "bad_hex",
+        /// Not the encoding's width.
+        BadLength = "bad_length",
+        /// An illegal flag pattern, or flags that contradict the encoding or y.
+        BadFlags = "bad_flags",
+        /// The infinity flag with another bit set.
+        BadInfinity = "bad_infinity",
+        /// A coefficient of p or more, or padding that is not zero.
+        CoordinateOutOfRange = "coordinate_out_of_range",
+        /// Also a compressed x that has no y.
+        NotOnCurve = "not_on_curve",
+        NotInSubgroup = "not_in_subgroup",
+        /// Only where the caller rejects the identity.
+        Identity = "identity",
+        /// The points are valid and their product of pairings is not 1.
+        EquationFalse = "equation_false",
+    }
+}
+
+names! {
+    /// The field arithmetic to run on.
+    Backend, "backend" {
+        /// The fastest that this CPU has; a few points at a time still run on scalar code.
+        Auto = "auto",
+        /// Eight lanes, multiplied with AVX-512 IFMA.
+        Ifma = "ifma",
+        /// The same eight lanes, multiplied on the floating-point units of AVX-512 CPUs that lack IFMA.
+        Avx512 = "avx512",
+        /// MULX, ADCX and ADOX assembly.
+        Adx = "adx",
+        /// Plain Rust.
+        Portable = "portable",
+    }
+}
+
+names! {
+    /// How pairings are computed. The verdicts never depend on it.
+    PairingAlgorithm, "algorithm" {
+        Miller = "miller",
+        EllipticNet = "elliptic-net",
+    }
+}
