@@ -1,8 +1,14 @@
 //! Validates batches of elliptic-curve points and pairing equations, and names every bad one.
 
 mod api;
+mod backend;
+mod curve;
+mod encoding;
 mod error;
+mod field;
+mod membership;
 mod names;
+mod parallel;
 mod report;
 
 pub use api::{Arithmetic, Equation, PairingChecker, Validator};

@@ -1,0 +1,60 @@
+//! Likely causes of a refused point. A hint never changes a verdict.
+
+use crate::backend::Cpu;
+use crate::encoding::{Layout, Status};
+use crate::membership::{Items, decoder};
+use crate::{Curve, Encoding, Group, Reason};
+
+/// Whether `bytes` are a member other than the identity when read with `layout`.
+fn is_member(curve: Curve, group: Group, layout: &Layout, bytes: &[u8]) -> bool {
+    if bytes.len() != layout.width() {
+        return false;
+    }
+    let decoder = decoder(curve, group, Cpu::scalar());
+    let (chunk, status) = decoder.decode(layout, Items { count: 1, bytes: &|_| bytes });
+    status == [Status::OnCurve] && chunk.test(decoder.profile().fastest_exact(), &[0]) == [true]
+}
+
+pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8], reason: Reason) -> Option<String> {
+    let own = Layout::new(curve, group, encoding).filter(|_| reason < Reason::Identity && reason != Reason::BadHex)?;
+    if bytes.len() == own.width() && bytes.iter().all(|byte| *byte == 0) {
+        return Some(match group {
+            Group::Gt => "zero is not the identity of gt, which is the field element 1".to_owned(),
+            _ => format!("zeros are not the identity in {encoding}, which is {}", abbreviated(&own.infinity())),
+        });
+    }
+    if group == Group::G2 && is_member(curve, group, &own.swapped(), bytes) {
+        return Some(format!("the coefficients of each coordinate are in the opposite order to that of {encoding}"));
+    }
+    let mut tried = vec![own];
+    for other_group in curve.groups().iter().copied() {
+        for other in curve.encodings(other_group) {
+            let Some(layout) = Layout::new(curve, other_group, other).filter(|layout| !tried.contains(layout)) else {
+                continue;
+            };
+            if is_member(curve, other_group, &layout, bytes) {
+                return Some(format!("these bytes are a valid {other_group} element in the encoding {other}"));
+            }
+            tried.push(layout);
+        }
+    }
+    let generic_arkworks = encoding == Encoding::ArkworksUncompressed && curve != Curve::Bls12_381;
+    match reason {
+        Reason::BadLength => Some(format!("{encoding} takes {} bytes for {group}, not {}", own.width(), bytes.len())),
+        Reason::BadInfinity if generic_arkworks => {
+            Some("early arkworks releases wrote the identity with y = 1; write it with y = 0".to_owned())
+        }
+        Reason::BadFlags if generic_arkworks => {
+            Some("arkworks sets the top bit of the last byte when y is large, on uncompressed points too".to_owned())
+        }
+        _ => None,
+    }
+}
+
+/// An identity's bytes, of which only the first and the last can be other than zero.
+fn abbreviated(bytes: &[u8]) -> String {
+    match bytes {
+        [first, middle @ .., last] => format!("{first:02x}, {} zero bytes, {last:02x}", middle.len()),
+        _ => "the single byte 00, in a list of points".to_owned(),
+    }
+}

@@ -1,0 +1,159 @@
+//! Bytes in, verdicts out.
+
+use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
+use super::hint::hint;
+use crate::backend::Cpu;
+use crate::encoding::Layout;
+use crate::membership::{Goal, Items, Job, decoder};
+use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report};
+
+/// Checks that encoded elements are canonical, on their curve and in the subgroup of order r.
+///
+/// The work runs on the current [rayon](https://docs.rs/rayon) pool, in variable time.
+///
+/// ```
+/// use pointgate_core::{Curve, Group, Reason, Validator};
+///
+/// let mut identity = [0; 48];
+/// identity[0] = 0xc0;
+/// let mut order_three = [0; 48];
+/// order_three[0] = 0x80;
+///
+/// let report = Validator::new(Curve::Bls12_381, Group::G1).validate(&[identity, order_three])?;
+/// assert_eq!((report.invalid[0].index, report.invalid[0].reason), (1, Reason::NotInSubgroup));
+/// assert_eq!(report.identities, [0]);
+/// # Ok::<(), pointgate_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Validator {
+    curve: Curve,
+    group: Group,
+    encoding: Encoding,
+    output_encoding: Option<Encoding>,
+    method: Method,
+    backend: Backend,
+    soundness_bits: u32,
+    reject_identity: bool,
+    identify: bool,
+}
+
+impl Validator {
+    /// With the group's default encoding, the fastest method and back end, and 128 bits of soundness.
+    pub fn new(curve: Curve, group: Group) -> Self {
+        Self {
+            curve,
+            group,
+            encoding: curve.default_encoding(group),
+            output_encoding: None,
+            method: Method::Auto,
+            backend: Backend::Auto,
+            soundness_bits: DEFAULT_SOUNDNESS_BITS,
+            reject_identity: false,
+            identify: true,
+        }
+    }
+
+    /// The encoding of the input.
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// A named method runs at any batch size.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Any one bad point is reported valid with probability at most 2^-`soundness_bits`. From 1 to 256.
+    pub fn soundness_bits(self, soundness_bits: u32) -> Self {
+        Self { soundness_bits, ..self }
+    }
+
+    /// Whether the identity is invalid. By default it is valid.
+    pub fn reject_identity(self, reject_identity: bool) -> Self {
+        Self { reject_identity, ..self }
+    }
+
+    /// With `false`, stops at the first invalid point that it finds, unless there is an output encoding.
+    pub fn identify(self, identify: bool) -> Self {
+        Self { identify, ..self }
+    }
+
+    /// Also returns the valid points, in this encoding, as [`Report::points`].
+    pub fn output_encoding(self, encoding: Encoding) -> Self {
+        Self { output_encoding: Some(encoding), ..self }
+    }
+
+    /// Forces a back end.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// The bytes of one input point.
+    ///
+    /// # Errors
+    /// If the options do not go together. This is the cheap way to check them.
+    pub fn width(&self) -> Result<usize, Error> {
+        self.layouts().map(|(input, _)| input.width())
+    }
+
+    /// A rough time to validate `count` good points, in nanoseconds of one core: for scheduling, not for reports.
+    ///
+    /// # Errors
+    /// As [`width`](Self::width).
+    pub fn estimated_cost(&self, count: usize) -> Result<u64, Error> {
+        self.job(count).map(|job| job.nanoseconds as u64)
+    }
+
+    /// The verdicts on a list of points.
+    ///
+    /// # Errors
+    /// As [`width`](Self::width), or if the operating system has no randomness. A bad point is not an error.
+    pub fn validate<P: AsRef<[u8]> + Sync>(&self, points: &[P]) -> Result<Report, Error> {
+        self.run(Items { count: points.len(), bytes: &|index| points[index].as_ref() })
+    }
+
+    /// The verdicts on points that lie back to back.
+    ///
+    /// # Errors
+    /// As [`validate`](Self::validate), or if bytes are left over.
+    pub fn validate_packed(&self, bytes: &[u8]) -> Result<Report, Error> {
+        let width = self.width()?;
+        if !bytes.len().is_multiple_of(width) {
+            return Err(Error::LeftoverBytes { length: bytes.len(), width });
+        }
+        self.run(Items { count: bytes.len() / width, bytes: &|index| &bytes[index * width..][..width] })
+    }
+
+    /// The likely cause of a refusal, if there is one, such as another encoding that would fit. It can cost a few
+    /// exact tests.
+    pub fn hint(&self, point: &[u8], reason: Reason) -> Option<String> {
+        hint(self.curve, self.group, self.encoding, point, reason)
+    }
+
+    fn layouts(&self) -> Result<(Layout, Option<Layout>), Error> {
+        let Self { curve, group, method, .. } = *self;
+        let input = curve.layout(group, Some(self.encoding), "encoding")?;
+        let output =
+            self.output_encoding.map(|encoding| curve.layout(group, Some(encoding), "output_encoding")).transpose()?;
+        if !curve.offers(group, method) {
+            let cause = format_args!("the method {method} does not apply to {curve} {group}");
+            return Err(Error::not_among("method", cause, &curve.methods(group)));
+        }
+        check_soundness_bits(self.soundness_bits)?;
+        Cpu::new(self.backend).map(|_| (input, output))
+    }
+
+    fn job(&self, count: usize) -> Result<Job, Error> {
+        let (input, output) = self.layouts()?;
+        let goal = Goal { bits: self.soundness_bits, identify: self.identify || output.is_some() };
+        let plan = |cpu| Job::plan(decoder(self.curve, self.group, cpu), (input, output), self.method, count, goal);
+        let fastest =
+            Cpu::candidates(self.backend)?.filter_map(plan).min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+        Ok(fastest.expect("a method on offer has a strategy"))
+    }
+
+    fn run(&self, items: Items<'_>) -> Result<Report, Error> {
+        self.job(items.count)?.run(items, self.reject_identity)
+    }
+}

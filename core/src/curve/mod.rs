@@ -1,0 +1,20 @@
+//! The groups that contain G1, G2 and GT, and the curves as data.
+
+mod affine_sums;
+mod constant;
+mod cyclotomic;
+mod digits;
+mod law;
+mod polynomial;
+pub(crate) mod record;
+mod records;
+mod relation;
+mod weierstrass;
+
+pub(crate) use cyclotomic::{Cyclotomic, HalfField};
+pub(crate) use digits::Digits;
+pub(crate) use law::{Addition, Law, Summable, Units};
+pub(crate) use polynomial::Polynomial;
+pub(crate) use record::Record;
+pub(crate) use relation::Relation;
+pub(crate) use weierstrass::{Affine, Weierstrass};

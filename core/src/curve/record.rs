@@ -1,0 +1,144 @@
+//! What there is to know about a curve. Large numbers are hexadecimal; polynomials are in the seed z.
+
+use crate::Group;
+use crate::field::Small;
+use num_bigint::{BigInt, BigUint};
+
+/// Stands for any prime from 2^28 up: a lower bound is all that a batch needs.
+pub(crate) const LARGE: u32 = 1 << 28;
+
+/// E: y² = x³ + ax + b over Fp, with a subgroup of prime order r.
+pub(crate) struct Record {
+    pub family: Family,
+    pub seed: &'static str,
+    pub p: &'static str,
+    pub r: &'static str,
+    pub a: i32,
+    pub b: &'static str,
+    /// W of the automorphism τ: (Wx, y) where a = 0, and (−x, Wy) where b = 0.
+    pub root_of_unity: &'static str,
+    pub g1: Points,
+    pub pairing: Option<Pairing>,
+    /// Present where E(Fp) has the torsion that the Tate test needs.
+    pub torsion: Option<Torsion>,
+    pub prefilter: Option<Prefilter>,
+    /// The groups for which a compressed point's test is proven without its y.
+    pub x_only: &'static [Group],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Bls12,
+    /// BLS24 and BLS48.
+    Bls,
+    Bn,
+    /// Brezing–Weng curves of embedding degree 10 and 14.
+    BwEven,
+    /// BW13 and BW19.
+    BwOdd,
+    Kss18,
+    Nist,
+}
+
+/// G1 or G2.
+pub(crate) struct Points {
+    /// In the `raw` encoding.
+    pub generator: &'static str,
+    pub cofactor: &'static str,
+    pub membership: Membership,
+}
+
+pub(crate) struct Membership {
+    /// At most the least prime of the cofactor; `None` if the cofactor is 1.
+    pub least_prime: Option<u32>,
+    /// The c_i such that Σ c_i·Ψ^i vanishes on the subgroup and nowhere else. Ψ is τ in G1, the p-th power in GT, and
+    /// in G2 the twisted Frobenius map ψ, or τψ on a quadratic twist.
+    pub relation: &'static [&'static str],
+}
+
+/// The tower Fq = Fp(u) with u^degree = non_residue, and Fq(w) with w^6 = ξ or, for degrees above 3, w² = ξ.
+pub(crate) struct Pairing {
+    pub degree: usize,
+    pub non_residue: i32,
+    pub xi: Small,
+    pub twist: Twist,
+    pub g2: Points,
+    pub gt: Membership,
+}
+
+/// How a point of the twist maps to E.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Twist {
+    /// (x/w², y/w³).
+    M,
+    /// (x·w², y·w³).
+    D,
+}
+
+/// E(Fp) = Z/e₁ × Z/(e₂r) with e₂ = 3e₁.
+pub(crate) struct Torsion {
+    /// ±e₂.
+    pub exponent: &'static str,
+    /// P = [r](x, y) and τP generate the e₂-torsion. Most x give a P of order e₂, but not all of those are sound.
+    pub x: u32,
+}
+
+pub(crate) struct Prefilter {
+    /// The orders of the residue symbols.
+    pub primes: &'static [u32],
+    /// At most the least prime of the cofactor's part that the symbols do not see.
+    pub least_prime_left: u32,
+}
+
+pub(crate) fn hexadecimal(digits: &str) -> BigInt {
+    BigInt::parse_bytes(digits.as_bytes(), 16).expect("records hold hexadecimal")
+}
+
+impl Record {
+    pub fn seed(&self) -> BigInt {
+        hexadecimal(self.seed)
+    }
+
+    pub fn p(&self) -> BigUint {
+        hexadecimal(self.p).into_parts().1
+    }
+
+    pub fn r(&self) -> BigUint {
+        hexadecimal(self.r).into_parts().1
+    }
+
+    /// The bytes of one coefficient.
+    pub fn coefficient_bytes(&self) -> usize {
+        self.p.len().div_ceil(2)
+    }
+
+    /// The degree over Fp of a coordinate, or of an element of GT.
+    pub fn degree(&self, group: Group) -> Option<usize> {
+        match group {
+            Group::G1 => Some(1),
+            Group::G2 => self.pairing.as_ref().map(|pairing| pairing.degree),
+            Group::Gt => self.pairing.as_ref().map(|pairing| pairing.degree * pairing.twist_degree()),
+        }
+    }
+
+    pub fn points(&self, group: Group) -> Option<&Points> {
+        match group {
+            Group::G1 => Some(&self.g1),
+            Group::G2 => self.pairing.as_ref().map(|pairing| &pairing.g2),
+            Group::Gt => None,
+        }
+    }
+
+    pub fn membership(&self, group: Group) -> Option<&Membership> {
+        match group {
+            Group::Gt => self.pairing.as_ref().map(|pairing| &pairing.gt),
+            _ => self.points(group).map(|points| &points.membership),
+        }
+    }
+}
+
+impl Pairing {
+    pub fn twist_degree(&self) -> usize {
+        if self.degree <= 3 { 6 } else { 2 }
+    }
+}

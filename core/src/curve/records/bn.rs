@@ -1,0 +1,70 @@
+//! The Barreto–Naehrig curves.
+
+use crate::curve::record::{Family, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::field::Small;
+
+pub(super) static BN254: Record = Record {
+    family: Family::Bn,
+    seed: "44e992b44a6909f1",
+    p: "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47",
+    r: "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",
+    a: 0,
+    b: "3",
+    root_of_unity: "59e26bcea0d48bacd4f263f1acdb5c4f5763473177fffffe",
+    g1: Points {
+        generator: "000000000000000000000000000000000000000000000000000000000000000100000000000000000000000000000000\
+            00000000000000000000000000000002",
+        cofactor: "1",
+        membership: Membership { least_prime: None, relation: &[] },
+    },
+    pairing: Some(Pairing {
+        degree: 2,
+        non_residue: -1,
+        xi: Small { constant: 9, linear: 1 },
+        twist: Twist::D,
+        g2: Points {
+            generator: "1800deef121f1e76426a00665e5c4479674322d4f75edadd46debd5cd992f6ed198e9393920d483a7260bfb731fb5d25\
+                f1aa493335a9e71297e485b7aef312c212c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa\
+                090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b",
+            cofactor: "30644e72e131a029b85045b68181585e06ceecda572a2489345f2299c0f9fa8d",
+            membership: Membership { least_prime: Some(10069), relation: &["z+1", "z", "z", "-2z"] },
+        },
+        gt: Membership { least_prime: Some(LARGE), relation: &["z+1", "z", "z", "-2z"] },
+    }),
+    torsion: None,
+    prefilter: None,
+    x_only: &[],
+};
+
+pub(super) static BN254_NOGAMI: Record = Record {
+    family: Family::Bn,
+    seed: "-4080000000000001",
+    p: "2523648240000001ba344d80000000086121000000000013a700000000000013",
+    r: "2523648240000001ba344d8000000007ff9f800000000010a10000000000000d",
+    a: 0,
+    b: "2",
+    root_of_unity: "49b36240000000024909000000000006cd80000000000007",
+    g1: Points {
+        generator: "2523648240000001ba344d80000000086121000000000013a70000000000001200000000000000000000000000000000\
+            00000000000000000000000000000001",
+        cofactor: "1",
+        membership: Membership { least_prime: None, relation: &[] },
+    },
+    pairing: Some(Pairing {
+        degree: 2,
+        non_residue: -1,
+        xi: Small { constant: 1, linear: 1 },
+        twist: Twist::D,
+        g2: Points {
+            generator: "061a10bb519eb62feb8d8c7e8c61edb6a4648bbb4898bf0d91ee4224c803fb2b0516aaf9ba737833310aa78c5982aa5b\
+                1f4d746bae3784b70d8c34c1e7d54cf3021897a06baf93439a90e096698c822329bd0ae6bdbe09bd19f0e07891cd2b9a\
+                0ebb2b0e7c8b15268f6d4456f5f38d37b09006ffd739c9578a2d1aec6b3ace9b",
+            cofactor: "2523648240000001ba344d8000000008c2a2800000000016ad00000000000019",
+            membership: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },
+        },
+        gt: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },
+    }),
+    torsion: None,
+    prefilter: None,
+    x_only: &[],
+};

@@ -1,0 +1,8 @@
+//! Strict conversion between bytes and group elements: bytes are accepted only if encoding gives them back.
+
+mod codec;
+mod flags;
+mod layout;
+
+pub(crate) use codec::{Codec, Curved, Decoded, PointCodec, Status, TargetCodec};
+pub(crate) use layout::Layout;

@@ -1,0 +1,301 @@
+//! One step of a tower: `base[X] / (X^D − β)`, for a prime D that divides p − 1.
+//!
+//! Products are Karatsuba's and stay double-width until the top of the tower, so each coefficient is reduced once
+//! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
+//! Curves", §3).
+
+use super::{Field, Mask, Prime, PrimeElem, Small};
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+use std::array::from_fn;
+
+pub(crate) struct Degree<const D: usize>;
+
+/// Builds an array as a literal, which lets each call write straight into its place. `array::from_fn` copies every
+/// entry several times over, and that doubles the time of a tower's multiplication.
+pub(crate) trait Unrolled<const D: usize> {
+    fn each<T>(entry: impl Fn(usize) -> T) -> [T; D];
+}
+
+macro_rules! degrees {
+    ($($degree:literal: $($index:literal)*;)*) => {$(
+        impl Unrolled<$degree> for Degree<$degree> {
+            #[inline(always)]
+            fn each<T>(entry: impl Fn(usize) -> T) -> [T; $degree] {
+                [$(entry($index)),*]
+            }
+        }
+    )*};
+}
+
+degrees! { 2: 0 1; 3: 0 1 2; 5: 0 1 2 3 4; 7: 0 1 2 3 4 5 6; }
+
+macro_rules! each {
+    (|$index:ident| $entry:expr) => {
+        Degree::<D>::each(
+            #[inline(always)]
+            |$index| $entry,
+        )
+    };
+}
+
+#[derive(Clone)]
+pub(crate) struct Extension<F: Field, const D: usize> {
+    base: F,
+    non_residue: Small,
+    /// ζ^i, where X ↦ ζX generates the Galois group.
+    roots_of_unity: [PrimeElem<F>; D],
+}
+
+impl<F: Field, const D: usize> Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
+    pub fn new(base: F, non_residue: Small) -> Self {
+        let p = base.prime().modulus();
+        let exponent = (p - 1u32) / D;
+        let root = if F::DEGREE == 1 {
+            // X^p = β^((p−1)/D)·X, so this root makes `conjugate` the Frobenius map.
+            BigInt::from(non_residue.constant).modpow(&exponent.into(), &p.clone().into())
+        } else {
+            let mut roots = (2u32..).map(|candidate| BigUint::from(candidate).modpow(&exponent, p));
+            roots.find(|root| !root.is_one()).unwrap_or_default().into()
+        };
+        let roots_of_unity = from_fn(|i| base.prime().constant(&[root.pow(i as u32)]));
+        Self { base, non_residue, roots_of_unity }
+    }
+
+    pub fn base(&self) -> &F {
+        &self.base
+    }
+
+    pub fn non_residue(&self) -> Small {
+        self.non_residue
+    }
+
+    /// Where coefficient i of `linear · X · a` comes from, and by what it is multiplied.
+    fn shifted(&self, i: usize, linear: i32) -> (usize, Small) {
+        if i == 0 { (D - 1, self.non_residue.times(linear)) } else { (i - 1, Small::integer(linear)) }
+    }
+
+    /// The product from its diagonal aᵢbᵢ and `mixed(i, j)` = (aᵢ + aⱼ)(bᵢ + bⱼ).
+    #[inline(always)]
+    fn karatsuba(&self, diagonal: &[F::Wide; D], mixed: &impl Fn(usize, usize) -> F::Wide) -> [F::Wide; D] {
+        let (base, beta, top) = (&self.base, self.non_residue, &diagonal[D - 1]);
+        each!(|i| match (i, D - i) {
+            (_, 1) => self.column(diagonal, mixed, i),
+            (0, 2) => base.add_scaled_wide(&diagonal[0], top, beta),
+            (0, _) => base.add_scaled_wide(&diagonal[0], &self.column(diagonal, mixed, D), beta),
+            (_, 2) => base.add_scaled_wide(&self.column(diagonal, mixed, i), top, beta),
+            _ => base.add_scaled_wide(&self.column(diagonal, mixed, i), &self.column(diagonal, mixed, i + D), beta),
+        })
+    }
+
+    /// The coefficient of X^degree before reduction by X^D = β, for 0 < degree < 2D − 2.
+    #[inline(always)]
+    fn column(&self, diagonal: &[F::Wide; D], mixed: &impl Fn(usize, usize) -> F::Wide, degree: usize) -> F::Wide {
+        let base = &self.base;
+        let pair = |i: usize| base.sub_wide(&base.sub_wide(&mixed(i, degree - i), &diagonal[i]), &diagonal[degree - i]);
+        let first = degree.saturating_sub(D - 1);
+        let pairs = || match degree.div_ceil(2) - first {
+            1 => pair(first),
+            2 => base.add_wide(&pair(first), &pair(first + 1)),
+            count => (1..count).fold(pair(first), |sum, i| base.add_wide(&sum, &pair(first + i))),
+        };
+        if degree.is_multiple_of(2) { base.add_wide(&pairs(), &diagonal[degree / 2]) } else { pairs() }
+    }
+
+    /// For X² = −1: the factors (a₀ + a₁, a₀ − a₁) and (2a₀, a₁) of the two coefficients of a².
+    #[inline(always)]
+    fn complex_square<T>(&self, a: &[F::Elem; D], mul: impl Fn(&F::Elem, &F::Elem) -> T) -> [T; D] {
+        let base = &self.base;
+        each!(|i| match i {
+            0 => mul(&base.add(&a[0], &a[1]), &base.sub(&a[0], &a[1])),
+            _ => mul(&base.double(&a[0]), &a[1]),
+        })
+    }
+
+    fn is_complex(&self) -> bool {
+        D == 2 && self.non_residue == Small::integer(-1)
+    }
+
+    /// The product of the other conjugates, and the norm to the base field.
+    pub fn adjoint_and_norm(&self, a: &[F::Elem; D]) -> ([F::Elem; D], F::Elem) {
+        let base = &self.base;
+        let adjoint = (2..D).fold(self.conjugate(a, 1), |product, i| self.mul(&product, &self.conjugate(a, i)));
+        let term =
+            |norm, i: usize| base.add_scaled_wide(&norm, &base.mul_wide(&a[i], &adjoint[D - i]), self.non_residue);
+        (adjoint, base.reduce(&(1..D).fold(base.mul_wide(&a[0], &adjoint[0]), term)))
+    }
+}
+
+impl<F: Field, const D: usize> Field for Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
+    type Prime = F::Prime;
+    type Elem = [F::Elem; D];
+    type Cell = [F::Cell; D];
+    type Wide = [F::Wide; D];
+
+    const LANES: usize = F::LANES;
+    const DEGREE: usize = D * F::DEGREE;
+    const PRODUCTS: usize = D * (D + 1) / 2 * F::PRODUCTS;
+    const BLANK: Self::Cell = [F::BLANK; D];
+
+    fn prime(&self) -> &F::Prime {
+        self.base.prime()
+    }
+
+    fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<F>] {
+        F::flatten(elems.as_flattened())
+    }
+
+    fn flatten_mut(elems: &mut [Self::Elem]) -> &mut [PrimeElem<F>] {
+        F::flatten_mut(elems.as_flattened_mut())
+    }
+
+    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Self::Cell) -> Self::Elem {
+        each!(|i| self.base.gather(|lane| &cell(lane)[i]))
+    }
+
+    fn scatter<S: ?Sized>(
+        &self,
+        a: &Self::Elem,
+        mask: Mask,
+        store: &mut S,
+        cell: impl Fn(&mut S, usize) -> &mut Self::Cell,
+    ) {
+        for (i, coefficient) in a.iter().enumerate() {
+            self.base.scatter(coefficient, mask, store, |store, lane| &mut cell(store, lane)[i]);
+        }
+    }
+
+    fn zero(&self) -> Self::Elem {
+        [self.base.zero(); D]
+    }
+
+    fn one(&self) -> Self::Elem {
+        each!(|i| if i == 0 { self.base.one() } else { self.base.zero() })
+    }
+
+    fn is_zero(&self, a: &Self::Elem) -> Mask {
+        a.iter().fold(Self::ALL, |mask, coefficient| if mask == 0 { 0 } else { mask & self.base.is_zero(coefficient) })
+    }
+
+    fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.select(mask, &yes[i], &no[i]))
+    }
+
+    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.add(&a[i], &b[i]))
+    }
+
+    fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.sub(&a[i], &b[i]))
+    }
+
+    fn negate_where(&self, mask: Mask, a: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.negate_where(mask, &a[i]))
+    }
+
+    fn half(&self, a: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.half(&a[i]))
+    }
+
+    #[inline(never)]
+    fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem {
+        let (base, constant) = (&self.base, Small::integer(factor.constant));
+        each!(|i| {
+            let (from, linear) = self.shifted(i, factor.linear);
+            match (factor.constant, factor.linear) {
+                (_, 0) => base.scale(&a[i], constant),
+                (0, _) => base.scale(&a[from], linear),
+                (1, _) => base.add_scaled(&a[i], &a[from], linear),
+                _ => base.add_scaled(&base.scale(&a[i], constant), &a[from], linear),
+            }
+        })
+    }
+
+    fn add_scaled(&self, a: &Self::Elem, b: &Self::Elem, factor: Small) -> Self::Elem {
+        match factor.linear {
+            0 => each!(|i| self.base.add_scaled(&a[i], &b[i], factor)),
+            _ => self.add(a, &self.scale(b, factor)),
+        }
+    }
+
+    #[inline(never)]
+    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.reduce(&self.mul_wide(a, b))
+    }
+
+    #[inline(never)]
+    fn square(&self, a: &Self::Elem) -> Self::Elem {
+        if self.is_complex() {
+            return self.complex_square(a, |left, right| self.base.mul(left, right));
+        }
+        self.reduce(&self.square_wide(a))
+    }
+
+    fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<F>) -> Self::Elem {
+        each!(|i| self.base.mul_prime(&a[i], b))
+    }
+
+    #[inline(never)]
+    fn invert(&self, a: &Self::Elem) -> Self::Elem {
+        let (adjoint, norm) = self.adjoint_and_norm(a);
+        let inverse = self.base.invert(&norm);
+        each!(|i| self.base.mul(&adjoint[i], &inverse))
+    }
+
+    #[inline(never)]
+    fn conjugate(&self, a: &Self::Elem, power: usize) -> Self::Elem {
+        each!(|i| match i * power % D {
+            0 => a[i],
+            _ if D == 2 => self.base.neg(&a[i]),
+            turn => self.base.mul_prime(&a[i], &self.roots_of_unity[turn]),
+        })
+    }
+
+    #[inline(never)]
+    fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
+        let base = &self.base;
+        let diagonal = each!(|i| base.mul_wide(&a[i], &b[i]));
+        self.karatsuba(&diagonal, &|i, j| base.mul_wide(&base.add(&a[i], &a[j]), &base.add(&b[i], &b[j])))
+    }
+
+    #[inline(never)]
+    fn square_wide(&self, a: &Self::Elem) -> Self::Wide {
+        let base = &self.base;
+        if self.is_complex() {
+            return self.complex_square(a, |left, right| base.mul_wide(left, right));
+        }
+        let diagonal = each!(|i| base.square_wide(&a[i]));
+        self.karatsuba(&diagonal, &|i, j| base.square_wide(&base.add(&a[i], &a[j])))
+    }
+
+    fn add_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
+        each!(|i| self.base.add_wide(&a[i], &b[i]))
+    }
+
+    fn sub_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
+        each!(|i| self.base.sub_wide(&a[i], &b[i]))
+    }
+
+    #[inline(never)]
+    fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide {
+        let (base, constant) = (&self.base, Small::integer(factor.constant));
+        each!(|i| {
+            let (from, linear) = self.shifted(i, factor.linear);
+            match (factor.constant, factor.linear) {
+                (_, 0) => base.add_scaled_wide(&a[i], &b[i], constant),
+                (0, _) => base.add_scaled_wide(&a[i], &b[from], linear),
+                _ => base.add_scaled_wide(&base.add_scaled_wide(&a[i], &b[i], constant), &b[from], linear),
+            }
+        })
+    }
+
+    fn reduce(&self, wide: &Self::Wide) -> Self::Elem {
+        each!(|i| self.base.reduce(&wide[i]))
+    }
+}

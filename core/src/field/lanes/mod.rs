@@ -1,0 +1,256 @@
+//! Eight elements at a time: limb i of all eight in one AVX-512 register, L limbs of 52 bits, R = 2^(52L).
+//!
+//! Invariant of an element: every limb is below 2^52 (the multipliers drop or round higher bits without a trace)
+//! and the value is below 2p. R ≥ 64p, so a product reduces to less than p + 4p²/R < 2p with no subtraction.
+//! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Load`].
+#![allow(unsafe_code)]
+
+/// Repeats `$body` with the constant `$index` running from 0 to `$end`, which is at most 14.
+macro_rules! unroll {
+    ($index:ident < $end:expr => $body:block) => { unroll!($index, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13) };
+    ($index:ident, $end:expr, $body:block, $($value:literal)*) => {
+        $(#[allow(unconditional_panic, reason = "the lint also looks at the copies past the end")]
+        { const $index: usize = $value; if const { $index < $end } $body };)*
+    };
+}
+
+mod limbs;
+mod linear;
+mod product;
+mod transpose;
+
+use super::scalar::{Adx, Scalar, Words};
+use super::{Field, MAX_LANES, Mask, Prime, Small, integer, invert_all, mask_where};
+use ark_ff::BigInt;
+use limbs::{Cell, LIMB_BITS, Load, Modulus, Vector, Wide};
+use num_bigint::BigUint;
+use product::Products;
+use std::array::from_fn;
+
+/// Proof that the CPU has AVX-512 F and DQ, and IFMA if `ifma` is set.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512 {
+    ifma: bool,
+    scalar: Adx,
+}
+
+impl Avx512 {
+    pub fn detect(ifma: bool) -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512dq")
+            && (!ifma || is_x86_feature_detected!("avx512ifma"));
+        Adx::detect().filter(|_| present).map(|scalar| Self { ifma, scalar })
+    }
+}
+
+/// A field whose modulus has N words and fits L limbs with six bits to spare.
+#[derive(Clone)]
+pub(crate) struct Lanes<const N: usize, const L: usize> {
+    modulus: Modulus<L>,
+    products: Products<L>,
+    one: Vector<L>,
+    r_squared: Vector<L>,
+    /// For the binary GCD, which has no use for lanes.
+    scalar: Scalar<N>,
+    /// R³ over the square of the scalar field's R: takes its inverse of a lane back to our Montgomery form.
+    inverse_scale: Vector<L>,
+}
+
+/// Calls a kernel from a method of [`Lanes`].
+macro_rules! kernel {
+    ($call:expr) => {
+        // SAFETY: a `Lanes` is made only from an `Avx512`, which proves the features that its kernels enable.
+        unsafe { $call }
+    };
+}
+
+impl<const N: usize, const L: usize> Lanes<N, L> {
+    pub fn new(p: &BigUint, cpu: Avx512) -> Self {
+        debug_assert!(p.bits() as usize + 6 <= LIMB_BITS * L && p.bits() as usize > LIMB_BITS * (L - 2));
+        let power_of_two = |bits: usize| {
+            let cell = Cell::from_words(&integer::<BigInt<N>>(&((BigUint::from(1u32) << bits) % p)).0);
+            kernel!(transpose::gather(|_| &cell))
+        };
+        Self {
+            modulus: Modulus::new(p),
+            products: if cpu.ifma { Products::IFMA } else { Products::FLOAT },
+            one: power_of_two(LIMB_BITS * L),
+            r_squared: power_of_two(2 * LIMB_BITS * L),
+            scalar: Scalar::adx(p, cpu.scalar),
+            inverse_scale: power_of_two(3 * LIMB_BITS * L - 2 * 64 * N),
+        }
+    }
+
+    /// The lanes' own values, reduced but still in Montgomery form.
+    fn raw_words(&self, a: &Vector<L>) -> [Words<N>; MAX_LANES] {
+        let mut cells = [Self::BLANK; MAX_LANES];
+        self.scatter(&kernel!(linear::canonical(&self.modulus, a)), Self::ALL, &mut cells, |cells, i| &mut cells[i]);
+        cells.map(|cell| Words(cell.to_words()))
+    }
+
+    fn raw_vector(&self, words: impl Fn(usize) -> [u64; N]) -> Vector<L> {
+        let cells: [Cell<L>; MAX_LANES] = from_fn(|lane| Cell::from_words(&words(lane)));
+        self.gather(|lane| &cells[lane])
+    }
+}
+
+impl<const N: usize, const L: usize> Field for Lanes<N, L> {
+    type Prime = Self;
+    type Elem = Vector<L>;
+    type Cell = Cell<L>;
+    type Wide = Wide<L>;
+
+    const LANES: usize = MAX_LANES;
+    const DEGREE: usize = 1;
+    const BLANK: Cell<L> = Cell([0; L]);
+
+    fn prime(&self) -> &Self {
+        self
+    }
+
+    fn flatten(elems: &[Vector<L>]) -> &[Vector<L>] {
+        elems
+    }
+
+    fn flatten_mut(elems: &mut [Vector<L>]) -> &mut [Vector<L>] {
+        elems
+    }
+
+    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
+        kernel!(transpose::gather(cell))
+    }
+
+    fn scatter<S: ?Sized>(
+        &self,
+        a: &Vector<L>,
+        mask: Mask,
+        store: &mut S,
+        cell: impl Fn(&mut S, usize) -> &mut Cell<L>,
+    ) {
+        kernel!(transpose::scatter(a, mask, store, cell));
+    }
+
+    fn zero(&self) -> Vector<L> {
+        Vector::ZERO
+    }
+
+    fn one(&self) -> Vector<L> {
+        self.one
+    }
+
+    fn is_zero(&self, a: &Vector<L>) -> Mask {
+        kernel!(linear::is_zero(&self.modulus, a))
+    }
+
+    fn select(&self, mask: Mask, yes: &Vector<L>, no: &Vector<L>) -> Vector<L> {
+        kernel!(linear::select(mask, yes, no))
+    }
+
+    fn add(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        kernel!(linear::add(&self.modulus, a, b))
+    }
+
+    fn sub(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        kernel!(linear::sub(&self.modulus, a, b))
+    }
+
+    fn negate_where(&self, mask: Mask, a: &Vector<L>) -> Vector<L> {
+        kernel!(linear::negate_where(&self.modulus, mask, a))
+    }
+
+    fn half(&self, a: &Vector<L>) -> Vector<L> {
+        kernel!(linear::half(&self.modulus, a))
+    }
+
+    fn scale(&self, a: &Vector<L>, factor: Small) -> Vector<L> {
+        if factor.constant == 1 { *a } else { self.add_scaled(&Vector::ZERO, a, factor) }
+    }
+
+    fn add_scaled(&self, a: &Vector<L>, b: &Vector<L>, factor: Small) -> Vector<L> {
+        match factor.constant {
+            1 => self.add(a, b),
+            -1 => self.sub(a, b),
+            factor => kernel!(linear::add_scaled(&self.modulus, a, b, factor)),
+        }
+    }
+
+    fn mul(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        kernel!((self.products.mul)(&self.modulus, a, b))
+    }
+
+    fn square(&self, a: &Vector<L>) -> Vector<L> {
+        self.square_times(a, 1)
+    }
+
+    fn square_times(&self, a: &Vector<L>, times: usize) -> Vector<L> {
+        kernel!((self.products.square_times)(&self.modulus, a, times))
+    }
+
+    fn mul_prime(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        self.mul(a, b)
+    }
+
+    #[inline(never)]
+    fn invert(&self, a: &Vector<L>) -> Vector<L> {
+        let mut words = self.raw_words(a);
+        invert_all(&self.scalar, &mut words);
+        self.mul(&self.raw_vector(|lane| words[lane].0), &self.inverse_scale)
+    }
+
+    fn conjugate(&self, a: &Vector<L>, _: usize) -> Vector<L> {
+        *a
+    }
+
+    fn mul_wide(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
+        kernel!((self.products.mul_wide)(a, b))
+    }
+
+    fn square_wide(&self, a: &Vector<L>) -> Wide<L> {
+        kernel!((self.products.square_wide)(a))
+    }
+
+    fn add_wide(&self, a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
+        kernel!(linear::add_wide(a, b))
+    }
+
+    fn sub_wide(&self, a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
+        kernel!(linear::sub_wide(a, b))
+    }
+
+    fn add_scaled_wide(&self, a: &Wide<L>, b: &Wide<L>, factor: Small) -> Wide<L> {
+        match factor.constant {
+            1 => self.add_wide(a, b),
+            -1 => self.sub_wide(a, b),
+            factor => kernel!(linear::add_scaled_wide(a, b, factor)),
+        }
+    }
+
+    fn reduce(&self, wide: &Wide<L>) -> Vector<L> {
+        debug_assert!(Load::fits::<L>(wide.load, self.modulus().bits()), "{:?} may overflow a column", wide.load);
+        kernel!((self.products.reduce)(&self.modulus, wide))
+    }
+}
+
+impl<const N: usize, const L: usize> Prime for Lanes<N, L> {
+    type Integer = BigInt<N>;
+
+    fn modulus(&self) -> &BigUint {
+        self.scalar.modulus()
+    }
+
+    fn import(&self, integers: &[BigInt<N>; MAX_LANES]) -> Vector<L> {
+        self.mul(&self.raw_vector(|lane| integers[lane].0), &self.r_squared)
+    }
+
+    #[inline(never)]
+    fn export(&self, a: &Vector<L>) -> [BigInt<N>; MAX_LANES] {
+        let unit = self.splat(&Cell::from_words(&[1]));
+        self.raw_words(&self.mul(a, &unit)).map(|words| BigInt(words.0))
+    }
+
+    fn is_residue(&self, a: &Vector<L>, mask: Mask) -> Mask {
+        // R is a square. A binary GCD per lane costs less than an exponentiation of all eight.
+        let words = self.raw_words(a);
+        mask_where(MAX_LANES, |lane| self.scalar.is_residue(&words[lane], mask >> lane) == 1)
+    }
+}

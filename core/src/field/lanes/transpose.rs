@@ -1,0 +1,63 @@
+//! Between eight cells in memory and one vector: 8 × 8 transposes in registers.
+
+use super::limbs::{Cell, Vector, ZERO};
+use std::arch::x86_64::*;
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn transpose(rows: [__m512i; 8]) -> [__m512i; 8] {
+    let (mut pairs, mut quads, mut columns) = (rows, rows, rows);
+    for i in [0, 2, 4, 6] {
+        pairs[i] = _mm512_unpacklo_epi64(rows[i], rows[i + 1]);
+        pairs[i + 1] = _mm512_unpackhi_epi64(rows[i], rows[i + 1]);
+    }
+    for i in [0, 1, 4, 5] {
+        quads[i] = _mm512_shuffle_i64x2::<0x88>(pairs[i], pairs[i + 2]);
+        quads[i + 2] = _mm512_shuffle_i64x2::<0xdd>(pairs[i], pairs[i + 2]);
+    }
+    for i in [0, 1, 2, 3] {
+        columns[i] = _mm512_shuffle_i64x2::<0x88>(quads[i], quads[i + 4]);
+        columns[i + 4] = _mm512_shuffle_i64x2::<0xdd>(quads[i], quads[i + 4]);
+    }
+    columns
+}
+
+/// The limbs that cache line `line` of a cell holds.
+const fn limbs_in_line<const L: usize>(line: usize) -> u8 {
+    ((1u32 << L) - 1).wrapping_shr(8 * line as u32) as u8
+}
+
+#[target_feature(enable = "avx512f")]
+pub(super) fn gather<'a, const L: usize>(cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
+    let mut limbs = [ZERO; L];
+    unroll!(LINE < L.div_ceil(8) => {
+        let mut rows = [ZERO; 8];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            // SAFETY: the mask covers only limbs of the slice.
+            *row = unsafe { _mm512_maskz_loadu_epi64(limbs_in_line::<L>(LINE), cell(lane).0[8 * LINE..].as_ptr()) };
+        }
+        let columns = transpose(rows);
+        unroll!(I < 8 => { if const { 8 * LINE + I < L } { limbs[8 * LINE + I] = columns[I]; } });
+    });
+    Vector(limbs)
+}
+
+#[target_feature(enable = "avx512f")]
+pub(super) fn scatter<const L: usize, S: ?Sized>(
+    a: &Vector<L>,
+    mask: u8,
+    store: &mut S,
+    cell: impl Fn(&mut S, usize) -> &mut Cell<L>,
+) {
+    unroll!(LINE < L.div_ceil(8) => {
+        let mut columns = [ZERO; 8];
+        unroll!(I < 8 => { if const { 8 * LINE + I < L } { columns[I] = a.0[8 * LINE + I]; } });
+        for (lane, row) in transpose(columns).into_iter().enumerate() {
+            if mask >> lane & 1 == 1 {
+                let limbs = &mut cell(store, lane).0[8 * LINE..];
+                // SAFETY: the mask covers only limbs of the slice.
+                unsafe { _mm512_mask_storeu_epi64(limbs.as_mut_ptr(), limbs_in_line::<L>(LINE), row) };
+            }
+        }
+    });
+}

@@ -1,0 +1,226 @@
+//! Field arithmetic, written once for every back end.
+//!
+//! A field is a value that holds its modulus, so code is compiled once per limb count and not once per curve. Its
+//! [`Field::Elem`] holds [`Field::LANES`] independent elements; a scalar is a vector of one lane.
+//! Everything here runs in variable time: for public inputs only.
+
+mod extension;
+mod gcd;
+#[cfg(x86_kernels)]
+pub(crate) mod lanes;
+mod power;
+mod prefetch;
+pub(crate) mod scalar;
+mod sqrt;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use extension::{Degree, Extension, Unrolled};
+pub(crate) use power::Exponent;
+pub(crate) use prefetch::prefetch;
+pub(crate) use sqrt::SquareRoots;
+
+use ark_ff::BigInteger;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer as _;
+use std::slice;
+
+/// One bit per lane.
+pub(crate) type Mask = u8;
+pub(crate) const MAX_LANES: usize = 8;
+
+/// The lanes whose bit is set.
+pub(crate) fn lanes_of(mask: Mask) -> impl Iterator<Item = usize> {
+    (0..MAX_LANES).filter(move |lane| mask >> lane & 1 == 1)
+}
+
+/// The mask of the first `count` lanes that satisfy `test`.
+pub(crate) fn mask_where(count: usize, mut test: impl FnMut(usize) -> bool) -> Mask {
+    (0..count).fold(0, |mask, lane| mask | Mask::from(test(lane)) << lane)
+}
+
+/// `constant + linear · g`, where g generates the field over the one below it. Every non-residue has this form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Small {
+    pub constant: i32,
+    pub linear: i32,
+}
+
+impl Small {
+    pub const GENERATOR: Self = Self { constant: 0, linear: 1 };
+
+    pub const fn integer(constant: i32) -> Self {
+        Self { constant, linear: 0 }
+    }
+
+    pub const fn times(self, factor: i32) -> Self {
+        Self { constant: self.constant * factor, linear: self.linear * factor }
+    }
+}
+
+pub(crate) type PrimeElem<F> = <<F as Field>::Prime as Field>::Elem;
+pub(crate) type Integer<F> = <<F as Field>::Prime as Prime>::Integer;
+
+/// A prime field or an extension of one.
+pub(crate) trait Field: Clone + Send + Sync + 'static {
+    type Prime: Prime;
+    /// `LANES` elements, laid out for arithmetic.
+    type Elem: Copy + Send + Sync;
+    /// One element, laid out for storage.
+    type Cell: Copy + Send + Sync;
+    /// A sum of products that is not yet reduced.
+    type Wide: Copy;
+
+    const LANES: usize;
+    /// Over the prime field.
+    const DEGREE: usize;
+    /// The double-width prime-field products in one multiplication.
+    const PRODUCTS: usize = 1;
+    /// One multiplication, in prime-field ones: half of each is its product and half its reduction.
+    const MUL_COST: f64 = (Self::PRODUCTS + Self::DEGREE) as f64 / 2.0;
+    const ALL: Mask = Mask::MAX >> (MAX_LANES - Self::LANES);
+    /// A cell that holds zero.
+    const BLANK: Self::Cell;
+
+    fn prime(&self) -> &Self::Prime;
+    /// Prime-field coefficients, lowest first and depth first.
+    fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<Self>];
+    fn flatten_mut(elems: &mut [Self::Elem]) -> &mut [PrimeElem<Self>];
+
+    /// Lane i from `cell(i)`.
+    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Self::Cell) -> Self::Elem;
+    /// Lane i to `cell(store, i)`, for the lanes of `mask`, lowest lane first.
+    fn scatter<S: ?Sized>(
+        &self,
+        a: &Self::Elem,
+        mask: Mask,
+        store: &mut S,
+        cell: impl Fn(&mut S, usize) -> &mut Self::Cell,
+    );
+
+    fn zero(&self) -> Self::Elem;
+    fn one(&self) -> Self::Elem;
+    fn is_zero(&self, a: &Self::Elem) -> Mask;
+    /// `yes` in the lanes of `mask`, `no` in the others.
+    fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem;
+
+    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    /// −a in the lanes of `mask`, a in the others.
+    fn negate_where(&self, mask: Mask, a: &Self::Elem) -> Self::Elem;
+    fn half(&self, a: &Self::Elem) -> Self::Elem;
+    fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem;
+    /// a + factor · b.
+    fn add_scaled(&self, a: &Self::Elem, b: &Self::Elem, factor: Small) -> Self::Elem;
+
+    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    fn square(&self, a: &Self::Elem) -> Self::Elem;
+    fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<Self>) -> Self::Elem;
+    /// Zero lanes stay zero.
+    fn invert(&self, a: &Self::Elem) -> Self::Elem;
+    /// The `power`-th conjugate over the field just below: a^(p^power) for a field of one step or none.
+    fn conjugate(&self, a: &Self::Elem, power: usize) -> Self::Elem;
+
+    fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide;
+    fn square_wide(&self, a: &Self::Elem) -> Self::Wide;
+    fn add_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide;
+    fn sub_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide;
+    /// a + factor · b.
+    fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide;
+    fn reduce(&self, wide: &Self::Wide) -> Self::Elem;
+
+    fn neg(&self, a: &Self::Elem) -> Self::Elem {
+        self.negate_where(Self::ALL, a)
+    }
+
+    fn double(&self, a: &Self::Elem) -> Self::Elem {
+        self.add(a, a)
+    }
+
+    fn equal(&self, a: &Self::Elem, b: &Self::Elem) -> Mask {
+        self.is_zero(&self.sub(a, b))
+    }
+
+    fn is_one(&self, a: &Self::Elem) -> Mask {
+        self.equal(a, &self.one())
+    }
+
+    /// a^(2^times).
+    fn square_times(&self, a: &Self::Elem, times: usize) -> Self::Elem {
+        (0..times).fold(*a, |power, _| self.square(&power))
+    }
+
+    /// a·b − c·d, reduced once.
+    fn cross(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem, d: &Self::Elem) -> Self::Elem {
+        self.reduce(&self.sub_wide(&self.mul_wide(a, b), &self.mul_wide(c, d)))
+    }
+
+    fn coefficients(a: &Self::Elem) -> &[PrimeElem<Self>] {
+        Self::flatten(slice::from_ref(a))
+    }
+
+    /// The element whose i-th prime-field coefficient is `coefficient(i)`.
+    fn assemble(&self, mut coefficient: impl FnMut(usize) -> PrimeElem<Self>) -> Self::Elem {
+        let mut elem = [self.zero()];
+        Self::flatten_mut(&mut elem).iter_mut().enumerate().for_each(|(i, slot)| *slot = coefficient(i));
+        elem[0]
+    }
+
+    /// The same element in every lane. Coefficients are reduced, and missing ones are zero.
+    fn constant(&self, coefficients: &[BigInt]) -> Self::Elem {
+        let prime = self.prime();
+        let modulus = BigInt::from(prime.modulus().clone());
+        self.assemble(|i| {
+            let value = coefficients.get(i).map_or(BigInt::ZERO, |value| value.mod_floor(&modulus));
+            prime.import(&[integer(value.magnitude()); MAX_LANES])
+        })
+    }
+
+    fn cell(&self, a: &Self::Elem, lane: usize) -> Self::Cell {
+        let mut cell = Self::BLANK;
+        self.scatter(a, 1 << lane, &mut cell, |cell, _| cell);
+        cell
+    }
+
+    fn splat(&self, cell: &Self::Cell) -> Self::Elem {
+        self.gather(|_| cell)
+    }
+}
+
+/// A field of prime order.
+pub(crate) trait Prime: Field<Prime = Self> {
+    type Integer: BigInteger;
+
+    fn modulus(&self) -> &BigUint;
+    /// Lane i from `integers[i]`, which is below p.
+    fn import(&self, integers: &[Self::Integer; MAX_LANES]) -> Self::Elem;
+    /// Each lane as an integer below p.
+    fn export(&self, a: &Self::Elem) -> [Self::Integer; MAX_LANES];
+    /// The lanes of `mask` whose Legendre symbol is 1; so not zero.
+    fn is_residue(&self, a: &Self::Elem, mask: Mask) -> Mask;
+}
+
+/// The low words of `value`.
+pub(crate) fn integer<I: BigInteger>(value: &BigUint) -> I {
+    let mut integer = I::default();
+    integer.as_mut().iter_mut().zip(value.iter_u64_digits()).for_each(|(word, digit)| *word = digit);
+    integer
+}
+
+/// Inverts every element for the price of one inversion. Zero lanes stay zero.
+pub(crate) fn invert_all<F: Field>(field: &F, elems: &mut [F::Elem]) {
+    let one = field.one();
+    let nonzero = |elem: &F::Elem| field.select(field.is_zero(elem), &one, elem);
+    let mut prefixes = Vec::with_capacity(elems.len());
+    let mut product = one;
+    for elem in elems.iter() {
+        prefixes.push(product);
+        product = field.mul(&product, &nonzero(elem));
+    }
+    let mut inverse = field.invert(&product);
+    for (elem, prefix) in elems.iter_mut().zip(&prefixes).rev() {
+        let own = field.mul(&inverse, prefix);
+        inverse = field.mul(&inverse, &nonzero(elem));
+        *elem = field.select(field.is_zero(elem), elem, &own);
+    }
+}

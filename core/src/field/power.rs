@@ -1,0 +1,70 @@
+//! Powers with a fixed exponent, by sliding windows.
+
+use super::Field;
+use num_bigint::BigUint;
+
+/// An exponent, cut into odd windows.
+#[derive(Clone)]
+pub(crate) struct Exponent {
+    /// From the top: the index of an odd power to multiply by, and the squarings that follow.
+    windows: Vec<(usize, usize)>,
+    odd_powers: usize,
+}
+
+impl Exponent {
+    pub fn new(exponent: &BigUint) -> Self {
+        const WIDEST: u64 = 5;
+        let cheaper = |best: Self, other: Self| if other.cost() < best.cost() { other } else { best };
+        (2..=WIDEST).map(|width| Self::with_width(exponent, width)).fold(Self::with_width(exponent, 1), cheaper)
+    }
+
+    fn with_width(exponent: &BigUint, width: u64) -> Self {
+        let mut windows: Vec<(usize, usize)> = Vec::new();
+        let mut end = exponent.bits();
+        while end > 0 {
+            let is_window = exponent.bit(end - 1);
+            let mut start = if is_window { end.saturating_sub(width) } else { end - 1 };
+            while is_window && !exponent.bit(start) {
+                start += 1;
+            }
+            if let Some((_, squarings)) = windows.last_mut() {
+                *squarings += (end - start) as usize;
+            }
+            if is_window {
+                let value = (start..end).rev().fold(0, |value, bit| 2 * value + usize::from(exponent.bit(bit)));
+                windows.push((value / 2, 0));
+            }
+            end = start;
+        }
+        let odd_powers = windows.iter().map(|(index, _)| index + 1).max().unwrap_or(0);
+        Self { windows, odd_powers }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.windows.is_empty()
+    }
+
+    /// In multiplications and squarings.
+    pub fn cost(&self) -> usize {
+        let table = if self.odd_powers > 1 { self.odd_powers } else { 0 };
+        table + self.windows.iter().map(|(_, squarings)| 1 + squarings).sum::<usize>().saturating_sub(1)
+    }
+
+    #[inline(never)]
+    pub fn raise<F: Field>(&self, field: &F, base: &F::Elem) -> F::Elem {
+        let Some((&(first, squarings), rest)) = self.windows.split_first() else { return field.one() };
+        let mut odd = Vec::with_capacity(self.odd_powers);
+        odd.push(*base);
+        if self.odd_powers > 1 {
+            let square = field.square(base);
+            for i in 1..self.odd_powers {
+                odd.push(field.mul(&odd[i - 1], &square));
+            }
+        }
+        let mut power = field.square_times(&odd[first], squarings);
+        for &(index, squarings) in rest {
+            power = field.square_times(&field.mul(&power, &odd[index]), squarings);
+        }
+        power
+    }
+}

@@ -1,0 +1,103 @@
+//! The word-level routines in plain Rust. They have the assembly's calling convention so that one table holds either.
+
+use super::kernels::{Modulus, Wide, Words};
+use std::array::from_fn;
+
+#[inline(always)]
+fn add_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut carry: bool) -> ([u64; N], bool) {
+    let mut sum = [0; N];
+    for i in 0..N {
+        (sum[i], carry) = a[i].carrying_add(b[i], carry);
+    }
+    (sum, carry)
+}
+
+#[inline(always)]
+fn sub_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut borrow: bool) -> ([u64; N], bool) {
+    let mut difference = [0; N];
+    for i in 0..N {
+        (difference[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+    }
+    (difference, borrow)
+}
+
+/// `words` + p if `condition` holds.
+#[inline(always)]
+fn add_modulus_if<const N: usize>(words: &[u64; N], condition: bool, modulus: &Modulus<N>) -> ([u64; N], bool) {
+    add_words(words, std::hint::select_unpredictable(condition, &modulus.words, &[0; N]), false)
+}
+
+/// A sum below 2p, brought below p.
+#[inline(always)]
+fn finish_sum<const N: usize>((sum, carry): ([u64; N], bool), modulus: &Modulus<N>) -> [u64; N] {
+    let (reduced, borrow) = sub_words(&sum, &modulus.words, false);
+    add_modulus_if(&reduced, borrow && !carry, modulus).0
+}
+
+/// Adds `factor` · `words` to `window` and slides it up one word, returning the word that falls out.
+#[inline(always)]
+fn row<const N: usize>(window: &mut [u64; N], words: &[u64; N], factor: u64) -> u64 {
+    let (lowest, mut carry) = words[0].carrying_mul(factor, window[0]);
+    for j in 1..N {
+        (window[j - 1], carry) = words[j].carrying_mul_add(factor, window[j], carry);
+    }
+    window[N - 1] = carry;
+    lowest
+}
+
+pub(super) extern "C" fn add<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    Words(finish_sum(add_words(&a.0, &b.0, false), modulus))
+}
+
+pub(super) extern "C" fn sub<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    let (difference, borrow) = sub_words(&a.0, &b.0, false);
+    Words(add_modulus_if(&difference, borrow, modulus).0)
+}
+
+#[inline(never)]
+pub(super) fn half<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    let (even, carry) = add_modulus_if(&a.0, a.0[0] & 1 == 1, modulus);
+    Words(from_fn(|i| even[i] >> 1 | even.get(i + 1).map_or(u64::from(carry), |word| *word) << 63))
+}
+
+pub(super) extern "C" fn mul<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    reduce(&mul_wide(a, b), modulus)
+}
+
+pub(super) extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    mul(a, a, modulus)
+}
+
+#[inline(always)]
+pub(super) extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
+    let (mut low, mut window) = ([0; N], [0; N]);
+    for (word, factor) in low.iter_mut().zip(b.0) {
+        *word = row(&mut window, &a.0, factor);
+    }
+    Wide([low, window])
+}
+
+pub(super) extern "C" fn square_wide<const N: usize>(a: &Words<N>) -> Wide<N> {
+    mul_wide(a, a)
+}
+
+#[inline(always)]
+pub(super) extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
+    let mut window = wide.0[0];
+    for _ in 0..N {
+        let factor = window[0].wrapping_mul(modulus.minus_inverse);
+        row(&mut window, &modulus.words, factor);
+    }
+    Words(finish_sum(add_words(&window, &wide.0[1], false), modulus))
+}
+
+pub(super) extern "C" fn add_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
+    let (low, carry) = add_words(&a.0[0], &b.0[0], false);
+    Wide([low, finish_sum(add_words(&a.0[1], &b.0[1], carry), modulus)])
+}
+
+pub(super) extern "C" fn sub_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
+    let (low, borrow) = sub_words(&a.0[0], &b.0[0], false);
+    let (high, borrow) = sub_words(&a.0[1], &b.0[1], borrow);
+    Wide([low, add_modulus_if(&high, borrow, modulus).0])
+}

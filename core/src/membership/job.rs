@@ -1,0 +1,108 @@
+//! A list of encoded elements, from bytes to report, one chunk at a time.
+
+use super::{Decoder, Goal, Items, Strategy, outsiders};
+use crate::encoding::{Layout, Status};
+use crate::{EncodedPoints, Error, Invalid, Method, Reason, Report};
+
+/// The decoded elements held at once. Locating forgeries takes as much again.
+const CHUNK_BYTES: usize = 24 << 20;
+
+pub(crate) struct Job {
+    decoder: &'static dyn Decoder,
+    input: Layout,
+    output: Option<Layout>,
+    strategy: Strategy,
+    goal: Goal,
+    chunk: usize,
+    /// The nominal time, if all is valid.
+    pub nanoseconds: f64,
+}
+
+/// The indices whose status is `wanted`.
+pub(crate) fn with_status(status: &[Status], wanted: Status) -> Vec<u32> {
+    (0..).zip(status).filter(|(_, status)| **status == wanted).map(|(index, _)| index).collect()
+}
+
+impl Job {
+    /// `None` if the group has no such method.
+    pub fn plan(
+        decoder: &'static dyn Decoder,
+        (input, output): (Layout, Option<Layout>),
+        method: Method,
+        count: usize,
+        goal: Goal,
+    ) -> Option<Self> {
+        let profile = decoder.profile();
+        let chunks = count.div_ceil(CHUNK_BYTES / profile.element_bytes).max(1);
+        let chunk = count.div_ceil(chunks).max(1);
+        let (strategy, nanoseconds) = profile.plan(method, chunk, input.compressed, output.is_some(), goal.bits)?;
+        Some(Self { decoder, input, output, strategy, goal, chunk, nanoseconds: nanoseconds * chunks as f64 })
+    }
+
+    pub fn run(&self, items: Items<'_>, reject_identity: bool) -> Result<Report, Error> {
+        let mut report = Report {
+            count: items.count,
+            invalid: Vec::new(),
+            identities: Vec::new(),
+            soundness_bits: self.goal.bits,
+            method: self.strategy.method(),
+            points: self.output.map(|layout| EncodedPoints::new(layout.width(), items.count)),
+        };
+        let reason = |status: Status| match status {
+            Status::Invalid(reason) => Some(reason),
+            Status::Identity if reject_identity => Some(Reason::Identity),
+            Status::Identity | Status::OnCurve => None,
+        };
+        let is_settled =
+            |status: &[Status]| !self.goal.identify && status.iter().any(|status| reason(*status).is_some());
+        for first in (0..items.count).step_by(self.chunk) {
+            let chunk =
+                Items { count: self.chunk.min(items.count - first), bytes: &|index| (items.bytes)(first + index) };
+            let status = if self.strategy == Strategy::WithoutRoots {
+                self.without_roots(chunk)
+            } else {
+                let (elements, mut status) = self.decoder.decode(&self.input, chunk);
+                if !is_settled(&status) {
+                    for index in outsiders(&*elements, with_status(&status, Status::OnCurve), self.strategy, self.goal)?
+                    {
+                        status[index as usize] = Status::Invalid(Reason::NotInSubgroup);
+                    }
+                }
+                if let (Some(layout), Some(points)) = (&self.output, &mut report.points) {
+                    let (members, identity) = (with_status(&status, Status::OnCurve), self.decoder.identity(layout));
+                    let encoded = elements.encode(layout, &members);
+                    let identities = if reject_identity { Vec::new() } else { with_status(&status, Status::Identity) };
+                    let valid = members.iter().zip(encoded.chunks_exact(layout.width()));
+                    for (index, bytes) in valid.chain(identities.iter().map(|index| (index, identity.as_slice()))) {
+                        points.set(first + *index as usize, bytes);
+                    }
+                }
+                status
+            };
+            report
+                .identities
+                .extend(with_status(&status, Status::Identity).iter().map(|index| first + *index as usize));
+            let invalid =
+                (first..).zip(&status).filter_map(|(index, status)| Some(Invalid::new(index, reason(*status)?)));
+            report.invalid.extend(invalid);
+            if is_settled(&status) {
+                break;
+            }
+        }
+        Ok(report)
+    }
+
+    /// Only the points that fail are decompressed, to learn why.
+    fn without_roots(&self, items: Items<'_>) -> Vec<Status> {
+        let verdicts = self.decoder.test_without_roots(&self.input, items);
+        let failed: Vec<usize> =
+            (0..items.count).filter(|index| verdicts[*index] == (Status::OnCurve, false)).collect();
+        let mut status: Vec<Status> = verdicts.into_iter().map(|(status, _)| status).collect();
+        let (_, decoded) =
+            self.decoder.decode(&self.input, Items { count: failed.len(), bytes: &|i| (items.bytes)(failed[i]) });
+        for (&index, found) in failed.iter().zip(decoded) {
+            status[index] = if found == Status::OnCurve { Status::Invalid(Reason::NotInSubgroup) } else { found };
+        }
+        status
+    }
+}

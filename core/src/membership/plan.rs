@@ -1,0 +1,238 @@
+//! The cost model, and the choices made from it. They affect only speed.
+//!
+//! Costs are counted in prime-field multiplications of one block of lanes.
+
+use super::batch::{Shape, Strength};
+use super::sieve::PREFILTER_EXTRA_BITS;
+use super::sums::batch_size;
+use crate::backend::Cpu;
+use crate::curve::Summable;
+use crate::field::{Field, Prime};
+use crate::{Method, parallel};
+
+/// Bucket tables up to this size stay in a core's own cache.
+const CACHED_BYTES: usize = 1 << 20;
+const LARGEST_TABLE_BYTES: usize = 6 << 20;
+const WIDEST_PASS: u32 = 16;
+/// A nominal `adx` multiplication of six words.
+const MULTIPLICATION_NANOSECONDS: f64 = 50.0;
+/// Scheduling, moving and subtracting for one bucket addition, and visiting a bucket, in the same nanoseconds.
+const ADDITION_OVERHEAD: f64 = 50.0;
+const BUCKET_OVERHEAD: f64 = 30.0;
+/// A binary GCD, in scalar multiplications.
+pub(super) const GCD_COST: f64 = 80.0;
+
+/// A deterministic test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exact {
+    Endomorphism,
+    Tate,
+    /// By the definition.
+    Order,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    CurveEquation,
+    Exact(Exact),
+    /// The endomorphism test on compressed points that are never decompressed.
+    WithoutRoots,
+    Batch {
+        prefiltered: bool,
+    },
+}
+
+impl Strategy {
+    pub fn method(self) -> Method {
+        match self {
+            Self::CurveEquation => Method::CurveEquation,
+            Self::Exact(Exact::Endomorphism) | Self::WithoutRoots => Method::Endomorphism,
+            Self::Exact(Exact::Tate) => Method::Tate,
+            Self::Exact(Exact::Order) => Method::Order,
+            Self::Batch { prefiltered: false } => Method::Batch,
+            Self::Batch { prefiltered: true } => Method::PrefilterBatch,
+        }
+    }
+}
+
+/// One residue symbol of a prefilter.
+#[derive(Clone)]
+pub(crate) struct SymbolProfile {
+    pub values_per_element: usize,
+    /// Of computing all of an element's values.
+    pub evaluation: f64,
+    pub values: Profile,
+}
+
+/// What the planner knows of one group on one back end.
+#[derive(Clone)]
+pub(crate) struct Profile {
+    pub lanes: usize,
+    pub element_bytes: usize,
+    /// The nominal time of the unit of cost.
+    pub nanoseconds: f64,
+    pub addition: f64,
+    /// Once per batch of additions.
+    pub inversion: f64,
+    pub can_negate: bool,
+    /// `None` if the cofactor is 1.
+    pub least_prime: Option<u32>,
+    /// The exact tests on offer, with their costs.
+    pub tests: Vec<(Exact, f64)>,
+    /// Of uncompressed and of compressed input.
+    pub decoding: [f64; 2],
+    pub without_roots: bool,
+    pub symbols: Vec<SymbolProfile>,
+    /// At most the least prime of the cofactor of an element that passes `symbols`.
+    pub least_prime_left: Option<u32>,
+}
+
+impl Profile {
+    /// Of a group that has only the given tests.
+    pub fn new<G: Summable>(group: &G, cpu: Cpu, least_prime: Option<u32>, tests: Vec<(Exact, f64)>) -> Self {
+        let (lanes, words) = (G::Field::LANES, group.field().prime().modulus().bits().div_ceil(64));
+        let (addition, inverts) = group.addition_cost();
+        // One GCD for all lanes, three scalar multiplications a lane, and the way down the tower.
+        let inversion = (GCD_COST + 5.0 * (lanes - 1) as f64) / cpu.multiplication_time()
+            + (G::Field::DEGREE - 1) as f64 * addition / 6.0;
+        Self {
+            lanes,
+            element_bytes: size_of::<G::Stored>(),
+            nanoseconds: MULTIPLICATION_NANOSECONDS * cpu.multiplication_time() * (words * words) as f64 / 36.0,
+            addition,
+            inversion: if inverts { inversion } else { 0.0 },
+            can_negate: G::NEGATES,
+            least_prime,
+            tests,
+            decoding: [0.0; 2],
+            without_roots: false,
+            symbols: Vec::new(),
+            least_prime_left: least_prime,
+        }
+    }
+
+    /// Two, the least of all primes, is sound for any cofactor.
+    pub(super) fn strength(&self, bits: u32) -> Strength {
+        Strength::new(bits, self.least_prime.unwrap_or(2), self.can_negate)
+    }
+
+    pub(super) fn strength_after_prefilter(&self, bits: u32) -> Strength {
+        Strength::new(bits, self.least_prime_left.unwrap_or(2), self.can_negate)
+    }
+
+    fn blocks(&self, count: usize) -> f64 {
+        count.div_ceil(self.lanes) as f64
+    }
+
+    fn fastest_test(&self) -> (Exact, f64) {
+        self.tests.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Exact::Order, 0.0))
+    }
+
+    pub fn fastest_exact(&self) -> Exact {
+        self.fastest_test().0
+    }
+
+    pub fn test_cost(&self, test: Exact) -> Option<f64> {
+        self.tests.iter().find(|(offered, _)| *offered == test).map(|(_, cost)| *cost)
+    }
+
+    pub(super) fn exact_cost(&self, count: usize) -> f64 {
+        self.blocks(count) * self.fastest_test().1
+    }
+
+    pub(super) fn additions_cost(&self, count: f64) -> f64 {
+        count * (self.addition / self.lanes as f64 + ADDITION_OVERHEAD / self.nanoseconds)
+    }
+
+    fn shape_cost(&self, count: usize, strength: &Strength, width: u32) -> Option<(Shape, f64)> {
+        let Strength { radix, digits, digits_per_coefficient } = *strength;
+        let buckets = |width: u32| radix.numbers(width).end().unsigned_abs() as usize;
+        let table_bytes = buckets(width) * self.element_bytes;
+        if table_bytes > LARGEST_TABLE_BYTES {
+            return None;
+        }
+        let (total, count) = (digits.max(width), count as f64);
+        let passes = total.div_ceil(width);
+        let jobs = (passes as usize * table_bytes).div_ceil(CACHED_BYTES).max(parallel::threads());
+        let shape = Shape { width, together: (passes as usize).div_ceil(jobs) };
+
+        let slowdown = if table_bytes > CACHED_BYTES { 1.06 } else { 1.0 };
+        let pass_cost = |width: u32| {
+            let buckets = buckets(width) as f64;
+            // A bucket's first element is a copy, and folding adds each filled bucket about twice.
+            let filled = buckets * (1.0 - (-count / buckets).exp());
+            let additions = count * (1.0 - 1.0 / f64::from(radix.power(width))) + filled;
+            let sums = f64::from(width.min(digits).div_ceil(digits_per_coefficient));
+            slowdown * self.additions_cost(additions)
+                + additions / batch_size(shape.together * buckets as usize) as f64 * self.inversion
+                + buckets * BUCKET_OVERHEAD / self.nanoseconds
+                + sums / self.lanes as f64 * self.fastest_test().1
+        };
+        let (narrow, wide_passes) = (total / passes, total % passes);
+        let all_passes =
+            f64::from(passes - wide_passes) * pass_cost(narrow) + f64::from(wide_passes) * pass_cost(narrow + 1);
+        // Each table ends in a run of small batches, and in a block of tests that is half empty.
+        let small_batches = 4 * width + radix as u32 * (digits_per_coefficient.min(width) - 1) + 4;
+        let ending = f64::from(small_batches) * (self.inversion + self.addition / 2.0)
+            + self.fastest_test().1 * (1.0 - 1.0 / self.lanes as f64) / 2.0;
+        Some((shape, all_passes + (passes as usize).div_ceil(shape.together) as f64 * ending))
+    }
+
+    pub(super) fn best_shape(&self, count: usize, strength: &Strength) -> (Shape, f64) {
+        let shapes = (1..=WIDEST_PASS).map_while(|width| self.shape_cost(count, strength, width));
+        shapes.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Shape { width: 1, together: 1 }, f64::INFINITY))
+    }
+
+    pub(super) fn prefilter_cost(&self, count: usize, bits: u32) -> f64 {
+        let symbol_cost = |SymbolProfile { values_per_element, evaluation, values }: &SymbolProfile| {
+            let all = count * values_per_element;
+            self.blocks(count) * evaluation
+                + values.exact_cost(all).min(values.best_shape(all, &values.strength(bits)).1)
+        };
+        self.symbols.iter().map(symbol_cost).sum()
+    }
+
+    /// From bytes to verdict, for good points; `None` if the group has no such strategy.
+    fn cost(&self, strategy: Strategy, count: usize, compressed: bool, bits: u32) -> Option<f64> {
+        let decoded = compressed && strategy != Strategy::WithoutRoots;
+        let testing = match strategy {
+            Strategy::CurveEquation => self.least_prime.is_none().then_some(0.0)?,
+            Strategy::Exact(test) => self.blocks(count) * self.test_cost(test)?,
+            Strategy::WithoutRoots => self.blocks(count) * self.test_cost(Exact::Endomorphism)?,
+            Strategy::Batch { prefiltered: false } => {
+                self.least_prime.map(|_| self.best_shape(count, &self.strength(bits + 1)).1)?
+            }
+            Strategy::Batch { prefiltered: true } => {
+                let bits = self.symbols.first().map(|_| bits + 1 + PREFILTER_EXTRA_BITS)?;
+                self.prefilter_cost(count, bits) + self.best_shape(count, &self.strength_after_prefilter(bits)).1
+            }
+        };
+        Some(self.blocks(count) * self.decoding[usize::from(decoded)] + testing)
+    }
+
+    /// The fastest strategy that is `method`, and its nominal time in nanoseconds. `needs_y` rules out the one that
+    /// leaves compressed points compressed.
+    pub fn plan(
+        &self,
+        method: Method,
+        count: usize,
+        compressed: bool,
+        needs_y: bool,
+        bits: u32,
+    ) -> Option<(Strategy, f64)> {
+        /// Below this no batch wins, and planning one would show in a lone point's time.
+        const SMALLEST_AUTOMATIC_BATCH: usize = 8;
+        let offered = |strategy: &Strategy| match strategy {
+            _ if method != Method::Auto && method != strategy.method() => false,
+            Strategy::WithoutRoots => self.without_roots && compressed && !needs_y,
+            Strategy::Batch { .. } => method != Method::Auto || count >= SMALLEST_AUTOMATIC_BATCH,
+            _ => true,
+        };
+        let exact = [Exact::Endomorphism, Exact::Tate, Exact::Order].map(Strategy::Exact);
+        let batches = [false, true].map(|prefiltered| Strategy::Batch { prefiltered });
+        let strategies = [Strategy::CurveEquation, Strategy::WithoutRoots].into_iter().chain(exact).chain(batches);
+        let timed =
+            |strategy| Some((strategy, self.cost(strategy, count.max(1), compressed, bits)? * self.nanoseconds));
+        strategies.filter(offered).filter_map(timed).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}

@@ -1,0 +1,40 @@
+//! The only source of randomness. No caller can seed it or see its output.
+
+use crate::Error;
+use rand::distr::{Distribution, Uniform};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+
+#[cfg_attr(test, derive(Clone))]
+pub(crate) struct Randomness(ChaCha20Rng);
+
+impl Randomness {
+    /// Call this after the input is fixed.
+    pub fn from_os() -> Result<Self, Error> {
+        let mut seed = [0; 32];
+        getrandom::fill(&mut seed).map_err(|error| Error::Randomness(error.to_string()))?;
+        Ok(Self(ChaCha20Rng::from_seed(seed)))
+    }
+
+    #[cfg(test)]
+    pub fn seeded(seed: u64) -> Self {
+        Self(ChaCha20Rng::seed_from_u64(seed))
+    }
+
+    /// An independent stream, for another thread.
+    pub fn fork(&mut self) -> Self {
+        Self(ChaCha20Rng::from_rng(&mut self.0))
+    }
+
+    /// Independent integers, exactly uniform from `lowest` to `highest`: `Uniform` samples by rejection.
+    pub fn uniform(&mut self, lowest: i32, highest: i32) -> impl Iterator<Item = i32> {
+        Uniform::new_inclusive(lowest, highest).expect("a range of buckets is not empty").sample_iter(&mut self.0)
+    }
+
+    /// Nearly uniform, which is enough: only speed depends on it.
+    pub fn shuffle(&mut self, indices: &mut [u32]) {
+        for end in (1..indices.len()).rev() {
+            indices.swap(end, ((u64::from(self.0.next_u32()) * (end as u64 + 1)) >> 32) as usize);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Turns a stream of "add this to that slot" into large batches of independent additions.
+//!
+//! A slot starts at the identity, so its first term is a copy. It then stands for ± what the table holds, so a copy
+//! never negates. A slot takes one addition per batch; further ones wait for the next.
+
+use super::{Source, Table};
+use crate::curve::Addition;
+use std::mem::take;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// The last batch that adds to it. Batches count from 1.
+    batch: u32,
+    filled: bool,
+    negated: bool,
+}
+
+pub(crate) struct Sums<'a> {
+    table: &'a mut dyn Table,
+    slots: Vec<Slot>,
+    batch: u32,
+    batch_size: usize,
+    source: Source,
+    copies: Vec<Addition>,
+    additions: Vec<Addition>,
+    waiting: Vec<Addition>,
+}
+
+/// The additions that share an inversion: fewer in a small table, where most would collide.
+pub(super) fn batch_size(slots: usize) -> usize {
+    (slots / 3).clamp(1, 1024).next_multiple_of(8)
+}
+
+impl<'a> Sums<'a> {
+    pub fn new(table: &'a mut dyn Table, slots: usize) -> Self {
+        Self {
+            table,
+            slots: vec![Slot::default(); slots],
+            batch: 1,
+            batch_size: batch_size(slots),
+            source: Source::Elements,
+            copies: Vec::new(),
+            additions: Vec::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// slot += ±element for each, complete on return.
+    pub fn add_elements(&mut self, additions: impl Iterator<Item = Addition>) {
+        self.source = Source::Elements;
+        additions.for_each(|addition| self.push(addition));
+        self.drain();
+    }
+
+    /// slot += ±(another slot) for each, complete on return. No slot may be both a source and a target.
+    pub fn add_slots(&mut self, additions: impl Iterator<Item = Addition>) {
+        self.source = Source::Table;
+        additions.for_each(|addition| {
+            if let Some(negated) = self.sign(addition.source) {
+                self.push(Addition { negate: addition.negate ^ negated, ..addition });
+            }
+        });
+        self.drain();
+    }
+
+    /// `None` for the identity; otherwise whether the slot's value is minus what the table holds.
+    pub fn sign(&self, slot: u32) -> Option<bool> {
+        let Slot { filled, negated, .. } = self.slots[slot as usize];
+        filled.then_some(negated)
+    }
+
+    /// Those of `slots` whose value is outside the subgroup. The identity is inside, and the sign does not matter.
+    pub fn outsiders(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
+        let filled: Vec<u32> = slots.filter(|slot| self.sign(*slot).is_some()).collect();
+        super::sieve::failures(&filled, self.table.test(&filled))
+    }
+
+    #[inline]
+    fn push(&mut self, addition: Addition) {
+        self.place(addition);
+        if self.additions.len().max(self.waiting.len()).max(self.copies.len()) >= self.batch_size {
+            self.run_batch();
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, addition: Addition) {
+        let slot = &mut self.slots[addition.slot as usize];
+        if !slot.filled {
+            (slot.filled, slot.negated) = (true, addition.negate);
+            self.copies.push(addition);
+        } else if slot.batch == self.batch {
+            self.waiting.push(addition);
+        } else {
+            slot.batch = self.batch;
+            self.additions.push(Addition { negate: addition.negate ^ slot.negated, ..addition });
+        }
+    }
+
+    fn run_batch(&mut self) {
+        self.table.copy(self.source, &self.copies);
+        self.copies.clear();
+        if !self.additions.is_empty() {
+            let mut cancelled = Vec::new();
+            self.table.add(self.source, &self.additions, &mut cancelled);
+            self.additions.clear();
+            cancelled.into_iter().for_each(|slot| self.slots[slot as usize].filled = false);
+        }
+        self.batch += 1;
+        take(&mut self.waiting).into_iter().for_each(|addition| self.place(addition));
+    }
+
+    /// An addition waits only behind one that is queued, so nothing waits once the queues are empty.
+    fn drain(&mut self) {
+        while !(self.copies.is_empty() && self.additions.is_empty()) {
+            self.run_batch();
+        }
+    }
+}

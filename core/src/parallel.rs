@@ -1,0 +1,30 @@
+//! Work across the current rayon pool. One small door, so that rayon's generic machinery is compiled once.
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use std::sync::{Mutex, PoisonError};
+
+pub(crate) fn threads() -> usize {
+    rayon::current_num_threads()
+}
+
+fn each_index(count: usize, job: &(dyn Fn(usize) + Sync)) {
+    if count <= 1 || threads() == 1 { (0..count).for_each(job) } else { (0..count).into_par_iter().for_each(job) }
+}
+
+/// `job` of each item, in order.
+pub(crate) fn map<T: Send, R: Send>(items: impl Iterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let slots: Vec<_> = items.map(|item| Mutex::new((Some(item), None))).collect();
+    each_index(slots.len(), &|index| {
+        let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        slot.1 = slot.0.take().map(&job);
+    });
+    let result = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok().and_then(|slot| slot.1);
+    slots.into_iter().map(|slot| result(slot).expect("a job that did not finish has panicked")).collect()
+}
+
+/// How many items to give each job, when a block of `lanes` items costs `block_cost` multiplications: enough to
+/// outweigh waking a thread.
+pub(crate) fn job_size(lanes: usize, block_cost: f64) -> usize {
+    const JOB_COST: f64 = 1500.0;
+    lanes * (JOB_COST / block_cost.max(1.0)).ceil() as usize
+}
