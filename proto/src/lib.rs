@@ -1,0 +1,23 @@
+//! The gRPC interface of the pointgate service, generated from `pointgate/v1/validator.proto`.
+//!
+//! ```no_run
+//! use pointgate_proto::v1::{ValidateRequest, validator_client::ValidatorClient};
+//!
+//! # async fn validate(points: Vec<u8>) -> Result<(), Box<dyn std::error::Error>> {
+//! let mut client = ValidatorClient::connect("http://127.0.0.1:50051").await?;
+//! let request =
+//!     ValidateRequest { curve: "bls12-381".into(), group: "g1".into(), packed: points.into(), ..Default::default() };
+//! for invalid in client.validate(request).await?.into_inner().invalid {
+//!     println!("point {}: {}", invalid.index, invalid.reason);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+/// Package `pointgate.v1`.
+pub mod v1 {
+    include!(concat!(env!("OUT_DIR"), "/pointgate.v1.rs"));
+}
+
+/// The encoded `FileDescriptorSet`, with comments, for gRPC reflection.
+pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

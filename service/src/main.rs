@@ -1,0 +1,5 @@
+//! The `pointgate` command.
+
+fn main() -> std::process::ExitCode {
+    pointgate::run_command_line()
+}
