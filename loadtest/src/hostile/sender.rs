@@ -1,0 +1,156 @@
+//! Carries out one attack on one connection, and observes the service's reaction.
+
+use super::attacks::{Attack, Ending, Route};
+use crate::client::Target;
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt, stream};
+use http_body_util::{BodyExt, StreamBody};
+use hyper::{HeaderMap, body::Frame, client::conn::http2};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use std::{convert::Infallible, fmt, future::pending, io, pin::pin, time::Duration};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+use tonic::Code;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reaction {
+    Http(u16),
+    Grpc(i32),
+    /// The service ended the connection or the call with no status.
+    Closed,
+    /// The sender left, as it meant to.
+    Left,
+    /// The service was still waiting when the sender's patience ran out.
+    KeptWaiting,
+    Unreachable,
+}
+
+impl Reaction {
+    /// No attack that waits for an answer is a complete and legal request, so none may get a verdict.
+    pub fn is_acceptable(self) -> bool {
+        match self {
+            Self::Http(status) => matches!(status, 400..500 | 503 | 504),
+            Self::Grpc(code) => !matches!(Code::from(code), Code::Ok | Code::Unknown | Code::Unimplemented),
+            Self::Closed | Self::Left => true,
+            Self::KeptWaiting | Self::Unreachable => false,
+        }
+    }
+}
+
+impl fmt::Display for Reaction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Http(status) => write!(f, "{status}"),
+            Self::Grpc(code) => write!(f, "{:?}", Code::from(code)),
+            Self::Closed => f.write_str("closed"),
+            Self::Left => f.write_str("left"),
+            Self::KeptWaiting => f.write_str("kept waiting"),
+            Self::Unreachable => f.write_str("unreachable"),
+        }
+    }
+}
+
+pub async fn carry_out(attack: &Attack, target: Target, patience: Duration) -> Reaction {
+    let address = if matches!(attack.route, Route::RestPort) { target.http_addr } else { target.grpc_addr };
+    let exchange = async {
+        let Ok(socket) = TcpStream::connect(address).await else { return Reaction::Unreachable };
+        match attack.route {
+            Route::RestPort | Route::GrpcPort => on_socket(attack, socket).await,
+            Route::GrpcCall => in_grpc_call(attack, socket).await,
+        }
+    };
+    timeout(patience, exchange).await.unwrap_or(Reaction::KeptWaiting)
+}
+
+fn pieces(attack: &Attack) -> impl Stream<Item = Bytes> + use<> {
+    let pause = attack.pause;
+    stream::iter(attack.pieces.clone()).enumerate().then(move |(index, piece)| async move {
+        if index > 0 {
+            sleep(pause).await;
+        }
+        piece
+    })
+}
+
+async fn on_socket(attack: &Attack, mut socket: TcpStream) -> Reaction {
+    let (mut reader, mut writer) = socket.split();
+    let write = async {
+        let mut pieces = pin!(pieces(attack));
+        while let Some(piece) = pieces.next().await {
+            writer.write_all(&piece).await?;
+        }
+        if attack.ending == Ending::Finish {
+            writer.shutdown().await?;
+        }
+        io::Result::Ok(())
+    };
+    if let Ending::Leave(stay) = attack.ending {
+        let reaction = write.await.map_or(Reaction::Closed, |()| Reaction::Left);
+        sleep(stay).await;
+        return reaction;
+    }
+    let read = async {
+        let mut status_line = [0; "HTTP/1.1 200".len()];
+        if reader.read_exact(&mut status_line).await.is_ok()
+            && let Some(status) = status_line.strip_prefix(b"HTTP/1.1 ")
+            && let Ok(status) = String::from_utf8_lossy(status).parse()
+        {
+            return Reaction::Http(status);
+        }
+        // HTTP/2 greets a silent peer; only the end of the connection counts.
+        _ = tokio::io::copy(&mut reader, &mut tokio::io::sink()).await;
+        Reaction::Closed
+    };
+    // A refusal may break the writing; the reader then says what it was.
+    let write = async {
+        _ = write.await;
+        pending().await
+    };
+    tokio::select! {
+        reaction = read => reaction,
+        reaction = write => reaction,
+    }
+}
+
+async fn in_grpc_call(attack: &Attack, socket: TcpStream) -> Reaction {
+    let (all_sent, over) = (CancellationToken::new(), CancellationToken::new());
+    // Hyper drives a body in a task of its own, which would otherwise outlive the attack.
+    let _end_the_body = over.drop_guard_ref();
+    let (sent, ending) = (all_sent.clone(), attack.ending);
+    let after_the_pieces = stream::once(async move {
+        sent.cancel();
+        if ending == Ending::Stall {
+            pending::<()>().await;
+        }
+        Bytes::new()
+    });
+    let body = pieces(attack).chain(after_the_pieces).take_until(over.clone().cancelled_owned());
+    let request = hyper::Request::post("http://localhost/pointgate.v1.Validator/Validate")
+        .header("content-type", "application/grpc")
+        .header("te", "trailers")
+        .body(StreamBody::new(body.map(|piece| Ok::<_, Infallible>(Frame::data(piece))).boxed()))
+        .expect("the head is constant");
+    let call = async {
+        let (mut caller, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await.ok()?;
+        tokio::spawn(connection);
+        let (head, body) = caller.send_request(request).await.ok()?.into_parts();
+        let status = |fields: &HeaderMap| fields.get("grpc-status")?.to_str().ok()?.parse().ok();
+        match status(&head.headers) {
+            Some(code) => Some(code),
+            None => status(body.collect().await.ok()?.trailers()?),
+        }
+    };
+    let Ending::Leave(stay) = attack.ending else { return call.await.map_or(Reaction::Closed, Reaction::Grpc) };
+    let leave = async {
+        all_sent.cancelled().await;
+        sleep(stay).await;
+    };
+    tokio::select! {
+        _ = call => Reaction::Left,
+        () = leave => Reaction::Left,
+    }
+}

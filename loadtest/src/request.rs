@@ -1,0 +1,106 @@
+//! Cases encoded ahead of time, so that sending one costs the generator little.
+
+use crate::{
+    cases::{Case, Input},
+    verdict::Verdict,
+};
+use bytes::Bytes;
+use clap::ValueEnum;
+use const_hex::encode_prefixed as hex;
+use pointgate_proto::v1::{CheckPairingsRequest, Equation, Pair, ValidateRequest};
+use serde_json::{Value, json};
+use std::{fmt, sync::Arc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Protocol {
+    /// REST with points in hex
+    Json,
+    /// REST with points back to back; equations go as JSON
+    Packed,
+    /// gRPC with a list of points
+    Grpc,
+    /// gRPC with points back to back
+    GrpcPacked,
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().expect("no protocol is hidden").get_name())
+    }
+}
+
+pub struct Request {
+    pub message: Message,
+    pub expected: Verdict,
+}
+
+pub enum Message {
+    Rest { path: String, content_type: &'static str, body: Bytes },
+    Validate(ValidateRequest),
+    CheckPairings(CheckPairingsRequest),
+}
+
+/// Every case in every protocol. Neighbours differ in both, so that concurrent requests do not repeat points.
+pub fn prepare(cases: &[Case], protocols: &[Protocol]) -> Arc<[Request]> {
+    (0..protocols.len())
+        .flat_map(|shift| cases.iter().zip(protocols.iter().cycle().skip(shift)))
+        .map(|(case, &protocol)| Request { message: Message::new(case, protocol), expected: case.expected.clone() })
+        .collect()
+}
+
+impl Message {
+    pub fn new(case: &Case, protocol: Protocol) -> Self {
+        let curve = case.curve;
+        let rest = matches!(protocol, Protocol::Json | Protocol::Packed);
+        match &case.input {
+            &Input::Points { group, width, ref packed, reject_identity } => {
+                let options =
+                    ValidateRequest { curve: curve.into(), group: group.into(), reject_identity, ..Default::default() };
+                match protocol {
+                    Protocol::Json => {
+                        let points: Vec<String> = packed.chunks(width).map(hex).collect();
+                        let body = json!({"curve": curve, "group": group, "reject_identity": reject_identity, "points": points});
+                        Self::json("/v1/validate", &body)
+                    }
+                    Protocol::Packed => Self::Rest {
+                        path: format!("/v1/validate?curve={curve}&group={group}&reject_identity={reject_identity}"),
+                        content_type: "application/octet-stream",
+                        body: packed.clone(),
+                    },
+                    Protocol::Grpc => {
+                        let points = packed.chunks(width).map(|point| packed.slice_ref(point)).collect();
+                        Self::Validate(ValidateRequest { points, ..options })
+                    }
+                    Protocol::GrpcPacked => Self::Validate(ValidateRequest { packed: packed.clone(), ..options }),
+                }
+            }
+            Input::Equations(equations) if rest => {
+                let pair = |(g1, g2): &(Bytes, Bytes)| json!({"g1": hex(g1), "g2": hex(g2)});
+                let equation = |pairs: &Vec<_>| json!({"pairs": pairs.iter().map(pair).collect::<Value>()});
+                Self::json_equations(curve, equations.iter().map(equation).collect())
+            }
+            Input::Equations(equations) => {
+                let pair = |(g1, g2)| Pair { g1, g2 };
+                let equation =
+                    |pairs: &Vec<_>| Equation { pairs: pairs.iter().cloned().map(pair).collect(), input: None };
+                Self::grpc_equations(curve, equations.iter().map(equation).collect())
+            }
+            Input::CallData(input) if rest => Self::json_equations(curve, vec![json!({"input": hex(input)})]),
+            Input::CallData(input) => {
+                Self::grpc_equations(curve, vec![Equation { pairs: Vec::new(), input: Some(input.clone()) }])
+            }
+        }
+    }
+
+    fn json(path: &str, body: &Value) -> Self {
+        Self::Rest { path: path.into(), content_type: "application/json", body: body.to_string().into() }
+    }
+
+    fn json_equations(curve: &str, equations: Vec<Value>) -> Self {
+        Self::json("/v1/pairing-check", &json!({"curve": curve, "equations": equations}))
+    }
+
+    fn grpc_equations(curve: &str, equations: Vec<Equation>) -> Self {
+        Self::CheckPairings(CheckPairingsRequest { curve: curve.into(), equations, ..Default::default() })
+    }
+}
