@@ -1,0 +1,58 @@
+# promtool test rules alerts.test.yml
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: a healthy service under ordinary load raises nothing
+    interval: 1m
+    input_series:
+      - { series: 'pointgate_ready{instance="a"}', values: 1x30 }
+      - { series: 'pointgate_ready{instance="b"}', values: 1x30 }
+      # A restart.
+      - { series: 'pointgate_ready{instance="c"}', values: 1x17 0 stale 1x10 }
+      - { series: 'up{job="proxy"}', values: 1x30 }
+      - { series: pointgate_requests_total, values: 0+6000x30 }
+      - { series: pointgate_shed_total, values: 0+30x30 }
+      - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="0.128"}', values: 0+6000x30 }
+      - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="+Inf"}', values: 0+6000x30 }
+      - { series: pointgate_panics_total, values: 0x30 }
+      - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+10x30 }
+      - { series: 'pointgate_build_info{backend="ifma"}', values: 1x30 }
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[30m])
+        eval_time: 30m
+        exp_samples: []
+
+  - name: a struggling service raises all but the outage
+    interval: 1m
+    input_series:
+      - { series: pointgate_ready, values: 1x30 }
+      - { series: 'up{job="proxy"}', values: 0x30 }
+      - { series: pointgate_requests_total, values: 0+6000x30 }
+      - { series: pointgate_shed_total, values: 0+120x30 }
+      - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="0.512"}', values: 0+5000x30 }
+      - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="+Inf"}', values: 0+6000x30 }
+      - { series: pointgate_panics_total, values: 0x25 1x4 }
+      - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+600x30 }
+      - { series: 'pointgate_build_info{backend="adx"}', values: 1x30 }
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - { labels: '{alertname="PointgateReplicaMissing"}', value: 1 }
+          - { labels: '{alertname="PointgateProxyDown"}', value: 1 }
+          - { labels: '{alertname="PointgateShedding"}', value: 1 }
+          - { labels: '{alertname="PointgateSlow"}', value: 1 }
+          - { labels: '{alertname="PointgatePanicked"}', value: 1 }
+          - { labels: '{alertname="PointgateForgeries"}', value: 1 }
+          - { labels: '{alertname="PointgateSlowBackend"}', value: 1 }
+
+  - name: replicas that vanish are an outage
+    interval: 1m
+    input_series:
+      - { series: pointgate_ready, values: 1x2 stale }
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples:
+          - { labels: '{alertname="PointgateDown"}', value: 1 }

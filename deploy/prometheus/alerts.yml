@@ -1,0 +1,58 @@
+groups:
+  - name: pointgate
+    rules:
+      # A replica that dies leaves DNS, and with it the list of targets. So count the living, not `up == 0`.
+      - alert: PointgateDown
+        expr: (sum(pointgate_ready) or vector(0)) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No replica is ready.
+
+      - alert: PointgateReplicaMissing
+        expr: 0 < sum(pointgate_ready) < 3
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Fewer than three replicas are ready.
+
+      - alert: PointgateProxyDown
+        expr: up{job="proxy"} == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: The proxy does not answer.
+
+      - alert: PointgateShedding
+        expr: sum(rate(pointgate_shed_total[5m])) > 0.01 * sum(rate(pointgate_requests_total[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: More than 1% of requests are refused for lack of room. Add replicas.
+
+      - alert: PointgateSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(pointgate_queue_seconds_bucket{lane="quick"}[5m]))) > 0.25
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Small requests wait more than 250 ms for a thread. Add replicas.
+
+      - alert: PointgatePanicked
+        expr: sum(increase(pointgate_panics_total[15m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A request hit a bug and got no verdict. The replica's log has the cause.
+
+      - alert: PointgateForgeries
+        expr: sum(rate(pointgate_rejections_total{reason="not_in_subgroup"}[5m])) > 1
+        for: 5m
+        labels: { severity: info }
+        annotations:
+          summary: Someone keeps sending points outside the subgroup. They are refused, at a higher cost than good ones.
+
+      - alert: PointgateSlowBackend
+        expr: count(pointgate_build_info{backend=~"adx|portable"}) > 0
+        for: 15m
+        labels: { severity: info }
+        annotations:
+          summary: A replica runs without AVX-512, and so has a fraction of the capacity.
