@@ -1,0 +1,41 @@
+//! Gathers a file's points into batches of one kind and of bounded size.
+
+use crate::{field::Kind, scan::Slot};
+use std::num::NonZeroUsize;
+
+const MAX_CHUNK_BYTES: usize = 12 << 20;
+
+pub(crate) struct Chunk {
+    pub kind: Kind,
+    pub bytes: Vec<u8>,
+    pub slots: Vec<Slot>,
+}
+
+/// One open chunk for each kind of point: at most a G1 and a G2 chunk.
+pub(crate) struct Chunker {
+    max_points: usize,
+    open: Vec<Chunk>,
+}
+
+impl Chunker {
+    pub fn new(max_points: NonZeroUsize) -> Self {
+        Self { max_points: max_points.get(), open: Vec::new() }
+    }
+
+    /// Gives the chunk that this point fills, if any.
+    pub fn push(&mut self, kind: Kind, slot: Slot, bytes: &[u8]) -> Option<Chunk> {
+        let index = self.open.iter().position(|chunk| chunk.kind == kind).unwrap_or_else(|| {
+            self.open.push(Chunk { kind, bytes: Vec::new(), slots: Vec::new() });
+            self.open.len() - 1
+        });
+        let chunk = &mut self.open[index];
+        chunk.bytes.extend_from_slice(bytes);
+        chunk.slots.push(slot);
+        let full = chunk.slots.len() == self.max_points || chunk.bytes.len() + kind.width > MAX_CHUNK_BYTES;
+        full.then(|| self.open.swap_remove(index))
+    }
+
+    pub fn into_open(self) -> Vec<Chunk> {
+        self.open
+    }
+}

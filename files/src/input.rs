@@ -1,0 +1,148 @@
+//! The bytes of a file: a look ahead to recognise it, then one hashed pass from start to end.
+
+use sha2::{Digest, Sha256};
+use std::{
+    fs::File,
+    io::{self, BufReader, Cursor, Read, Seek},
+};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Told how far a check has come, from any thread.
+pub trait Progress: Sync {
+    /// The pass over the file begins. A stream has no known length.
+    fn started(&self, _length: Option<u64>) {}
+    /// So many more bytes were read.
+    fn read(&self, _bytes: u64) {}
+    /// So many more points got their verdict.
+    fn judged(&self, _points: u64) {}
+}
+
+/// No progress display.
+impl Progress for () {}
+
+pub(crate) trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
+
+/// A file to check.
+pub struct Input<'a>(Source<'a>);
+
+enum Source<'a> {
+    Seekable(Box<dyn Seekable + 'a>),
+    Stream(Box<dyn Read + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// A regular file, or a pipe or device that was opened by name.
+    pub fn file(file: File) -> io::Result<Self> {
+        Ok(if file.metadata()?.is_file() { Self::seekable(file) } else { Self::stream(file) })
+    }
+
+    /// Bytes that can be read in any order, positioned at their start.
+    pub fn seekable(bytes: impl Read + Seek + 'a) -> Self {
+        Self(Source::Seekable(Box::new(bytes)))
+    }
+
+    /// Bytes that can be read only once. Layouts that need a look ahead copy them to a temporary file.
+    pub fn stream(bytes: impl Read + 'a) -> Self {
+        Self(Source::Stream(Box::new(bytes)))
+    }
+
+    /// The first bytes. The pass will read these very bytes again unless the input is seekable.
+    pub(crate) fn head(&mut self) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        match &mut self.0 {
+            Source::Seekable(bytes) => {
+                bytes.take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
+                bytes.rewind()?;
+            }
+            Source::Stream(stream) => {
+                stream.take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
+                let rest = std::mem::replace(stream, Box::new(io::empty()));
+                *stream = Box::new(Cursor::new(head.clone()).chain(rest));
+            }
+        }
+        Ok(head)
+    }
+
+    /// Random access before the pass, with the length. What `look` learns is only a guide: the file may change, so
+    /// the pass has to confirm it.
+    pub(crate) fn look_ahead<T, E: From<io::Error>>(
+        &mut self,
+        look: impl FnOnce(&mut dyn Seekable, u64) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match &mut self.0 {
+            Source::Seekable(bytes) => {
+                let length = length_of(bytes)?;
+                let found = look(bytes, length)?;
+                bytes.rewind()?;
+                Ok(found)
+            }
+            Source::Stream(stream) => {
+                let in_context = |error: io::Error| {
+                    io::Error::new(error.kind(), format!("cannot copy the stream to a temporary file: {error}"))
+                };
+                let mut copy = tempfile::tempfile().map_err(in_context)?;
+                io::copy(stream, &mut copy).map_err(in_context)?;
+                *self = Self::seekable(copy);
+                self.look_ahead(look)
+            }
+        }
+    }
+
+    pub(crate) fn into_pass(self, progress: &'a dyn Progress) -> io::Result<Pass<'a>> {
+        let (bytes, length): (Box<dyn Read>, _) = match self.0 {
+            Source::Seekable(mut bytes) => {
+                let length = length_of(&mut bytes)?;
+                (bytes, Some(length))
+            }
+            Source::Stream(bytes) => (bytes, None),
+        };
+        progress.started(length);
+        Ok(BufReader::with_capacity(BUFFER_BYTES, Hashing { bytes, hash: Sha256::new(), count: 0, progress }))
+    }
+}
+
+fn length_of(bytes: &mut impl Seek) -> io::Result<u64> {
+    let length = bytes.seek(io::SeekFrom::End(0))?;
+    bytes.rewind()?;
+    Ok(length)
+}
+
+/// The one read of the file that counts.
+pub(crate) type Pass<'a> = BufReader<Hashing<'a>>;
+
+pub(crate) struct Hashing<'a> {
+    bytes: Box<dyn Read + 'a>,
+    hash: Sha256,
+    count: u64,
+    progress: &'a dyn Progress,
+}
+
+impl Hashing<'_> {
+    /// The SHA-256 and the number of the bytes read.
+    pub(crate) fn finish(self) -> ([u8; 32], u64) {
+        (self.hash.finalize().into(), self.count)
+    }
+}
+
+impl Read for Hashing<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.hash.update(&buffer[..count]);
+        self.count += count as u64;
+        self.progress.read(count as u64);
+        Ok(count)
+    }
+}
+
+/// UTF-8 without its byte-order mark, from UTF-8 or from UTF-16 that has one.
+pub(crate) fn as_text(bytes: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// Fills `buffer` unless the input ends first, and gives the number of bytes read.
+pub(crate) fn read_up_to(bytes: &mut impl Read, buffer: &mut Vec<u8>, wanted: usize) -> io::Result<usize> {
+    buffer.clear();
+    bytes.take(wanted as u64).read_to_end(buffer)
+}

@@ -1,0 +1,27 @@
+//! Finds the points in a setup, key, proof or list, has them judged, and checks the relations between them.
+//!
+//! This crate is internal to the `pointgate` binary: its interface may change in any release. The library for other
+//! programs is [`pointgate_core`].
+//!
+//! A file is consumed in one pass. The hash, the verdicts and the relations all come from the bytes of that pass, so
+//! they describe one and the same content even if the file changes meanwhile.
+
+mod check;
+mod chunk;
+mod error;
+mod field;
+mod input;
+mod judge;
+mod options;
+mod read;
+mod relations;
+mod report;
+mod scan;
+mod tally;
+
+pub use check::{check, list_points};
+pub use error::Error;
+pub use input::{Input, Progress};
+pub use judge::{Batch, Judge, LocalJudge, Verdicts};
+pub use options::{Format, Options};
+pub use report::{BadPoint, FieldSummary, FileReport, Outcome, Relation};

@@ -1,0 +1,144 @@
+//! snarkjs's binary files. Their sections come in any order, so a look ahead makes a plan, and the pass follows it.
+//!
+//! The pass compares every byte that the plan rests on, the table of sections and the headers, with what it reads.
+
+mod contributions;
+mod ptau;
+mod table;
+mod zkey;
+
+use super::{changed_while_read, vector::read_run};
+use crate::{
+    Error, Format,
+    error::malformed,
+    field::{Field, IdentityRule, Kind, Locator, Role},
+    input::{Seekable, read_up_to},
+    scan::Scan,
+};
+use contributions::Transcript;
+use pointgate_core::{Curve, Encoding, Group};
+use std::{
+    collections::BTreeMap,
+    io::{self, Read},
+};
+use table::{Section, Table};
+
+pub(super) struct Plan {
+    table: Table,
+    curve: Curve,
+    layout: String,
+    /// By section id. The other sections are only hashed.
+    contents: BTreeMap<u32, Content>,
+    warnings: Vec<&'static str>,
+    not_checked: Vec<&'static str>,
+}
+
+enum Content {
+    /// Bytes that the plan was made from, and the points among them, by offset.
+    Header(Vec<u8>, Vec<(usize, Points)>),
+    /// Nothing but points.
+    Run(Points),
+    Contributions(&'static Transcript),
+    /// Scalars and indices.
+    NoPoints,
+}
+
+#[derive(Clone, Copy)]
+struct Points {
+    name: &'static str,
+    group: Group,
+    identity: IdentityRule,
+    role: Option<Role>,
+}
+
+impl Points {
+    const fn new(name: &'static str, group: Group, identity: IdentityRule) -> Self {
+        Self { name, group, identity, role: None }
+    }
+
+    fn field(self, section: u32, curve: Curve, locator: Locator) -> Result<Field, Error> {
+        let name = format!("section {section} ({})", self.name);
+        Ok(Field::new(name, kind(curve, self.group)?, self.identity, locator).with_role(self.role))
+    }
+}
+
+fn kind(curve: Curve, group: Group) -> Result<Kind, Error> {
+    Kind::new(curve, group, Encoding::Snarkjs)
+}
+
+impl Plan {
+    pub fn new(file: &mut dyn Seekable, length: u64, format: Format) -> Result<Self, Error> {
+        let table = Table::read(file, length, format)?;
+        if format == Format::Ptau { ptau::plan(file, table) } else { zkey::plan(file, table) }
+    }
+
+    fn start(table: Table, curve: Curve, layout: String) -> Self {
+        Self { table, curve, layout, contents: BTreeMap::new(), warnings: Vec::new(), not_checked: Vec::new() }
+    }
+
+    /// Requires a section to exist, and to hold exactly `count` points.
+    fn expect_run(&mut self, id: u32, points: Points, count: u64) -> Result<(), Error> {
+        let length = self.table.section(id)?.length;
+        let width = kind(self.curve, points.group)?.width;
+        if u128::from(length) != u128::from(count) * width as u128 {
+            return Err(malformed!(
+                "section {id} ({}) has {length} bytes, but the header calls for {count} points of {width}",
+                points.name
+            ));
+        }
+        self.contents.insert(id, Content::Run(points));
+        Ok(())
+    }
+
+    /// Requires a section to exist.
+    fn expect(&mut self, id: u32, content: Content) -> Result<Section, Error> {
+        self.contents.insert(id, content);
+        self.table.section(id)
+    }
+
+    pub fn read(self, pass: &mut impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
+        scan.layout(self.layout);
+        self.warnings.into_iter().for_each(|warning| scan.warn(warning));
+        self.not_checked.into_iter().for_each(|what| scan.not_checked(what));
+
+        confirm(pass, &self.table.preface())?;
+        for section in &self.table.sections {
+            confirm(pass, &section.entry())?;
+            let mut body = pass.take(section.length);
+            match self.contents.get(&section.id) {
+                Some(Content::Header(bytes, points)) => {
+                    confirm(&mut body, bytes)?;
+                    for &(offset, points) in points {
+                        let field = points.field(section.id, self.curve, Locator::Byte)?;
+                        let point = &bytes[offset..][..field.kind.width];
+                        let field = scan.field(field)?;
+                        scan.bytes(field, [0, section.start + offset as u64], point)?;
+                    }
+                }
+                Some(Content::Run(points)) => {
+                    let field = points.field(section.id, self.curve, Locator::IndexAndByte)?;
+                    let width = field.kind.width;
+                    let field = scan.field(field)?;
+                    read_run(&mut body, field, width, section.start, scan)?;
+                }
+                Some(Content::Contributions(transcript)) => transcript.read(&mut body, *section, self.curve, scan)?,
+                content => {
+                    if content.is_none() {
+                        scan.warn(format!("section {} is unknown and was not checked", section.id));
+                    }
+                    io::copy(&mut body, &mut io::sink())?;
+                }
+            }
+            if body.limit() > 0 {
+                return Err(changed_while_read());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn confirm(pass: &mut impl Read, expected: &[u8]) -> Result<(), Error> {
+    let mut found = Vec::new();
+    read_up_to(pass, &mut found, expected.len())?;
+    if found == expected { Ok(()) } else { Err(changed_while_read()) }
+}

@@ -1,0 +1,75 @@
+//! The title and header lines above the data. Nothing that could be a damaged point is taken for one.
+
+use super::words::{Word, Words};
+use crate::{
+    Error,
+    error::{malformed, quoted},
+    scan::Scan,
+};
+use std::io::Read;
+
+const MAX_HEADER_LINES: usize = 5;
+/// A line with more words is data.
+const MAX_LINE_WORDS: usize = 256;
+/// What programs print in place of a point that they do not have.
+const MISSING_VALUES: [&str; 6] = ["null", "nil", "none", "nan", "undefined", "n/a"];
+
+pub(super) struct Preamble {
+    pub headers: Vec<Vec<Word>>,
+    /// The words read beyond the headers: the first data line, or its start, and perhaps one more word.
+    pub data: Vec<Word>,
+}
+
+impl Preamble {
+    pub fn read(words: &mut Words<impl Read>) -> Result<Self, Error> {
+        let mut headers: Vec<Vec<Word>> = Vec::new();
+        let mut line: Vec<Word> = Vec::new();
+        loop {
+            let mut word = Word::default();
+            let more = words.next(&mut word)?;
+            let line_is_over = !more || line.first().is_some_and(|first| first.line != word.line);
+            let in_data = if line_is_over { !is_header(&line) } else { line.len() == MAX_LINE_WORDS };
+            if line_is_over && !in_data {
+                headers.push(std::mem::take(&mut line));
+            }
+            if headers.len() > MAX_HEADER_LINES {
+                return Err(malformed!(
+                    "no hex point in the first {} lines of text, which start with {}; start comment lines with #",
+                    headers.len(),
+                    quoted(&headers[0][0].text)
+                ));
+            }
+            line.extend(more.then_some(word));
+            if in_data || !more {
+                return Ok(Self { headers, data: line });
+            }
+        }
+    }
+
+    pub fn first_data_line(&self) -> &[Word] {
+        self.data.chunk_by(|left, right| left.line == right.line).next().unwrap_or_default()
+    }
+
+    pub fn warn_of_headers(&self, scan: &mut Scan<'_>) {
+        for header in &self.headers {
+            let text = header.iter().map(|word| word.text.as_slice()).collect::<Vec<_>>().join(&b' ');
+            scan.warn(format!("line {} was taken for a header and not checked: {}", header[0].line, quoted(text)));
+        }
+    }
+}
+
+/// A header has a word that is plainly a name, and none that is plainly meant as a point.
+fn is_header(line: &[Word]) -> bool {
+    let is_name = |word: &Word| {
+        !word.text.iter().all(u8::is_ascii_hexdigit)
+            && !MISSING_VALUES.iter().any(|missing| word.text.eq_ignore_ascii_case(missing.as_bytes()))
+    };
+    line.iter().any(is_name) && !line.iter().any(may_be_point)
+}
+
+fn may_be_point(word: &Word) -> bool {
+    let digits = word.text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let letters = word.text.iter().filter(|byte| byte.is_ascii_hexdigit()).count() - digits;
+    let mostly_hex = digits > 1 && letters > 0 && 4 * (digits + letters) >= 3 * word.text.len();
+    word.is_long() || mostly_hex || matches!(word.text[..], [b'0', b'x' | b'X', ..])
+}

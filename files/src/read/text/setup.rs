@@ -1,0 +1,98 @@
+//! c-kzg's `trusted_setup.txt`: two counts, then two or three blocks of points.
+
+use super::{
+    preamble::Preamble,
+    words::{Word, Words},
+};
+use crate::{
+    Error,
+    error::{malformed, quoted},
+    field::{Field, IdentityRule, Kind, Locator, Role},
+    read::kzg::{self, MAX_BLOCK_POINTS},
+    scan::{Scan, hex_digits},
+};
+use pointgate_core::Group;
+use std::io::Read;
+
+const G1_GENERATOR: &[u8] =
+    b"97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb";
+/// Twice an uncompressed G2 point. A longer word is cut to this, which leaves it invalid.
+const MAX_KEPT_BYTES: usize = 768;
+
+/// Whether the data starts with two counts. Rows of a numbered table have a point between their numbers.
+pub(in crate::read) fn starts_like_setup(head: &[u8]) -> bool {
+    let mut words = Words::new(head);
+    let Ok(preamble) = Preamble::read(&mut words) else { return false };
+    let is_table =
+        preamble.headers.last().is_some_and(|header| header.len() > 2) && preamble.first_data_line().len() > 2;
+    !is_table && !preamble.data.is_empty() && preamble.data.iter().take(2).all(|word| count(word).is_some())
+}
+
+fn count(word: &Word) -> Option<u128> {
+    let text = str::from_utf8(&word.text).ok()?;
+    text.parse().ok().filter(|count: &u128| !word.is_long() && count.to_string() == text)
+}
+
+pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
+    let mut words = Words::new(text);
+    let preamble = Preamble::read(&mut words)?;
+    preamble.warn_of_headers(scan);
+    let mut points = preamble.data;
+    let (Some(g1), Some(g2)) = (points.first().and_then(count), points.get(1).and_then(count)) else {
+        return Err(malformed!("the file lacks the G1 and G2 counts, in decimal, with which a c-kzg setup starts"));
+    };
+    if g1.max(g2) > MAX_BLOCK_POINTS as u128 {
+        return Err(malformed!(
+            "the setup declares {g1} G1 and {g2} G2 points; the limit is {MAX_BLOCK_POINTS} of each"
+        ));
+    }
+    let (g1, g2) = (g1 as usize, g2 as usize);
+    points.drain(..2);
+
+    // Only the number of points tells the layouts apart, so all are read before any is named.
+    let (two_blocks, three_blocks) = (g1 + g2, 2 * g1 + g2);
+    let mut word = Word::default();
+    while points.len() <= three_blocks && words.next(&mut word)? {
+        word.text.truncate(MAX_KEPT_BYTES);
+        points.push(word.clone());
+    }
+    words.warn_of_comments(scan);
+    if let Some(extra) = points.get(three_blocks) {
+        return Err(malformed!("line {}: {} follows the setup's last point", extra.line, quoted(&extra.text)));
+    }
+    if let [.., before, last] = &points[..]
+        && words.ended_within_word()
+        && hex_digits(&last.text).len() < hex_digits(&before.text).len()
+    {
+        return Err(malformed!("the file is truncated within line {}", last.line));
+    }
+    let blocks = if points.len() == three_blocks {
+        vec![(Role::LagrangeG1, g1), (Role::TauG2, g2), (Role::TauG1, g1)]
+    } else if points.len() == two_blocks {
+        let is_monomial =
+            points.first().is_some_and(|first| hex_digits(&first.text).eq_ignore_ascii_case(G1_GENERATOR));
+        vec![(if is_monomial { Role::TauG1 } else { Role::LagrangeG1 }, g1), (Role::TauG2, g2)]
+    } else {
+        return Err(malformed!(
+            "the setup declares {g1} G1 and {g2} G2 points, so {two_blocks} or {three_blocks} must follow, but {} do; \
+             it is truncated or has lost or gained lines",
+            points.len()
+        ));
+    };
+    kzg::describe("c-kzg trusted setup", &blocks, scan)?;
+
+    let mut points = points.iter();
+    for (role, size) in blocks {
+        let (name, group) = match role {
+            Role::LagrangeG1 => ("g1_lagrange", Group::G1),
+            Role::TauG2 => ("g2_monomial", Group::G2),
+            _ => ("g1_monomial", Group::G1),
+        };
+        let field = Field::new(name, Kind::ethereum(group)?, IdentityRule::Illegal, Locator::IndexAndLine);
+        let field = scan.field(field.with_role(Some(role)))?;
+        for (index, word) in (0..).zip(points.by_ref().take(size)) {
+            scan.hex(field, [index, word.line], &word.text)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! Splits text into words as it streams by, however long its lines are.
+//!
+//! White space, quotes and brackets end a word. So do `,`, `;`, `|` and tab, which outside double quotes also end a
+//! table's cell. LF, CRLF and CR end a line. A word that starts with `#` or `//` makes the rest of its line a comment.
+
+use crate::{Error, error::malformed, scan::Scan};
+use std::io::{BufRead, BufReader, Read};
+
+const MAX_WORD_BYTES: usize = 1 << 16;
+/// No encoding is shorter than 64 digits, and no name of a column is half as long.
+const LONG_WORD_BYTES: usize = 32;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Word {
+    pub text: Vec<u8>,
+    /// From 1.
+    pub line: u64,
+    /// How many words precede it in its line.
+    pub item: u64,
+    /// How many cell separators precede it in its line.
+    pub cell: u64,
+}
+
+impl Word {
+    /// Too long for a label or a count, so meant as a point however damaged it is.
+    pub fn is_long(&self) -> bool {
+        self.text.len() >= LONG_WORD_BYTES
+    }
+}
+
+const ENDS_WORD: [bool; 256] = {
+    let separators = b" \t\n\r\x0b\x0c,;|\"'`[]";
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < separators.len() {
+        table[separators[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+pub(super) struct Words<R> {
+    text: BufReader<R>,
+    line: Line,
+    lines_before: u64,
+    /// The last byte read, unless it was part of a word.
+    last_separator: Option<u8>,
+    /// The first and the number of the lines where a comment holds a long run of hex digits.
+    commented_out: Option<(u64, u64)>,
+}
+
+#[derive(Default)]
+struct Line {
+    items: u64,
+    cells: u64,
+    in_quotes: bool,
+    in_comment: bool,
+    has_commented_point: bool,
+}
+
+impl<R: Read> Words<R> {
+    pub fn new(text: R) -> Self {
+        let text = BufReader::with_capacity(1 << 16, text);
+        Self { text, line: Line::default(), lines_before: 0, last_separator: None, commented_out: None }
+    }
+
+    /// Puts the next word in `word`; `false` at the end of the text.
+    pub fn next(&mut self, word: &mut Word) -> Result<bool, Error> {
+        while self.skip_separators()? {
+            word.line = self.lines_before + 1;
+            self.take_word(word)?;
+            trim_typography(&mut word.text);
+            // A long word with a comment mark may be a point whose first digit is damaged.
+            self.line.in_comment |= matches!(word.text[..], [b'#', ..] | [b'/', b'/', ..]) && !holds_hex_run(word);
+            if self.line.in_comment {
+                if holds_hex_run(word) && !std::mem::replace(&mut self.line.has_commented_point, true) {
+                    self.commented_out.get_or_insert((word.line, 0)).1 += 1;
+                }
+            } else if !word.text.is_empty() {
+                (word.item, word.cell) = (self.line.items, self.line.cells);
+                self.line.items += 1;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn ended_within_word(&self) -> bool {
+        self.last_separator.is_none()
+    }
+
+    pub fn warn_of_comments(&self, scan: &mut Scan<'_>) {
+        if let Some((first, count)) = self.commented_out {
+            scan.warn(format!("hex in comments was not checked: {count} lines, the first being line {first}"));
+        }
+    }
+
+    /// Whether a word follows.
+    fn skip_separators(&mut self) -> Result<bool, Error> {
+        while let Some(&byte) = self.text.fill_buf()?.first() {
+            let ends_word = ENDS_WORD[usize::from(byte)];
+            let previous = std::mem::replace(&mut self.last_separator, ends_word.then_some(byte));
+            match byte {
+                _ if !ends_word => return Ok(true),
+                b'\n' if previous == Some(b'\r') => {}
+                b'\n' | b'\r' => {
+                    self.lines_before += 1;
+                    self.line = Line::default();
+                }
+                b'"' => self.line.in_quotes ^= true,
+                b',' | b';' | b'|' | b'\t' if !self.line.in_quotes => self.line.cells += 1,
+                _ => {}
+            }
+            self.text.consume(1);
+        }
+        Ok(false)
+    }
+
+    fn take_word(&mut self, word: &mut Word) -> Result<(), Error> {
+        word.text.clear();
+        loop {
+            let buffer = self.text.fill_buf()?;
+            let end = buffer.iter().position(|&byte| ENDS_WORD[usize::from(byte)]);
+            let taken = end.unwrap_or(buffer.len());
+            word.text.extend_from_slice(&buffer[..taken]);
+            self.text.consume(taken);
+            if word.text.len() > MAX_WORD_BYTES {
+                return Err(malformed!(
+                    "line {} has a word of more than {MAX_WORD_BYTES} bytes; separate the points with line breaks, \
+                     spaces or commas",
+                    word.line
+                ));
+            }
+            if end.is_some() || taken == 0 {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn holds_hex_run(word: &Word) -> bool {
+    word.text.split(|byte| !byte.is_ascii_hexdigit()).any(|digits| digits.len() >= LONG_WORD_BYTES)
+}
+
+/// Drops what word processors, web pages and joined files leave around a word.
+fn trim_typography(text: &mut Vec<u8>) {
+    if !text.is_ascii()
+        && let Ok(word) = str::from_utf8(text)
+    {
+        *text = word.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}‘’“”".contains(c)).into();
+    }
+}

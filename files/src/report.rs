@@ -1,0 +1,190 @@
+//! The findings on a file.
+
+use crate::{
+    Error, Format, Options,
+    field::{Field, IdentityRule},
+    read::ReadFile,
+    scan::{FieldId, Slot},
+    tally::Tally,
+};
+use pointgate_core::{Curve, Encoding, Group, Method, Reason, Validator};
+
+/// What was found in a file, what was checked and what was not.
+#[derive(Debug)]
+#[non_exhaustive]
+#[must_use = "a report holds the verdict; look at `is_valid`"]
+pub struct FileReport {
+    /// The family of the layout.
+    pub format: Format,
+    /// The layout, in words.
+    pub layout: String,
+    /// The hash of the bytes that were checked.
+    pub sha256: [u8; 32],
+    /// The number of those bytes.
+    pub bytes: u64,
+    /// The number of points in the file.
+    pub count: u64,
+    /// How many are invalid, listed or not.
+    pub invalid_count: u64,
+    /// How many are the identity, refused or not.
+    pub identity_count: u64,
+    /// Any one bad point is reported valid with probability at most 2^-`soundness_bits`.
+    pub soundness_bits: u32,
+    /// The method that ran on the largest batch.
+    pub method: Method,
+    /// The file's fields, in the order found.
+    pub fields: Vec<FieldSummary>,
+    /// The relations of a setup.
+    pub relations: Vec<Relation>,
+    /// What is legal but should worry the user, and what the reader passed over.
+    pub warnings: Vec<String>,
+    /// What a valid verdict does not cover.
+    pub not_checked: Vec<String>,
+    locators: Vec<Field>,
+    invalid: Vec<(Slot, Reason)>,
+    /// For the first entries of `invalid`.
+    hints: Vec<Option<String>>,
+}
+
+/// The points that a file gives one meaning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FieldSummary {
+    /// The section, block or JSON path.
+    pub name: String,
+    /// The points' curve.
+    pub curve: Curve,
+    /// The points' group.
+    pub group: Group,
+    /// The encoding that they were judged in.
+    pub encoding: Encoding,
+    /// The number of points.
+    pub count: u64,
+    /// How many are invalid.
+    pub invalid_count: u64,
+    /// How many are the identity.
+    pub identity_count: u64,
+    /// Whether the identity is valid here.
+    pub identity_allowed: bool,
+}
+
+/// One invalid point.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BadPoint<'a> {
+    /// How many points come before it in the file.
+    pub index: u64,
+    /// Its line, JSON path, or section, index and byte offset.
+    pub location: String,
+    /// The first reason that applies.
+    pub reason: Reason,
+    /// The likely cause, for the first few points.
+    pub hint: Option<&'a str>,
+}
+
+/// A claim about the points of a setup.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Relation {
+    /// A name for programs.
+    pub name: &'static str,
+    /// The claim, in words.
+    pub statement: &'static str,
+    /// Whether it holds.
+    pub outcome: Outcome,
+}
+
+/// Whether a [`Relation`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It passed a check that a broken relation passes with probability at most 2^-`soundness_bits`.
+    Holds {
+        /// The exponent of that bound.
+        soundness_bits: u32,
+    },
+    /// It certainly does not hold.
+    Broken,
+    /// It could not be checked, for this reason.
+    NotChecked(&'static str),
+}
+
+impl FileReport {
+    pub(crate) fn new(
+        file: ReadFile,
+        tally: Tally,
+        relations: Vec<Relation>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let ReadFile { format, sha256, bytes, mut outline } = file;
+        let mut fields = Vec::new();
+        for (id, (field, count)) in (0..).zip(&outline.fields) {
+            let found = tally.field(FieldId(id));
+            let identity_allowed = field.identity.allows(options);
+            if identity_allowed && field.identity != IdentityRule::Legal && found.identities > 0 {
+                outline.warnings.push(format!(
+                    "the identity is unusual in {}, and occurs there {} of {count} times",
+                    field.name, found.identities
+                ));
+            }
+            fields.push(FieldSummary {
+                name: field.name.clone(),
+                curve: field.kind.curve,
+                group: field.kind.group,
+                encoding: field.kind.encoding,
+                count: *count,
+                invalid_count: found.invalid,
+                identity_count: found.identities,
+                identity_allowed,
+            });
+        }
+        let locators: Vec<Field> = outline.fields.into_iter().map(|(field, _)| field).collect();
+        let hints = tally.samples.iter().map(|(slot, (flaw, bytes))| {
+            let validator = locators[usize::from(slot.field.0)].kind.validator().backend(options.backend);
+            let from_bytes = || if bytes.is_empty() { None } else { validator.hint(bytes, flaw.reason) };
+            flaw.hint.map(String::from).or_else(from_bytes)
+        });
+        let method = match tally.method() {
+            Some(method) => method,
+            None => method_for_no_points(&locators, options)?,
+        };
+        Ok(Self {
+            format,
+            layout: outline.layout,
+            sha256,
+            bytes,
+            count: outline.count,
+            invalid_count: fields.iter().map(|field| field.invalid_count).sum(),
+            identity_count: fields.iter().map(|field| field.identity_count).sum(),
+            soundness_bits: options.soundness_bits,
+            method,
+            fields,
+            relations,
+            warnings: outline.warnings,
+            not_checked: outline.not_checked,
+            hints: hints.collect(),
+            locators,
+            invalid: tally.listed.into_sorted_vec(),
+        })
+    }
+
+    /// Whether every point is valid and no relation is broken.
+    pub fn is_valid(&self) -> bool {
+        self.invalid_count == 0 && self.relations.iter().all(|relation| relation.outcome != Outcome::Broken)
+    }
+
+    /// The invalid points in the file's order, up to [`Options::max_listed`].
+    pub fn invalid(&self) -> impl ExactSizeIterator<Item = BadPoint<'_>> {
+        self.invalid.iter().enumerate().map(|(rank, &(slot, reason))| BadPoint {
+            index: slot.index,
+            location: self.locators[usize::from(slot.field.0)].locate(slot.place),
+            reason,
+            hint: self.hints.get(rank).and_then(Option::as_deref),
+        })
+    }
+}
+
+/// What the service would name for an empty list.
+fn method_for_no_points(fields: &[Field], options: &Options) -> Result<Method, Error> {
+    let validator = fields.first().map_or(Validator::new(Curve::Bls12_381, Group::G1), |field| field.kind.validator());
+    Ok(validator.method(options.method).backend(options.backend).validate_packed(&[])?.method)
+}

@@ -1,0 +1,11 @@
+//! The readers, the relations and the pipeline, on files that arkworks helps to write.
+
+mod json;
+mod pipeline;
+mod properties;
+mod relations;
+mod samples;
+mod snarkjs;
+mod support;
+mod text;
+mod vector;

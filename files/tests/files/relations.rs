@@ -1,0 +1,119 @@
+use crate::{samples::*, support::*};
+use ark_bls12_381::{Bls12_381, G1Affine};
+use ark_bn254::Bn254;
+use ark_ec::{AffineRepr, CurveGroup};
+use pointgate_files::{FileReport, Outcome};
+use std::num::NonZeroUsize;
+
+fn holding(report: &FileReport) -> Vec<&str> {
+    let holds = Outcome::Holds { soundness_bits: 128 };
+    report.relations.iter().filter(|relation| relation.outcome == holds).map(|relation| relation.name).collect()
+}
+
+fn broken_by(change: impl FnOnce(&mut Kzg)) -> Vec<&'static str> {
+    let mut setup = KZG.clone();
+    change(&mut setup);
+    // Small folds, so that some steps cross from one to the next.
+    let report = check_with(setup.text(), &with(|it| it.chunk_points = NonZeroUsize::new(3).unwrap()));
+    assert_eq!((report.invalid_count, report.is_valid()), (0, broken(&report).is_empty()));
+    broken(&report)
+}
+
+fn shift<A: AffineRepr>(point: &mut A, by: A) {
+    *point = (*point + by).into_affine();
+}
+
+#[test]
+fn honest_setups_hold_in_every_layout() {
+    let all = ["generators", "g1_powers", "g2_powers", "g1_lagrange"];
+    let early = KZG
+        .json()
+        .to_string()
+        .replace("g1_monomial", "setup_G1")
+        .replace("g1_lagrange", "setup_G1_lagrange")
+        .replace("g2_monomial", "setup_G2");
+    for (file, expected) in [
+        (KZG.text(), &all[..]),
+        (KZG.json().to_string(), &all),
+        (early, &all),
+        (Kzg { lagrange: vec![], ..KZG.clone() }.text(), &all[..3]),
+        (Kzg { monomial: vec![], ..KZG.clone() }.text(), &["generators", "g2_powers", "g1_lagrange"]),
+    ] {
+        let report = check(file);
+        assert!(report.is_valid() && report.warnings.is_empty(), "{report:?}");
+        assert_eq!(holding(&report), expected);
+    }
+    assert_eq!(broken_by(|_| ()), [""; 0]);
+}
+
+#[test]
+fn every_single_point_takes_part() {
+    let g = G1Affine::generator();
+    for index in 0..8 {
+        assert!(broken_by(|it| shift(&mut it.monomial[index], g)).contains(&"g1_powers"), "{index}");
+        assert!(broken_by(|it| shift(&mut it.lagrange[index], g)).contains(&"g1_lagrange"), "{index}");
+    }
+    for index in 0..4 {
+        assert!(broken_by(|it| shift(&mut it.g2[index], AffineRepr::generator())).contains(&"g2_powers"), "{index}");
+    }
+}
+
+/// Neither a swap nor a cancelling pair changes a sum with equal coefficients.
+#[test]
+fn swapped_and_cancelling_points_break_only_their_relation() {
+    assert_eq!(broken_by(|it| it.monomial.swap(4, 5)), ["g1_powers"]);
+    assert_eq!(broken_by(|it| it.g2.swap(2, 3)), ["g2_powers"]);
+    assert_eq!(broken_by(|it| it.lagrange.swap(1, 4)), ["g1_lagrange"]);
+    let cancelling = broken_by(|it| {
+        shift(&mut it.monomial[2], G1Affine::generator());
+        shift(&mut it.monomial[5], -G1Affine::generator());
+    });
+    assert_eq!(cancelling, ["g1_powers"]);
+    assert!(broken_by(|it| (it.monomial.clear(), it.lagrange.swap(1, 4)).1).contains(&"g1_lagrange"));
+}
+
+#[test]
+fn blocks_must_share_their_secret_and_their_generator() {
+    let other = Kzg::new(1338);
+    assert_eq!(broken_by(|it| it.lagrange = other.lagrange), ["g1_lagrange"]);
+    assert_eq!(broken_by(|it| it.monomial = other.monomial), ["g1_powers", "g2_powers"]);
+    assert_eq!(broken_by(|it| it.monomial = powers(2, 1337, 8)), ["generators"]);
+    assert_eq!(broken_by(|it| it.g2 = powers(2, 1337, 4)), ["generators"]);
+    assert_eq!(broken_by(|it| it.lagrange.iter_mut().for_each(|point| shift(point, *point))), ["generators"]);
+}
+
+#[test]
+fn nothing_is_concluded_from_invalid_points() {
+    let victim = &hexes(&KZG.monomial)[5];
+    for (bad, reason) in
+        [(hex(order_three()), "not_in_subgroup"), ("00".repeat(48), "bad_flags"), ("zz".into(), "bad_hex")]
+    {
+        let report =
+            check_with(KZG.text().replace(victim, &bad), &with(|it| it.chunk_points = NonZeroUsize::new(3).unwrap()));
+        assert_eq!(findings(&report), [format!("line 20, g1_monomial[5]: {reason}")]);
+        assert_eq!(report.relations.len(), 4);
+        assert!(report.relations.iter().all(|relation| matches!(relation.outcome, Outcome::NotChecked(_))));
+    }
+}
+
+#[test]
+fn each_ptau_section_has_its_relation() {
+    for (ptau, g1_width) in [(Sections::ptau::<Bn254>(9), 64), (Sections::ptau::<Bls12_381>(9), 96)] {
+        let all = ["generators", "g1_powers", "g2_powers", "alpha_powers", "beta_powers", "beta_g2"];
+        assert_eq!(holding(&check(ptau.changed(|it| it.1.reverse()))), all);
+        for (section, width, name) in
+            [(2, g1_width, all[1]), (3, 2 * g1_width, all[2]), (4, g1_width, all[3]), (5, g1_width, all[4])]
+        {
+            let swapped = ptau.changed(|it| it.body(section)[2 * width..4 * width].rotate_left(width));
+            assert_eq!(broken(&check(swapped)), [name]);
+        }
+        assert_eq!(broken(&check(ptau.changed(|it| *it.body(5) = it.body(4).clone()))), ["beta_g2"]);
+    }
+}
+
+#[test]
+fn a_setup_without_contribution_draws_warnings() {
+    let report = check(Sections::ptau::<Bn254>(1).changed(|it| *it.body(7) = vec![0; 4]));
+    assert!(report.is_valid() && warns(&report, "τ = 1") && warns(&report, "records no contribution"));
+    assert!(warns(&check(Kzg::new(1).text()), "τ = 1"));
+}
