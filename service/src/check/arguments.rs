@@ -1,0 +1,134 @@
+//! The flags of `pointgate check`.
+
+use clap::{
+    Args, ValueHint,
+    builder::{PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
+use pointgate_core::{Backend, Curve, Encoding, Group, Method};
+use pointgate_files::{Format, Options};
+use std::{num::NonZeroUsize, path::PathBuf};
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 all valid, 1 an invalid point or a broken relation, 2 could not check.
+
+Examples:
+  pointgate check trusted_setup.txt
+  pointgate check circuit.zkey --json
+  pointgate check signatures.txt --group g2 --reject-identity
+  pointgate check points.bin --curve bn254 --encoding gnark-uncompressed
+  pointgate check final.ptau --server http://127.0.0.1:8080";
+
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Arguments {
+    /// A KZG setup, a snarkjs file, a blob bundle, deposit data, or a list or vector of points; - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) file: PathBuf,
+    /// The file's format; auto goes by the content
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = format_parser())]
+    format: FormatChoice,
+    /// The curve of a list [default: bls12-381]; a container must agree with it
+    #[arg(long)]
+    curve: Option<Curve>,
+    /// The group of a list: g1, g2 or gt [default: g1]
+    #[arg(long)]
+    group: Option<Group>,
+    /// The encoding of a list [default: the curve's; see `pointgate curves`]
+    #[arg(long)]
+    encoding: Option<Encoding>,
+    /// The column of a text table that holds the points, from 1
+    #[arg(long, value_name = "N")]
+    column: Option<NonZeroUsize>,
+    /// Refuse the identity everywhere, also where the file's layout allows it
+    #[arg(long)]
+    reject_identity: bool,
+    /// Accept the identity in a proof
+    #[arg(long, conflicts_with = "reject_identity")]
+    allow_identity: bool,
+    /// A bad point or a broken relation passes with probability at most 2^-BITS
+    #[arg(long, value_name = "BITS", default_value_t = Options::default().soundness_bits)]
+    #[arg(value_parser = value_parser!(u32).range(60..=256))]
+    soundness_bits: u32,
+    /// The membership test; the verdicts never depend on it
+    #[arg(long, default_value_t = Method::Auto)]
+    method: Method,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// List at most this many invalid points; all are counted
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_listed)]
+    max_listed: usize,
+    /// Show no progress bar on a terminal
+    #[arg(long)]
+    pub(super) no_progress: bool,
+    /// Compute threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(super) threads: Option<u16>,
+    /// The field arithmetic: auto, ifma, avx512, adx or portable
+    #[arg(long, default_value_t = Backend::Auto)]
+    backend: Backend,
+    /// The most points in one batch or request
+    #[arg(long, value_name = "N", default_value_t = Options::default().chunk_points)]
+    chunk_points: NonZeroUsize,
+    #[command(flatten)]
+    pub(super) remote: RemoteArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Using a running service")]
+pub(super) struct RemoteArguments {
+    /// Send the points to the REST address of a service, such as http://127.0.0.1:8080
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    pub server: Option<String>,
+    /// Requests under way at once
+    #[arg(long, value_name = "N", default_value_t = 4, requires = "server")]
+    #[arg(value_parser = value_parser!(u16).range(1..=256))]
+    pub concurrency: u16,
+    /// How often to repeat a request that met a busy or unreachable service
+    #[arg(long, value_name = "N", default_value_t = 5, requires = "server")]
+    pub retries: u16,
+    /// The time limit of one request
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, requires = "server")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub timeout: u32,
+    /// A file whose first line is the service's bearer token
+    #[arg(long, value_name = "FILE", requires = "server")]
+    pub auth_token_file: Option<PathBuf>,
+    /// Trust these PEM certificates in place of the public authorities
+    #[arg(long, value_name = "FILE", requires = "server")]
+    pub tls_ca: Option<PathBuf>,
+    /// A PEM client certificate chain
+    #[arg(long, value_name = "FILE", requires_all = ["server", "tls_key"])]
+    pub tls_cert: Option<PathBuf>,
+    /// The client certificate's PEM private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    pub tls_key: Option<PathBuf>,
+}
+
+/// `None` is `auto`.
+type FormatChoice = Option<Format>;
+
+fn format_parser() -> impl TypedValueParser<Value = FormatChoice> {
+    PossibleValuesParser::new(["auto"].into_iter().chain(Format::ALL.iter().map(|format| format.name())))
+        .map(|name| Format::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(&name)))
+}
+
+impl Arguments {
+    pub(super) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.format = self.format;
+        options.curve = self.curve;
+        options.group = self.group;
+        options.encoding = self.encoding;
+        options.column = self.column;
+        options.reject_identity = self.reject_identity;
+        options.allow_identity = self.allow_identity;
+        options.soundness_bits = self.soundness_bits;
+        options.method = self.method;
+        options.backend = self.backend;
+        options.chunk_points = self.chunk_points;
+        options.max_listed = self.max_listed;
+        options
+    }
+}

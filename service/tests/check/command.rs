@@ -1,0 +1,90 @@
+use crate::support::*;
+use ark_bls12_381::{G1Affine, G2Affine};
+use pointgate::answer::Verdict;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use std::fs;
+
+#[test]
+fn a_valid_file_exits_0_and_says_what_was_checked() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), setup_lines().join("\r\n"));
+    let path = folder.path().join("setup\x1b[2J.txt");
+    fs::write(&path, &text).unwrap();
+
+    let run = run(&[path.to_str().unwrap(), "--threads", "1", "--backend", "portable"], b"");
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+    for expected in [
+        r"setup\u{1b}[2J.txt",
+        &const_hex::encode(Sha256::digest(&text)),
+        "c-kzg trusted setup: G1 monomial, G2 monomial",
+        "the G1 points are successive powers of τ (error at most 2^-128)",
+        "Not checked",
+    ] {
+        assert!(run.stdout.contains(expected), "{expected} is not in {}", run.stdout);
+    }
+    assert!(run.stdout.ends_with("\nOK: 11 valid points\n"));
+}
+
+#[test]
+fn json_is_the_rest_answer_with_locations() {
+    let run = check(mixed_list(), &["--json"]);
+    assert_eq!((run.code, findings(&run.json())), (1, MIXED_FINDINGS.map(String::from).into()));
+
+    let verdict: Verdict = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((verdict.valid, verdict.count, verdict.soundness_bits), (false, 100, 128));
+    assert_eq!((verdict.invalid_count, verdict.identity_count), (Some(3), Some(1)));
+    let invalid = verdict.invalid.unwrap();
+    assert_eq!(invalid.iter().map(|entry| entry.index).collect::<Vec<_>>(), [3, 42, 99]);
+    assert!(invalid[2].hint.is_some(), "zeros for the identity deserve a hint");
+}
+
+#[test]
+fn text_names_the_bad_points_and_counts_those_it_leaves_out() {
+    let run = check(mixed_list(), &["--reject-identity", "--max-listed", "2"]);
+    assert_eq!(run.code, 1);
+    for expected in
+        ["line 4: not_in_subgroup", "line 42: identity", "2 more", "FAILED: 96 valid points, 4 invalid points"]
+    {
+        assert!(run.stdout.contains(expected), "{expected} is not in {}", run.stdout);
+    }
+}
+
+#[test]
+fn a_broken_relation_exits_1() {
+    let mut lines = setup_lines();
+    lines.swap(5, 6);
+    let run = check(lines.join("\n"), &["--json"]);
+    let report = run.json();
+    assert_eq!((run.code, &report["valid"], &report["invalid_count"]), (1, &json!(false), &json!(0)));
+    let relations = report["relations"].as_array().unwrap().iter().map(|it| json!([it["name"], it["holds"]]));
+    assert_eq!(
+        json!(relations.collect::<Vec<_>>()),
+        json!([["generators", true], ["g1_powers", false], ["g2_powers", true]])
+    );
+    assert!(check(lines.join("\n"), &[]).stdout.ends_with("FAILED: 11 valid points, 1 broken relation\n"));
+}
+
+#[test]
+fn flags_describe_a_list() {
+    let signatures = doublings::<G2Affine>(2).join("\n");
+    assert_eq!(findings(&check(&signatures, &["--json"]).json()), ["line 1: bad_length", "line 2: bad_length"]);
+    let report =
+        check(&signatures, &["--json", "--group", "G2", "--method", "order", "--soundness-bits", "200"]).json();
+    assert_eq!(json!([report["valid"], report["method"], report["soundness_bits"]]), json!([true, "order", 200]));
+
+    let bn254_generator = format!("{:064x}{:064x}", 1, 2);
+    assert_eq!(check(&bn254_generator, &["--curve", "alt_bn128"]).code, 0);
+    assert_eq!(check(const_hex::decode(bn254_generator).unwrap(), &["--curve", "bn254", "--format", "packed"]).code, 0);
+}
+
+#[test]
+fn what_cannot_be_checked_exits_2() {
+    let point = &doublings::<G1Affine>(1)[0];
+    run(&["no-such-file"], b"").assert_could_not_check("cannot open no-such-file");
+    check("", &["--json"]).assert_could_not_check("the file is empty");
+    check(setup_lines()[..9].join("\n"), &["--json"]).assert_could_not_check("truncated");
+    check(point, &["--curve", "bn254", "--encoding", "zcash"]).assert_could_not_check("evm");
+    check(point, &["--curve", "nonesuch"]).assert_could_not_check("bls12-381");
+    check(point, &["--format", "ptau"]).assert_could_not_check("does not start with \"ptau\"");
+    check(point, &["--retries", "1"]).assert_could_not_check("--server");
+}

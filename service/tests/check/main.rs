@@ -1,0 +1,6 @@
+//! `pointgate check`, run as users run it.
+
+mod command;
+mod public;
+mod remote;
+mod support;
