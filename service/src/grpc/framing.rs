@@ -1,0 +1,74 @@
+//! gRPC's envelope: the prefix of a message, the caller's timeout, and the closing status.
+//!
+//! tonic's server would buffer a whole message and decode it on an async thread before any code of ours ran. Reading
+//! the prefix here lets the engine refuse a message before it is buffered, and decode it where it chooses.
+
+use crate::{
+    engine::LeasedBytes,
+    error::{ApiError, ErrorKind, Result},
+    exchange::{Gateway, Upload},
+};
+use axum::http::HeaderMap;
+use prost::Message;
+use std::time::Duration;
+use tonic::Status;
+
+/// A flag for compression, then the length in four big-endian bytes.
+const PREFIX_BYTES: usize = 5;
+
+pub(super) async fn read_message(upload: &mut Upload, gateway: &Gateway) -> Result<LeasedBytes> {
+    let prefix = <[u8; PREFIX_BYTES]>::try_from(upload.read_at_most(PREFIX_BYTES, gateway).await?.bytes);
+    match prefix {
+        Ok([0, length @ ..]) => upload.read_exactly(u32::from_be_bytes(length) as usize, gateway).await,
+        Ok(_) => Err(ErrorKind::UnsupportedMediaType.because("compressed messages are not supported")),
+        Err(_) => Err(ErrorKind::BadRequest.because("the request ended where a message should begin")),
+    }
+}
+
+/// The `grpc-timeout` header: up to eight digits and a unit.
+pub(super) fn callers_timeout(headers: &HeaderMap) -> Result<Option<Duration>> {
+    let parse = |text: &str| {
+        let (digits, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+        let unit = match unit {
+            "H" => Duration::from_secs(3600),
+            "M" => Duration::from_secs(60),
+            "S" => Duration::from_secs(1),
+            "m" => Duration::from_millis(1),
+            "u" => Duration::from_micros(1),
+            "n" => Duration::from_nanos(1),
+            _ => return None,
+        };
+        unit.checked_mul(digits.parse().ok()?)
+    };
+    let malformed = || ApiError::bad_field("grpc-timeout", "expected digits and a unit");
+    headers.get("grpc-timeout").map(|value| value.to_str().ok().and_then(parse).ok_or_else(malformed)).transpose()
+}
+
+pub(super) fn trailers(result: Result<()>) -> HeaderMap {
+    let mut trailers = HeaderMap::new();
+    // Were the status not written, the caller would see a call without one, which is an error.
+    let _ = result.map_or_else(ApiError::into_status, |()| Status::ok("")).add_header(&mut trailers);
+    trailers
+}
+
+/// One outgoing message behind its prefix.
+pub(super) struct Framed(Vec<u8>);
+
+impl Framed {
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        let mut buffer = Vec::with_capacity(PREFIX_BYTES + bytes);
+        buffer.extend([0; PREFIX_BYTES]);
+        Self(buffer)
+    }
+
+    pub(super) fn append(&mut self, fields: &impl Message) -> Result<()> {
+        fields.encode(&mut self.0).map_err(|error| ErrorKind::Internal.because(error))
+    }
+
+    pub(super) fn finish(mut self) -> Result<Vec<u8>> {
+        let length = u32::try_from(self.0.len() - PREFIX_BYTES)
+            .map_err(|_| ErrorKind::TooLarge.because("the answer is over 4 GiB; send the request in smaller parts"))?;
+        self.0[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
+        Ok(self.0)
+    }
+}

@@ -1,0 +1,251 @@
+//! The gRPC services: `pointgate.v1.Validator`, health and reflection.
+
+mod decode;
+mod encode;
+mod framing;
+
+use crate::{
+    engine::{LeasedBytes, Parsed},
+    error::{ApiError, ErrorKind, Result},
+    exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, draining},
+    operation::Operation,
+};
+use axum::{
+    Router,
+    body::Body,
+    extract::{Request, State},
+    http::{HeaderValue, header::CONTENT_TYPE},
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, post},
+};
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full};
+use std::{convert::Infallible, future::ready, sync::Arc, time::Duration};
+use tokio::time::timeout;
+use tonic_health::{
+    pb::health_server::HealthServer,
+    server::{HealthReporter, HealthService},
+};
+use tower::{Service, ServiceExt};
+
+pub(crate) const SERVICE_NAME: &str = "pointgate.v1.Validator";
+/// How much a peer may send on one HTTP/2 stream before we read it.
+pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
+
+const TRANSPORT: &str = "grpc";
+/// The largest health or reflection request.
+const SMALL_MESSAGE_BYTES: usize = 4096;
+
+pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::Result<Router> {
+    let method = |name: &str| format!("/{SERVICE_NAME}/{name}");
+    let unary = |operation| post(move |State(gateway), request| unary(gateway, operation, request));
+    let catalog = Bytes::from(encode::list_curves().map_err(ApiError::into_status)?);
+    let descriptors = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(pointgate_proto::FILE_DESCRIPTOR_SET)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    let reflection_v1 = descriptors().build_v1()?.max_decoding_message_size(SMALL_MESSAGE_BYTES);
+    let reflection_v1alpha = descriptors().build_v1alpha()?.max_decoding_message_size(SMALL_MESSAGE_BYTES);
+    let health = HealthServer::new(HealthService::from_health_reporter(health));
+
+    let router = Router::new()
+        .route(&method("Validate"), unary(Operation::Validate))
+        .route(&method("CheckPairings"), unary(Operation::CheckPairings))
+        .route(&method("ClearCofactor"), unary(Operation::ClearCofactor))
+        .route(&method("ValidateStream"), post(validate_stream))
+        .route(&method("ListCurves"), post(move |State(gateway), request| list_curves(gateway, request, catalog)))
+        .route("/grpc.health.v1.Health/{method}", health_route(health.max_decoding_message_size(SMALL_MESSAGE_BYTES)))
+        .route("/grpc.reflection.v1.ServerReflection/{method}", reflection_route(reflection_v1))
+        .route("/grpc.reflection.v1alpha.ServerReflection/{method}", reflection_route(reflection_v1alpha))
+        .fallback(unknown_method);
+    Ok(router.with_state(gateway.clone()))
+}
+
+async fn unary(gateway: Arc<Gateway>, operation: Operation, request: Request) -> Response {
+    let (exchange, mut upload) = Exchange::begin(gateway, TRANSPORT, operation.route(), request);
+    let work = async {
+        let message = only_message(&mut upload, &exchange.gateway).await?;
+        let engine = &exchange.gateway.engine;
+        let parsed = engine.parse(message, move |message, lease, settings| match operation {
+            Operation::Validate => Ok(decode::validate(message, None, lease, settings)?.0),
+            Operation::CheckPairings => decode::check_pairings(message, lease, settings),
+            Operation::ClearCofactor => decode::clear_cofactor(message, lease, settings),
+        });
+        let Parsed { request: job, lease } = parsed.await?;
+        let answer = engine.answer(job, lease, move |outcome| match operation {
+            Operation::Validate => encode::validate(outcome, 0),
+            Operation::CheckPairings => encode::check_pairings(outcome),
+            Operation::ClearCofactor => encode::clear_cofactor(outcome),
+        });
+        answer.await
+    };
+    let result = async { exchange.guard(admit(&exchange)?, work).await }.await.map(|answer| deliver(&exchange, answer));
+    conclude(exchange, result)
+}
+
+/// A second message is refused: ignoring it would let its points pass for checked.
+async fn only_message(upload: &mut Upload, gateway: &Gateway) -> Result<LeasedBytes> {
+    let message = framing::read_message(upload, gateway).await?;
+    if upload.read_at_most(1, gateway).await?.bytes.is_empty() {
+        return Ok(message);
+    }
+    Err(ErrorKind::BadRequest.because("this method takes one message; ValidateStream takes many"))
+}
+
+async fn list_curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) -> Response {
+    let (exchange, _) = Exchange::begin(gateway, TRANSPORT, "curves", request);
+    let result = exchange.admit().map(|()| single_message(catalog));
+    conclude(exchange, result)
+}
+
+async fn validate_stream(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
+    let (mut exchange, upload) = Exchange::begin(gateway, TRANSPORT, "validate-stream", request);
+    // While one chunk is being checked, the next ones wait in the HTTP/2 window.
+    let admission =
+        admit(&exchange).and_then(|limit| Ok((limit, exchange.gateway.engine.lease(STREAM_WINDOW as usize)?)));
+    let (callers_timeout, window) = match admission {
+        Ok(admitted) => admitted,
+        Err(error) => return conclude(exchange, Err(error)),
+    };
+    let (download, body) = exchange.download();
+    let response = exchange.label(grpc_response(body));
+    tokio::spawn(async move {
+        let _window = window;
+        let ended = tokio::select! {
+            ended = answer_chunks(&exchange, upload, &download, callers_timeout) => ended.transpose(),
+            () = download.abandoned() => None,
+        };
+        if let Some(result) = ended {
+            exchange.record(&result);
+            download.finish(Some(framing::trailers(result))).await;
+        }
+    });
+    response
+}
+
+/// `None` if the peer stopped taking answers.
+async fn answer_chunks(
+    exchange: &Exchange,
+    mut upload: Upload,
+    download: &Download,
+    callers_timeout: Option<Duration>,
+) -> Result<Option<()>> {
+    let gateway = &exchange.gateway;
+    let (mut inherited, mut next_index) = (None, 0);
+    while has_next_chunk(exchange, &mut upload, callers_timeout).await? {
+        let chunk = async {
+            let message = framing::read_message(&mut upload, gateway).await?;
+            let parsed = gateway
+                .engine
+                .parse(message, move |message, lease, settings| decode::validate(message, inherited, lease, settings));
+            let Parsed { request: (job, options), lease } = parsed.await?;
+            let first_index = next_index;
+            (inherited, next_index) = (Some(options), first_index + job.count() as u64);
+            gateway.engine.answer(job, lease, move |outcome| encode::validate(outcome, first_index)).await
+        };
+        if download.send(exchange.guard(callers_timeout, chunk).await?).await.is_err() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(()))
+}
+
+async fn has_next_chunk(exchange: &Exchange, upload: &mut Upload, callers_timeout: Option<Duration>) -> Result<bool> {
+    let Gateway { settings, closing, .. } = &*exchange.gateway;
+    let idle = || ErrorKind::TooSlow.because("the stream was idle for too long (--idle-timeout-ms)");
+    let waiting = async {
+        let has_more = tokio::select! {
+            biased;
+            has_more = timeout(settings.idle_timeout, upload.has_more()) => has_more.map_err(|_| idle())??,
+            () = closing.cancelled() => true,
+        };
+        if has_more && closing.is_cancelled() { Err(draining()) } else { Ok(has_more) }
+    };
+    exchange.until(callers_timeout, waiting).await
+}
+
+/// Health checks need no token and are never shed.
+fn health_route(service: impl TonicService) -> MethodRouter<Arc<Gateway>> {
+    post(move |State(gateway): State<Arc<Gateway>>, request: Request| async move {
+        match timeout(gateway.settings.stall_timeout, service.oneshot(request)).await {
+            Ok(response) => response.into_response(),
+            Err(_) => failure(ErrorKind::TooSlow.because("the request did not arrive in time (--stall-timeout-ms)")),
+        }
+    })
+}
+
+fn reflection_route(service: impl TonicService) -> MethodRouter<Arc<Gateway>> {
+    post(move |State(gateway), request| async move {
+        let (exchange, upload) = Exchange::begin(gateway, TRANSPORT, "reflection", request);
+        let result = async {
+            exchange.admit()?;
+            let window = exchange.gateway.engine.lease(STREAM_WINDOW as usize)?;
+            let Ok(response) = service.oneshot(Request::from_parts(exchange.head.clone(), upload.into_body())).await;
+            Ok(response.map(|body| {
+                Body::new(body.map_frame(move |frame| {
+                    let _held_by_the_body = &window;
+                    frame
+                }))
+            }))
+        };
+        let result = result.await;
+        conclude(exchange, result)
+    })
+}
+
+trait TonicService:
+    Service<Request, Response = Response<tonic::body::Body>, Error = Infallible, Future: Send>
+    + Clone
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+impl<S> TonicService for S where
+    S: Service<Request, Response = Response<tonic::body::Body>, Error = Infallible, Future: Send>
+        + Clone
+        + Send
+        + Sync
+        + 'static
+{
+}
+
+async fn unknown_method(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
+    let error = ErrorKind::NotFound.because("there is no such method; server reflection lists the methods");
+    conclude(Exchange::begin(gateway, TRANSPORT, "unknown", request).0, Err(error))
+}
+
+/// Admits the caller, and gives its timeout.
+fn admit(exchange: &Exchange) -> Result<Option<Duration>> {
+    exchange.admit()?;
+    framing::callers_timeout(&exchange.head.headers)
+}
+
+fn deliver(exchange: &Exchange, answer: LeasedBytes) -> Response {
+    if answer.bytes.len() <= SLICE_BYTES {
+        return single_message(answer.into());
+    }
+    let (download, body) = exchange.download();
+    tokio::spawn(download.send_all(answer, Some(framing::trailers(Ok(())))));
+    grpc_response(body)
+}
+
+fn single_message(message: Bytes) -> Response {
+    grpc_response(Body::new(Full::new(message).with_trailers(ready(Some(Ok(framing::trailers(Ok(()))))))))
+}
+
+fn grpc_response(body: Body) -> Response {
+    ([(CONTENT_TYPE, HeaderValue::from_static("application/grpc"))], body).into_response()
+}
+
+/// The status goes in the headers, where a proxy can see it and retry elsewhere.
+fn failure(error: ApiError) -> Response {
+    (framing::trailers(Err(error)), grpc_response(Body::empty())).into_response()
+}
+
+fn conclude(mut exchange: Exchange, result: Result<Response>) -> Response {
+    exchange.record(&result);
+    exchange.label(result.unwrap_or_else(failure))
+}

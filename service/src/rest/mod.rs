@@ -1,0 +1,178 @@
+//! The REST routes.
+
+mod fields;
+mod json;
+mod openapi;
+mod render;
+
+use crate::{
+    catalog::Catalog,
+    engine::{Job, LeasedBytes, Parsed, PointInput},
+    error::{ApiError, ErrorKind, Result, excerpt},
+    exchange::{Exchange, Gateway, SLICE_BYTES, Upload, draining},
+    operation::Operation,
+};
+use axum::{
+    Router,
+    body::Body,
+    extract::{Query, Request, State},
+    http::{HeaderValue, header},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use bytes::Bytes;
+use std::sync::Arc;
+
+const JSON: &str = "application/json";
+const PACKED: &str = "application/octet-stream";
+const PROBLEM_JSON: &str = "application/problem+json";
+const TRANSPORT: &str = "rest";
+
+type Shared = State<Arc<Gateway>>;
+
+fn path(operation: Operation) -> String {
+    format!("/v1/{}", operation.route())
+}
+
+pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
+    let catalog = Bytes::from(serde_json::to_vec(&Catalog::new())?);
+    let openapi = Bytes::from(serde_json::to_vec(&openapi::document(&gateway.settings))?);
+    let mut router = probes()
+        .route("/v1/curves", get(move |State(gateway), request| curves(gateway, request, catalog)))
+        .route("/openapi.json", get(move || async { json_response(openapi.into()) }));
+    for operation in Operation::ALL {
+        router =
+            router.route(&path(operation), post(move |State(gateway), request| compute(gateway, operation, request)));
+    }
+    Ok(with_fallbacks(router, gateway))
+}
+
+/// The routes of the admin listener.
+pub(crate) fn admin_router(gateway: &Arc<Gateway>) -> Router {
+    with_fallbacks(probes(), gateway)
+}
+
+fn probes() -> Router<Arc<Gateway>> {
+    Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readiness))
+        .route("/metrics", get(metrics))
+}
+
+fn with_fallbacks(router: Router<Arc<Gateway>>, gateway: &Arc<Gateway>) -> Router {
+    router.fallback(unknown_route).method_not_allowed_fallback(wrong_method).with_state(gateway.clone())
+}
+
+async fn readiness(State(gateway): Shared) -> Response {
+    if gateway.metrics.ready.get() == 1 { "ready\n".into_response() } else { problem(draining()) }
+}
+
+async fn metrics(State(gateway): Shared) -> Response {
+    gateway.engine.update_gauges();
+    match gateway.metrics.render() {
+        Ok(text) => ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
+        Err(error) => problem(ErrorKind::Internal.because(error)),
+    }
+}
+
+async fn unknown_route(State(gateway): Shared, request: Request) -> Response {
+    let cause = format!("there is no route {:?}; /openapi.json lists the routes", excerpt(request.uri().path()));
+    conclude(Exchange::begin(gateway, TRANSPORT, "unknown", request).0, Err(ErrorKind::NotFound.because(cause)))
+}
+
+async fn wrong_method(State(gateway): Shared, request: Request) -> Response {
+    let error = ErrorKind::MethodNotAllowed.because("this route takes only the methods in the `allow` header");
+    conclude(Exchange::begin(gateway, TRANSPORT, "unknown", request).0, Err(error))
+}
+
+async fn curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) -> Response {
+    let (exchange, _) = Exchange::begin(gateway, TRANSPORT, "curves", request);
+    let result = exchange.admit().map(|()| json_response(catalog.into()));
+    conclude(exchange, result)
+}
+
+async fn compute(gateway: Arc<Gateway>, operation: Operation, request: Request) -> Response {
+    let (exchange, upload) = Exchange::begin(gateway, TRANSPORT, operation.route(), request);
+    let work = async {
+        exchange.admit()?;
+        let Parsed { request: job, lease } = read_job(&exchange, operation, upload).await?;
+        let render = if operation == Operation::ClearCofactor { render::cleared } else { render::verdict };
+        exchange.gateway.engine.answer(job, lease, render).await
+    };
+    let result = exchange.guard(None, work).await.map(|answer| deliver(&exchange, answer));
+    conclude(exchange, result)
+}
+
+async fn read_job(exchange: &Exchange, operation: Operation, mut upload: Upload) -> Result<Parsed<Job>> {
+    let gateway = &exchange.gateway;
+    let is_packed = is_packed(exchange, operation)?;
+    let Query(query) = Query::<Vec<(String, String)>>::try_from_uri(&exchange.head.uri)
+        .map_err(|rejection| ErrorKind::BadRequest.because(rejection.body_text()))?;
+    if is_packed {
+        let options = fields::read_query(operation, &query)?;
+        let build = if operation == Operation::ClearCofactor { Job::clear_cofactor } else { Job::validate };
+        // Bad options are refused before the body is read.
+        build(&options, PointInput::Packed { bytes: Bytes::new(), held: 0 }, &gateway.settings)?;
+        let LeasedBytes { bytes, lease } = upload.read_to_end(gateway).await?;
+        let input = PointInput::Packed { held: bytes.capacity(), bytes: bytes.into() };
+        return Ok(Parsed { request: build(&options, input, &gateway.settings)?, lease });
+    }
+    if let Some((name, _)) = query.first() {
+        let cause = "a JSON request takes its options in the body, not in the query string";
+        return Err(ApiError::bad_field(excerpt(name), cause));
+    }
+    let body = upload.read_to_end(gateway).await?;
+    let parsed = gateway.engine.parse(body, move |body, lease, settings| {
+        // Half of the text for the decoded bytes, and the other half for their offsets.
+        lease.resize(body.capacity() + body.len())?;
+        json::read(operation, &body, settings)
+    });
+    parsed.await
+}
+
+fn is_packed(exchange: &Exchange, operation: Operation) -> Result<bool> {
+    let headers = &exchange.head.headers;
+    if headers.get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
+        let error = ErrorKind::UnsupportedMediaType.because("compressed bodies are not supported");
+        return Err(error.in_field(header::CONTENT_ENCODING).accepting(["identity"]));
+    }
+    let accepted: &[&str] = if operation == Operation::CheckPairings { &[JSON] } else { &[JSON, PACKED] };
+    let given = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let essence = given.split(';').next().unwrap_or_default().trim();
+    let media_type = accepted.iter().find(|media_type| essence.eq_ignore_ascii_case(media_type)).ok_or_else(|| {
+        let error =
+            ErrorKind::UnsupportedMediaType.because(format_args!("unsupported content-type {:?}", excerpt(given)));
+        error.in_field(header::CONTENT_TYPE).accepting(accepted)
+    })?;
+    Ok(*media_type == PACKED)
+}
+
+fn deliver(exchange: &Exchange, answer: LeasedBytes) -> Response {
+    let length = answer.bytes.len();
+    if length <= SLICE_BYTES {
+        return json_response(Bytes::from(answer).into());
+    }
+    let (download, body) = exchange.download();
+    tokio::spawn(download.send_all(answer, None));
+    ([(header::CONTENT_LENGTH, length)], json_response(body)).into_response()
+}
+
+fn conclude(mut exchange: Exchange, result: Result<Response>) -> Response {
+    exchange.record(&result);
+    exchange.label(result.unwrap_or_else(problem))
+}
+
+fn json_response(body: Body) -> Response {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static(JSON))], body).into_response()
+}
+
+fn problem(error: ApiError) -> Response {
+    let advice = match error.kind {
+        ErrorKind::Overloaded | ErrorKind::Draining => Some([(header::RETRY_AFTER, "1")]),
+        ErrorKind::Unauthenticated => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+        _ => None,
+    };
+    let status = error.kind.http_status();
+    let body = serde_json::to_string(&error.into_problem()).unwrap_or_default() + "\n";
+    (status, [(header::CONTENT_TYPE, PROBLEM_JSON)], advice, body).into_response()
+}

@@ -1,0 +1,79 @@
+//! Writes an outcome as JSON. The long lists are written entry by entry, and never exist as values.
+
+use crate::{
+    answer::{InvalidEntry, Verdict},
+    engine::Outcome,
+    error::{ErrorKind, Result},
+};
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+/// The images of points under cofactor clearing.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Cleared<'a> {
+    /// The image of each point in hex, and null for an invalid one.
+    #[schema(value_type = Vec<Option<String>>)]
+    points: Points<'a>,
+    /// The inputs that are not points of the curve, in index order.
+    #[schema(value_type = Vec<InvalidEntry>)]
+    invalid: Entries<'a>,
+}
+
+#[derive(Serialize)]
+struct VerdictWithLists<'a> {
+    #[serde(flatten)]
+    head: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invalid: Option<Entries<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Points<'a>>,
+}
+
+struct Entries<'a>(&'a Outcome);
+struct Points<'a>(&'a Outcome);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.invalid().map(|(finding, hint)| InvalidEntry {
+            index: finding.index.into(),
+            reason: finding.reason.name().into(),
+            pair: finding.place.map(|(pair, _)| pair.into()),
+            group: finding.place.map(|(_, group)| group.name().into()),
+            hint: hint.map(String::from),
+            ..InvalidEntry::default()
+        }))
+    }
+}
+
+impl Serialize for Points<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_seq(self.0.points().map(|point| (!point.is_empty()).then(|| const_hex::encode_prefixed(point))))
+    }
+}
+
+pub(super) fn verdict(outcome: &Outcome) -> Result<Vec<u8>> {
+    let head = Verdict {
+        valid: outcome.is_valid(),
+        count: outcome.count as u64,
+        invalid_count: outcome.invalid_count(),
+        identity_count: outcome.identity_count(),
+        soundness_bits: outcome.soundness_bits,
+        method: outcome.method.name().into(),
+        invalid: None,
+        points: None,
+    };
+    let invalid = head.invalid_count.map(|_| Entries(outcome));
+    write(&VerdictWithLists { head, invalid, points: outcome.has_points().then_some(Points(outcome)) }, outcome)
+}
+
+pub(super) fn cleared(outcome: &Outcome) -> Result<Vec<u8>> {
+    write(&Cleared { points: Points(outcome), invalid: Entries(outcome) }, outcome)
+}
+
+fn write(answer: &impl Serialize, outcome: &Outcome) -> Result<Vec<u8>> {
+    let mut json = Vec::with_capacity(outcome.rendered_size());
+    serde_json::to_writer(&mut json, answer).map_err(|error| ErrorKind::Internal.because(error))?;
+    json.push(b'\n');
+    Ok(json)
+}
