@@ -1,6 +1,20 @@
-//! The pointgate service and command line.
+//! The pointgate service and command line. To validate points inside a program, use `pointgate-core`; this library
+//! is for starting a [`Server`] in a test, and for reading the REST [`answer`]s.
 
 pub mod answer;
+mod catalog;
+mod check;
 mod cli;
+mod engine;
+mod error;
+mod exchange;
+mod grpc;
+mod metrics;
+mod operation;
+mod rest;
+mod server;
+mod settings;
 
 pub use cli::run_command_line;
+pub use server::Server;
+pub use settings::Settings;

@@ -1,14 +1,26 @@
 //! The command line: its grammar, and which function each command runs.
 
+mod curves;
+mod health;
+mod serve;
+
 use clap::{CommandFactory, Parser, Subcommand};
+use pointgate_core::Backend;
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  pointgate check trusted_setup.txt
+  pointgate check --curve bn254 --group g2 points.txt
+  pointgate serve --http-addr 127.0.0.1:8080
+  pointgate curves bls12-381";
+
 /// Validates batches of elliptic-curve points and pairing equations, and names every bad one.
 #[derive(Parser)]
-#[command(name = "pointgate", version)]
+#[command(name = "pointgate", version = version(), after_help = EXAMPLES, max_term_width = 120)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -16,6 +28,14 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the REST and gRPC service
+    Serve(Box<serve::Serve>),
+    /// Check the points in a file, and name every bad one
+    Check(crate::check::Arguments),
+    /// List the curves, with their groups, encodings and methods
+    Curves(curves::Curves),
+    /// Ask a running server whether it is ready; exit 0 if it is, and 1 if not
+    Health(health::Health),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -33,11 +53,28 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Serve(serve) => serve.run(),
+        Command::Check(arguments) => crate::check::run(arguments),
+        Command::Curves(curves) => print(curves.listing()?.as_bytes()),
+        Command::Health(health) => Ok(health.run()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "pointgate", &mut script);
-            io::stdout().write_all(&script)?;
-            Ok(ExitCode::SUCCESS)
+            print(&script)
         }
     }
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn print(text: &[u8]) -> anyhow::Result<ExitCode> {
+    match io::stdout().write_all(text) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn version() -> String {
+    let chosen = std::env::var("POINTGATE_BACKEND").map_or(Ok(Backend::Auto), |name| name.parse());
+    let backend = chosen.and_then(Backend::resolve).map_or_else(|error| error.to_string(), |it| it.to_string());
+    format!("{} (back end: {backend})", env!("CARGO_PKG_VERSION"))
 }

@@ -44,6 +44,7 @@ const INLINE_BYTES: usize = 32 << 10;
 /// A running chunk cannot be cancelled, so both its estimated time and its size are bounded.
 const CHUNK_TIME: Duration = Duration::from_secs(1);
 const CHUNK_WEIGHT_PER_THREAD: usize = 1 << 14;
+const MAX_CHUNK_WEIGHT: usize = 1 << 20;
 /// Below this, a larger batch is still noticeably cheaper per point.
 const EFFICIENT_CHUNK_WEIGHT: usize = 1 << 16;
 
@@ -169,7 +170,7 @@ impl Engine {
     /// The weight that cuts the job into equal chunks within the bounds on time, size and working memory.
     fn chunk_weight(&self, job: &Job) -> usize {
         let threads = self.bulk.threads;
-        let by_size = EFFICIENT_CHUNK_WEIGHT.max(CHUNK_WEIGHT_PER_THREAD * threads as usize);
+        let by_size = (CHUNK_WEIGHT_PER_THREAD * threads as usize).clamp(EFFICIENT_CHUNK_WEIGHT, MAX_CHUNK_WEIGHT);
         let by_memory = (self.settings.max_inflight_bytes / 4 / job.working_memory_per_unit()).max(1);
         let by_time = job.cost.div_duration_f64(CHUNK_TIME * threads).ceil() as usize;
         let chunks = job.weight.div_ceil(by_size.min(by_memory)).max(by_time).max(1);

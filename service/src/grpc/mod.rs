@@ -9,6 +9,7 @@ use crate::{
     error::{ApiError, ErrorKind, Result},
     exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, draining},
     operation::Operation,
+    rest,
 };
 use axum::{
     Router,
@@ -32,6 +33,7 @@ pub(crate) const SERVICE_NAME: &str = "pointgate.v1.Validator";
 /// How much a peer may send on one HTTP/2 stream before we read it.
 pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
 
+const GRPC: &str = "application/grpc";
 const TRANSPORT: &str = "grpc";
 /// The largest health or reflection request.
 const SMALL_MESSAGE_BYTES: usize = 4096;
@@ -213,8 +215,16 @@ impl<S> TonicService for S where
 }
 
 async fn unknown_method(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
-    let error = ErrorKind::NotFound.because("there is no such method; server reflection lists the methods");
-    conclude(Exchange::begin(gateway, TRANSPORT, "unknown", request).0, Err(error))
+    let (mut exchange, _) = Exchange::begin(gateway, TRANSPORT, "unknown", request);
+    if exchange.head.headers.get(CONTENT_TYPE).is_some_and(|given| given.as_bytes().starts_with(GRPC.as_bytes())) {
+        let error = ErrorKind::NotFound.because("there is no such method; server reflection lists the methods");
+        return conclude(exchange, Err(error));
+    }
+    // A gRPC error has HTTP status 200, which a REST client on the wrong port would take for a verdict.
+    let result =
+        Err(ErrorKind::UnsupportedMediaType.because("this is the gRPC port; REST is on another (--http-addr)"));
+    exchange.record(&result);
+    exchange.label(result.unwrap_or_else(rest::problem))
 }
 
 /// Admits the caller, and gives its timeout.
@@ -237,7 +247,7 @@ fn single_message(message: Bytes) -> Response {
 }
 
 fn grpc_response(body: Body) -> Response {
-    ([(CONTENT_TYPE, HeaderValue::from_static("application/grpc"))], body).into_response()
+    ([(CONTENT_TYPE, HeaderValue::from_static(GRPC))], body).into_response()
 }
 
 /// The status goes in the headers, where a proxy can see it and retry elsewhere.

@@ -6,13 +6,13 @@
 
 use super::fields::{Field, Scalar, Seen};
 use crate::{
-    engine::{ByteList, Equations, Job, Options, PointInput, check_point_count},
+    engine::{Equations, Job, Options, PointInput, check_point_count},
     error::{ApiError, ErrorKind, Result},
     operation::Operation,
     settings::Settings,
 };
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use std::{fmt, mem};
+use std::fmt;
 
 pub(super) fn read(operation: Operation, body: &[u8], settings: &Settings) -> Result<Job> {
     let mut reader = Reader {
@@ -29,11 +29,10 @@ pub(super) fn read(operation: Operation, body: &[u8], settings: &Settings) -> Re
         let malformed = || ErrorKind::BadRequest.because(format_args!("the body is not valid JSON: {error}"));
         return Err(reader.refusal.unwrap_or_else(malformed));
     }
-    let Reader { options, mut list, .. } = reader;
-    let points = |list: &mut Equations| PointInput::List(mem::take::<ByteList>(&mut list.operands));
+    let Reader { options, list, .. } = reader;
     match operation {
-        Operation::Validate => Job::validate(&options, points(&mut list), settings),
-        Operation::ClearCofactor => Job::clear_cofactor(&options, points(&mut list), settings),
+        Operation::Validate => Job::validate(&options, PointInput::List(list.operands), settings),
+        Operation::ClearCofactor => Job::clear_cofactor(&options, PointInput::List(list.operands), settings),
         Operation::CheckPairings => Job::check_pairings(&options, list, settings),
     }
 }

@@ -166,7 +166,7 @@ fn json_response(body: Body) -> Response {
     ([(header::CONTENT_TYPE, HeaderValue::from_static(JSON))], body).into_response()
 }
 
-fn problem(error: ApiError) -> Response {
+pub(crate) fn problem(error: ApiError) -> Response {
     let advice = match error.kind {
         ErrorKind::Overloaded | ErrorKind::Draining => Some([(header::RETRY_AFTER, "1")]),
         ErrorKind::Unauthenticated => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
