@@ -12,11 +12,15 @@ fn each_index(count: usize, job: &(dyn Fn(usize) + Sync)) {
 }
 
 /// `job` of each item, in order.
-pub(crate) fn map<T: Send, R: Send>(items: impl Iterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+pub(crate) fn map<T: Send, R: Send>(mut items: impl Iterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+    map_erased(&mut items, &job)
+}
+
+fn map_erased<T: Send, R: Send>(items: &mut dyn Iterator<Item = T>, job: &(dyn Fn(T) -> R + Sync)) -> Vec<R> {
     let slots: Vec<_> = items.map(|item| Mutex::new((Some(item), None))).collect();
     each_index(slots.len(), &|index| {
         let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
-        slot.1 = slot.0.take().map(&job);
+        slot.1 = slot.0.take().map(job);
     });
     let result = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok().and_then(|slot| slot.1);
     slots.into_iter().map(|slot| result(slot).expect("a job that did not finish has panicked")).collect()

@@ -23,18 +23,26 @@ pub(crate) trait Tester: Send + Sync + 'static {
     }
 }
 
-fn test_stored<T: Tester>(tester: &T, test: Exact, stored: &[Stored<T>], indices: &[u32]) -> Vec<bool> {
-    let profile = tester.profile();
+fn test_blocks(
+    profile: &Profile,
+    test: Exact,
+    indices: &[u32],
+    members: &(dyn Fn(&[u32]) -> Mask + Sync),
+) -> Vec<bool> {
     let jobs = indices.chunks(parallel::job_size(profile.lanes, profile.test_cost(test).unwrap_or(0.0)));
     let verdicts = parallel::map(jobs, |job| {
         let mut verdicts = Vec::with_capacity(job.len());
         for block in job.chunks(profile.lanes) {
-            let members = tester.test(test, &tester.group().pick(stored, block));
+            let members = members(block);
             verdicts.extend((0..block.len()).map(|lane| members >> lane & 1 == 1));
         }
         verdicts
     });
     verdicts.concat()
+}
+
+fn test_stored<T: Tester>(tester: &T, test: Exact, stored: &[Stored<T>], indices: &[u32]) -> Vec<bool> {
+    test_blocks(tester.profile(), test, indices, &|block| tester.test(test, &tester.group().pick(stored, block)))
 }
 
 /// Elements in memory.

@@ -10,7 +10,7 @@ use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Summabl
 use crate::encoding::{Codec, Curved, Decoded, Layout, PointCodec, Status, TargetCodec};
 use crate::field::{Field, MAX_LANES, Mask, Prime};
 use crate::{Curve, Group, parallel};
-use std::array::from_fn;
+use std::ops::Range;
 
 /// Encoded elements, by index.
 #[derive(Clone, Copy)]
@@ -20,11 +20,44 @@ pub(crate) struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// Calls `work` with the `count` items from `first`, at most a block of lanes.
-    fn block<T>(&self, first: usize, count: usize, work: impl FnOnce(&[&'a [u8]]) -> T) -> T {
-        let block: [&[u8]; MAX_LANES] = from_fn(|lane| if lane < count { (self.bytes)(first + lane) } else { &[] });
-        work(&block[..count])
+    /// Calls `work` with each block of `lanes` items from `first`, and its place among the `count` taken.
+    fn blocks(&self, first: usize, count: usize, lanes: usize, work: &mut dyn FnMut(Range<usize>, &[&'a [u8]])) {
+        let mut block: [&[u8]; MAX_LANES] = [&[]; MAX_LANES];
+        for start in (0..count).step_by(lanes) {
+            let place = start..count.min(start + lanes);
+            block.iter_mut().zip(place.clone()).for_each(|(item, index)| *item = (self.bytes)(first + index));
+            work(place.clone(), &block[..place.len()]);
+        }
     }
+
+    fn test_blocks(&self, lanes: usize, test: &(dyn Fn(&[&[u8]]) -> Decoded<Mask> + Sync)) -> Vec<(Status, bool)> {
+        let verdicts = parallel::map((0..self.count).step_by(lanes), |first| {
+            let mut verdicts = Vec::with_capacity(lanes);
+            self.blocks(first, lanes.min(self.count - first), lanes, &mut |_, block| {
+                let (members, status) = test(block);
+                verdicts.extend((0..block.len()).map(|lane| (status[lane], members >> lane & 1 == 1)));
+            });
+            verdicts
+        });
+        verdicts.concat()
+    }
+}
+
+/// Blocks of `indices` that `encode` writes to their stretch of the output.
+fn encode_blocks(
+    profile: &Profile,
+    width: usize,
+    indices: &[u32],
+    encode: &(dyn Fn(&[u32], &mut [u8]) + Sync),
+) -> Vec<u8> {
+    let (mut out, job) = (vec![0; indices.len() * width], parallel::job_size(profile.lanes, profile.decoding[0]));
+    parallel::map(indices.chunks(job).zip(out.chunks_mut(job * width)), |(indices, out)| {
+        indices
+            .chunks(profile.lanes)
+            .zip(out.chunks_mut(profile.lanes * width))
+            .for_each(|(block, out)| encode(block, out));
+    });
+    out
 }
 
 pub(crate) trait Decoder: Send + Sync {
@@ -66,22 +99,18 @@ impl<C: Codec> Subgroup<C> {
 
     /// Elements whose status is not `OnCurve` are stored too, and mean nothing.
     pub fn decode(&self, layout: &Layout, items: Items<'_>) -> (Stock<'_, Self>, Vec<Status>) {
-        let (mut stored, mut status) = (vec![C::Law::BLANK; items.count], vec![Status::Identity; items.count]);
-        let lanes = self.profile.lanes;
+        let (mut stored, lanes) = (vec![C::Law::BLANK; items.count], self.profile.lanes);
         let job = parallel::job_size(lanes, self.profile.decoding[usize::from(layout.compressed)]);
-        parallel::map(
-            (0..).step_by(job).zip(stored.chunks_mut(job).zip(status.chunks_mut(job))),
-            |(first, (stored, status))| {
-                for (first, (stored, status)) in
-                    (first..).step_by(lanes).zip(stored.chunks_mut(lanes).zip(status.chunks_mut(lanes)))
-                {
-                    let (elements, found) = &items.block(first, stored.len(), |block| self.codec.decode(layout, block));
-                    self.codec.law().store(elements, stored);
-                    status.copy_from_slice(&found[..status.len()]);
-                }
-            },
-        );
-        (Stock { tester: self, stored }, status)
+        let status = parallel::map(stored.chunks_mut(job).enumerate(), |(part, stored)| {
+            let mut status = Vec::with_capacity(stored.len());
+            items.blocks(part * job, stored.len(), lanes, &mut |place, block| {
+                let (elements, found) = &self.codec.decode(layout, block);
+                self.codec.law().store(elements, &mut stored[place]);
+                status.extend_from_slice(&found[..block.len()]);
+            });
+            status
+        });
+        (Stock { tester: self, stored }, status.concat())
     }
 }
 
@@ -158,14 +187,9 @@ impl<C: Codec> Tester for Subgroup<C> {
 
 impl<C: Codec> Chunk for Stock<'_, Subgroup<C>> {
     fn encode(&self, layout: &Layout, indices: &[u32]) -> Vec<u8> {
-        let (Subgroup { codec, profile, .. }, width) = (self.tester, layout.width());
-        let (mut out, job) = (vec![0; indices.len() * width], parallel::job_size(profile.lanes, profile.decoding[0]));
-        parallel::map(indices.chunks(job).zip(out.chunks_mut(job * width)), |(indices, out)| {
-            for (block, out) in indices.chunks(profile.lanes).zip(out.chunks_mut(profile.lanes * width)) {
-                codec.encode(layout, &codec.law().pick(&self.stored, block), out);
-            }
-        });
-        out
+        let Subgroup { codec, profile, .. } = self.tester;
+        let encode = |block: &[u32], out: &mut [u8]| codec.encode(layout, &codec.law().pick(&self.stored, block), out);
+        encode_blocks(profile, layout.width(), indices, &encode)
     }
 }
 
@@ -181,13 +205,7 @@ impl<C: Codec> Decoder for Subgroup<C> {
 
     fn test_without_roots(&self, layout: &Layout, items: Items<'_>) -> Vec<(Status, bool)> {
         let test = self.without_roots.as_ref().expect("the planner offers this only where the profile has it");
-        let lanes = self.profile.lanes;
-        let verdicts = parallel::map((0..items.count).step_by(lanes), |first| {
-            let count = lanes.min(items.count - first);
-            let (members, status) = items.block(first, count, |block| test(self, layout, block));
-            (0..count).map(move |lane| (status[lane], members >> lane & 1 == 1))
-        });
-        verdicts.into_iter().flatten().collect()
+        items.test_blocks(self.profile.lanes, &|block| test(self, layout, block))
     }
 
     fn identity(&self, layout: &Layout) -> Vec<u8> {

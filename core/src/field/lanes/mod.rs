@@ -69,7 +69,7 @@ impl<const N: usize, const L: usize> Lanes<N, L> {
         debug_assert!(p.bits() as usize + 6 <= LIMB_BITS * L && p.bits() as usize > LIMB_BITS * (L - 2));
         let power_of_two = |bits: usize| {
             let cell = Cell::from_words(&integer::<BigInt<N>>(&((BigUint::from(1u32) << bits) % p)).0);
-            kernel!(transpose::gather(|_| &cell))
+            kernel!(transpose::gather(&[&cell; MAX_LANES]))
         };
         Self {
             modulus: Modulus::new(p),
@@ -117,7 +117,7 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     }
 
     fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
-        kernel!(transpose::gather(cell))
+        kernel!(transpose::gather(&[cell(0), cell(1), cell(2), cell(3), cell(4), cell(5), cell(6), cell(7)]))
     }
 
     fn scatter<S: ?Sized>(

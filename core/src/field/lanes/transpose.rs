@@ -28,18 +28,27 @@ const fn limbs_in_line<const L: usize>(line: usize) -> u8 {
 }
 
 #[target_feature(enable = "avx512f")]
-pub(super) fn gather<'a, const L: usize>(cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
+pub(super) fn gather<const L: usize>(cells: &[&Cell<L>; 8]) -> Vector<L> {
     let mut limbs = [ZERO; L];
     unroll!(LINE < L.div_ceil(8) => {
         let mut rows = [ZERO; 8];
-        for (lane, row) in rows.iter_mut().enumerate() {
+        for (row, cell) in rows.iter_mut().zip(cells) {
             // SAFETY: the mask covers only limbs of the slice.
-            *row = unsafe { _mm512_maskz_loadu_epi64(limbs_in_line::<L>(LINE), cell(lane).0[8 * LINE..].as_ptr()) };
+            *row = unsafe { _mm512_maskz_loadu_epi64(limbs_in_line::<L>(LINE), cell.0[8 * LINE..].as_ptr()) };
         }
         let columns = transpose(rows);
         unroll!(I < 8 => { if const { 8 * LINE + I < L } { limbs[8 * LINE + I] = columns[I]; } });
     });
     Vector(limbs)
+}
+
+/// Cache line `LINE` of each lane's cell.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn rows<const L: usize, const LINE: usize>(a: &Vector<L>) -> [__m512i; 8] {
+    let mut columns = [ZERO; 8];
+    unroll!(I < 8 => { if const { 8 * LINE + I < L } { columns[I] = a.0[8 * LINE + I]; } });
+    transpose(columns)
 }
 
 #[target_feature(enable = "avx512f")]
@@ -49,15 +58,17 @@ pub(super) fn scatter<const L: usize, S: ?Sized>(
     store: &mut S,
     cell: impl Fn(&mut S, usize) -> &mut Cell<L>,
 ) {
-    unroll!(LINE < L.div_ceil(8) => {
-        let mut columns = [ZERO; 8];
-        unroll!(I < 8 => { if const { 8 * LINE + I < L } { columns[I] = a.0[8 * LINE + I]; } });
-        for (lane, row) in transpose(columns).into_iter().enumerate() {
-            if mask >> lane & 1 == 1 {
-                let limbs = &mut cell(store, lane).0[8 * LINE..];
-                // SAFETY: the mask covers only limbs of the slice.
-                unsafe { _mm512_mask_storeu_epi64(limbs.as_mut_ptr(), limbs_in_line::<L>(LINE), row) };
+    let (first, second) = (rows::<L, 0>(a), rows::<L, 1>(a));
+    for lane in 0..8 {
+        if mask >> lane & 1 == 1 {
+            let limbs = cell(store, lane).0.as_mut_ptr();
+            // SAFETY: the masks cover only the cell's L ≤ 16 limbs.
+            unsafe {
+                _mm512_mask_storeu_epi64(limbs, limbs_in_line::<L>(0), first[lane]);
+                if L > 8 {
+                    _mm512_mask_storeu_epi64(limbs.add(8), limbs_in_line::<L>(1), second[lane]);
+                }
             }
         }
-    });
+    }
 }
