@@ -1,0 +1,11 @@
+//! The service as its clients see it, over loopback.
+
+mod command;
+mod grpc;
+mod limits;
+mod pairings;
+mod public_data;
+mod rest;
+mod security;
+mod support;
+mod vectors;
