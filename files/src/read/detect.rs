@@ -29,11 +29,17 @@ pub(super) fn format(head: &[u8], input: &mut Input<'_>, options: &Options) -> R
     if !is_text(&text) {
         return input.look_ahead(|_, length| vector::format(head, length, options));
     }
-    Ok(match text.trim_ascii_start() {
-        [b'{' | b'[', ..] => Format::Json,
-        _ if text::starts_like_setup(&text) => Format::KzgText,
-        _ => Format::Hex,
-    })
+    if matches!(text.trim_ascii_start(), [b'{' | b'[', ..]) {
+        return Ok(Format::Json);
+    }
+    let opens_object = |line: &[u8]| matches!(line.trim_ascii_start(), [b'{', ..] | [b'[', b'{', ..]);
+    if let Some(index) = text.split(|&byte| byte == b'\n').position(opens_object) {
+        return Err(malformed!(
+            "line {} opens a JSON object; remove the comment or other text around the JSON",
+            index + 1
+        ));
+    }
+    Ok(if text::starts_like_setup(&text) { Format::KzgText } else { Format::Hex })
 }
 
 /// Random bytes are neither plain ASCII throughout nor hold 32 hex digits in a row.

@@ -80,6 +80,7 @@ fn inconsistent_and_ambiguous_json_is_refused() {
     assert_refused(format!(r#"["{p}""#), "truncated");
     assert_refused(format!(r#"["{p}"] ["{p}"]"#), "trailing characters");
     assert_refused(format!("['{p}']"), "--format hex");
+    assert_refused(format!("```json\n{}\n```", deposits()), "line 2 opens a JSON object");
     assert_refused("[".repeat(1000), "recursion limit");
 }
 

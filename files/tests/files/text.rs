@@ -74,6 +74,16 @@ fn a_bad_first_point_is_never_a_header_or_a_comment() {
 }
 
 #[test]
+fn words_in_the_first_row_are_no_second_header() {
+    let p = &g1_hex(1)[0];
+    for words in ["pending".into(), "z".repeat(40)] {
+        for file in [format!("Export\npubkey\n{words}\n{p}"), format!("Export\nn,pubkey\n1,{words}\n2,{p}")] {
+            assert_eq!(list(file), [("line 3".into(), Err(Reason::BadHex)), ("line 4".into(), Ok(g1(1).remove(0)))]);
+        }
+    }
+}
+
+#[test]
 fn skipped_lines_are_reported_as_inert_text() {
     let p = &g1_hex(1)[0];
     let report = check(format!("key\x1b(0\n{p}\n# {p}\n"));

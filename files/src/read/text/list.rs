@@ -1,7 +1,7 @@
 //! A list of hex points, or a table with a column of them.
 
 use super::{
-    preamble::Preamble,
+    preamble::{Preamble, names_points},
     words::{Word, Words},
 };
 use crate::{
@@ -72,7 +72,16 @@ impl Column {
             return Ok(Some(column(number.get() as u64 - 1, false)));
         }
         let mut points = row.iter().filter(|word| has_width(word, kind));
-        let (Some(point), None) = (points.next(), points.next()) else { return Ok(None) };
+        let point = match (points.next(), points.next()) {
+            (Some(point), None) => point,
+            (Some(_), Some(_)) => return Ok(None),
+            // The first row's point is damaged, so only a header can show the column.
+            (None, _) => {
+                let header = preamble.headers.last().filter(|header| separated && header.iter().any(|it| it.cell > 0));
+                let named = header.and_then(|header| header.iter().find(|word| names_points(word)));
+                return Ok(named.map(|name| column(name.cell, true)));
+            }
+        };
         let is_damaged_point = |word: &Word| hex_digits(&word.text).len().abs_diff(2 * kind.width) <= 8;
         let Some(label) = row.iter().find(|word| !is_damaged_point(word)) else { return Ok(None) };
 
@@ -98,7 +107,7 @@ impl Column {
             scan.hex(self.field, [word.line, 0], &word.text)
         } else if self.inferred && has_width(word, self.kind) {
             Err(malformed!(
-                "line {} has a point outside column {}, which holds the first row's; choose one with --column",
+                "line {} has a point outside column {}, which was taken for the points'; choose one with --column",
                 word.line,
                 self.index + 1
             ))

@@ -14,10 +14,15 @@ const MAX_LINE_WORDS: usize = 256;
 /// What programs print in place of a point that they do not have.
 const MISSING_VALUES: [&str; 6] = ["null", "nil", "none", "nan", "undefined", "n/a"];
 
+/// Parts of the names that people give a column of points.
+const POINT_NAMES: [&str; 7] = ["key", "point", "commitment", "proof", "signature", "g1", "g2"];
+
 pub(super) struct Preamble {
     pub headers: Vec<Vec<Word>>,
-    /// The words read beyond the headers: the first data line, or its start, and perhaps one more word.
+    /// The words read beyond the headers.
     pub data: Vec<Word>,
+    /// Where in `data` the first line starts that cannot be a header. It may be cut short, or followed by one word.
+    first_sure_word: usize,
 }
 
 impl Preamble {
@@ -41,13 +46,22 @@ impl Preamble {
             }
             line.extend(more.then_some(word));
             if in_data || !more {
-                return Ok(Self { headers, data: line });
+                return Ok(Self::new(headers, line));
             }
         }
     }
 
+    /// The last line that names the points ends the headers. What follows it is data, however little it looks it.
+    fn new(mut headers: Vec<Vec<Word>>, sure_data: Vec<Word>) -> Self {
+        let end = headers.iter().rposition(|header| header.iter().any(names_points));
+        let mut data = end.map(|last| headers.split_off(last + 1).concat()).unwrap_or_default();
+        let first_sure_word = data.len();
+        data.extend(sure_data);
+        Self { headers, data, first_sure_word }
+    }
+
     pub fn first_data_line(&self) -> &[Word] {
-        self.data.chunk_by(|left, right| left.line == right.line).next().unwrap_or_default()
+        self.data[self.first_sure_word..].chunk_by(|left, right| left.line == right.line).next().unwrap_or_default()
     }
 
     pub fn warn_of_headers(&self, scan: &mut Scan<'_>) {
@@ -56,6 +70,11 @@ impl Preamble {
             scan.warn(format!("line {} was taken for a header and not checked: {}", header[0].line, quoted(text)));
         }
     }
+}
+
+pub(super) fn names_points(word: &Word) -> bool {
+    let name = String::from_utf8_lossy(&word.text).to_ascii_lowercase();
+    POINT_NAMES.iter().any(|part| name.contains(part))
 }
 
 /// A header has a word that is plainly a name, and none that is plainly meant as a point.

@@ -79,6 +79,7 @@ fn bearer(path: &Path) -> anyhow::Result<HeaderValue> {
 }
 
 fn tls(arguments: &RemoteArguments) -> anyhow::Result<TlsConfig> {
+    #[allow(deprecated, reason = "the same provider as the server's")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut config = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::clone(&provider));
     if let Some(path) = &arguments.tls_ca {
