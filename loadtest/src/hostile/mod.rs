@@ -80,11 +80,12 @@ async fn repeat(
 }
 
 impl Siege {
-    /// Succeeds if every honest request got the right verdict, no flooder got a wrong one, and every attack was
-    /// turned away.
+    /// Succeeds if every honest request got the right verdict, the flood got verdicts and no wrong one, and every
+    /// attack was turned away.
     pub fn ensure_withstood(&self) -> anyhow::Result<()> {
         self.honest.ensure_correct().context("honest clients")?;
-        ensure!(self.flood.requests.wrong == 0, "flood: {}", self.flood.requests);
+        let flood = self.flood.requests;
+        ensure!(flood.correct > 0 && flood.wrong == 0, "flood of forgeries: {flood}");
         for (attack, reactions) in &self.reactions {
             reactions.keys().try_for_each(|reaction| {
                 ensure!(reaction.is_acceptable(), "{attack}: {reaction}");
