@@ -8,6 +8,7 @@ use crate::{
     client::{Client, Outcome, Target},
     request::Request,
 };
+use futures_util::FutureExt;
 use std::{
     io::{self, IsTerminal},
     sync::{
@@ -21,7 +22,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use plot::Plot;
-pub use report::Report;
+pub use report::{Counts, Report};
 
 /// An open loop with this many requests unanswered counts further ones as failed, which bounds its memory.
 const MAX_UNANSWERED: usize = 10_000;
@@ -43,6 +44,7 @@ struct Run {
     load: Load,
     next: AtomicUsize,
     tally: Mutex<Tally>,
+    abandoned: CancellationToken,
 }
 
 impl Load {
@@ -61,8 +63,19 @@ impl Load {
 
     /// Sends until `end`, then waits for the answers still due.
     pub async fn run_until(self, end: impl Future) -> Report {
+        self.run(end, CancellationToken::new()).await
+    }
+
+    /// Sends until `end`, then hangs up. Requests still unanswered are not counted.
+    pub async fn abandon_at(self, end: impl Future) -> Report {
+        let abandoned = CancellationToken::new();
+        let hang_up = abandoned.clone();
+        self.run(end.map(|_| hang_up.cancel()), abandoned).await
+    }
+
+    async fn run(self, end: impl Future, abandoned: CancellationToken) -> Report {
         let clients: Vec<Client> = (0..self.clients).map(|_| Client::new(self.target)).collect();
-        let run = Arc::new(Run { load: self, next: AtomicUsize::new(0), tally: Mutex::new(Tally::new()) });
+        let run = Arc::new(Run { load: self, next: AtomicUsize::new(0), tally: Mutex::new(Tally::new()), abandoned });
         let (tasks, stop) = (TaskTracker::new(), CancellationToken::new());
         match run.load.rate {
             Some(rate) => drop(tasks.spawn(run.clone().open_loop(clients, rate, tasks.clone(), stop.clone()))),
@@ -92,7 +105,7 @@ impl Run {
     async fn send(&self, client: &mut Client, due: Instant) -> bool {
         let requests = &self.load.requests;
         let request = &requests[self.next.fetch_add(1, Ordering::Relaxed) % requests.len()];
-        let outcome = client.send(request).await;
+        let Some(outcome) = self.abandoned.run_until_cancelled(client.send(request)).await else { return false };
         let answered = matches!(outcome, Outcome::Correct | Outcome::Wrong(_));
         self.tally().record(outcome, &request.expected, due.elapsed());
         answered

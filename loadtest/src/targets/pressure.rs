@@ -4,7 +4,7 @@ use super::{Row, server::Server};
 use crate::{
     cases::Recipe,
     hostile,
-    load::{Load, Report},
+    load::{Counts, Load, Report},
     request::{Protocol, Request, prepare},
 };
 use anyhow::{Context, ensure};
@@ -30,22 +30,31 @@ pub async fn small_beside_huge(server: &Server, huge: Arc<[Request]>) -> anyhow:
     let median = idle.latency_at(50.0).context("no answers")?;
 
     // An open loop that needs a quarter of the thread, started once the huge jobs are under way.
-    let probes = async {
+    let probe = async {
         sleep(seconds(1)).await;
-        Load::open(server.target, small, 4, 0.25 * 1000.0 / median).run_for(seconds(12)).await
+        let before = server.cpu_time()?;
+        let report = Load::open(server.target, small, 4, 0.25 * 1000.0 / median).run_for(seconds(12)).await;
+        anyhow::Ok(((server.cpu_time()? - before).as_secs_f64() / report.seconds, report))
     };
-    let mut busy = None;
-    let background = Load::closed(server.target, huge, 2).run_until(async { busy = Some(probes.await) }).await;
-    let busy = busy.expect("the background outlasts the probes");
-    background.ensure_correct().context("2^20-point jobs")?;
-    busy.ensure_correct().context("small requests beside 2^20-point jobs")?;
-    let p99 = busy.latency_at(99.0).context("no answers")?;
+    let mut probed = None;
+    let background = Load::closed(server.target, huge, 2).abandon_at(async { probed = Some(probe.await) }).await;
+    let (cores_busy, probes) = probed.expect("the background outlasts the probes")?;
+    let Counts { failed, wrong, .. } = background.requests;
+    ensure!(failed + wrong == 0, "2^20-point jobs: {:?}", background.errors);
+    probes.ensure_correct().context("small requests beside 2^20-point jobs")?;
+    let p99 = probes.latency_at(99.0).context("no answers")?;
+    // The chunk that is running outlives its caller, and would slow the next row.
+    sleep(seconds(2)).await;
     Ok(Row {
         work: format!("p99 of a {SMALL}-point request while 2^20-point jobs fill the pool, against its idle median"),
-        measured: format!("{p99:.1} ms over {} requests; idle {median:.1}", busy.requests.correct),
+        measured: format!(
+            "{p99:.1} ms over {} requests, with {cores_busy:.2} cores busy; idle {median:.1}",
+            probes.requests.correct
+        ),
         result: format!("{:.2}×", p99 / median),
         target: "≤ 5×".into(),
-        met: p99 / median <= 5.0,
+        // With less than a core in use, the pool was not full and the figure shows nothing.
+        met: p99 / median <= 5.0 && cores_busy >= 0.9,
     })
 }
 
@@ -77,7 +86,7 @@ fn steady_rate(report: &Report, from: usize, to: usize) -> f64 {
 }
 
 pub async fn memory(server: &Server, huge: Arc<[Request]>, in_flight_mebibytes: u64) -> anyhow::Result<Row> {
-    let huge = Load::closed(server.target, huge, 8).run_for(seconds(10));
+    let huge = Load::closed(server.target, huge, 8).abandon_at(sleep(seconds(15)));
     // Too little patience to see the slow senders cut off, which is not what this row is about.
     let (huge, siege) = tokio::join!(huge, hostile::besiege(server.target, seconds(10), seconds(10), false));
     let siege = siege?;
