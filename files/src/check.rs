@@ -37,7 +37,10 @@ pub fn check<'a>(
             thread::Builder::new().spawn_scoped(scope, move || bench.work(&receiver))?;
         }
         drop(receiver);
-        let hand_over = |chunk| sender.send(chunk).map_err(|_| Error::Judge("the judge has stopped".into()));
+        let hand_over = |chunk: Chunk| {
+            progress.queued(chunk.slots.len() as u64);
+            sender.send(chunk).map_err(|_| Error::Judge("the judge has stopped".into()))
+        };
 
         let mut chunker = Chunker::new(options.chunk_points);
         let file = read(input, options, progress, &mut |field, point| {

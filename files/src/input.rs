@@ -14,6 +14,8 @@ pub trait Progress: Sync {
     fn started(&self, _length: Option<u64>) {}
     /// So many more bytes were read.
     fn read(&self, _bytes: u64) {}
+    /// So many more points wait for their verdict.
+    fn queued(&self, _points: u64) {}
     /// So many more points got their verdict.
     fn judged(&self, _points: u64) {}
 }
