@@ -67,6 +67,13 @@ impl Cpu {
         })
     }
 
+    /// `None`, said past the test harness's capture, if this CPU cannot run it.
+    #[cfg(test)]
+    pub fn for_test(backend: Backend) -> Option<Self> {
+        use std::io::Write;
+        Self::new(backend).inspect_err(|error| writeln!(std::io::stderr(), "SKIPPED: {error}").unwrap()).ok()
+    }
+
     /// The fastest back end with one lane.
     pub fn scalar() -> Self {
         Self::detect(Backend::Adx).unwrap_or(Self::PORTABLE)

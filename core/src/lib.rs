@@ -6,6 +6,9 @@ mod curve;
 mod encoding;
 mod error;
 mod field;
+#[cfg(feature = "measure")]
+#[doc(hidden)]
+pub mod measure;
 mod membership;
 mod names;
 mod parallel;

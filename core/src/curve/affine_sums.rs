@@ -2,9 +2,9 @@
 //!
 //! Complete: senders can repeat points and their negatives, so doublings and cancellations are ordinary cases.
 
-use super::law::{block_masks, in_lane, room_in};
+use super::law::{block_masks, operands, room_in};
 use super::{Addition, Affine, Summable, Weierstrass};
-use crate::field::{Field, Mask, Small, lanes_of, prefetch};
+use crate::field::{Field, MAX_LANES, Mask, Small, lanes_of, prefetch};
 
 /// A block of additions between the two sweeps. Its slope is `numerator` over the product of all runs up to its own.
 pub(crate) struct Pending<F: Field> {
@@ -13,6 +13,11 @@ pub(crate) struct Pending<F: Field> {
 }
 
 impl<F: Field> Weierstrass<F> {
+    #[inline(always)]
+    fn coordinate(&self, points: &[&[F::Cell; 2]; MAX_LANES], axis: usize) -> F::Elem {
+        self.field.gather(|lane| &points[lane][axis])
+    }
+
     /// Turns the lanes of `same_x` into tangents, and returns those whose sum is at infinity; their run becomes 1.
     #[cold]
     fn patch_slopes(&self, same_x: Mask, Affine { x, y }: &Affine<F>, rise: &mut F::Elem, run: &mut F::Elem) -> Mask {
@@ -61,13 +66,6 @@ impl<F: Field> Summable for Weierstrass<F> {
     ) {
         const PREFETCH_DISTANCE: usize = 8;
         let f = &self.field;
-        let own = |table: &[[F::Cell; 2]], block: &[Addition], axis: usize| {
-            f.gather(|lane| &table[in_lane(block, lane).slot as usize][axis])
-        };
-        let other = |table: &[[F::Cell; 2]], block: &[Addition], axis: usize| {
-            let sources = inputs.unwrap_or(table);
-            f.gather(|lane| &sources[in_lane(block, lane).source as usize][axis])
-        };
 
         pending.clear();
         let mut product = f.one();
@@ -77,10 +75,10 @@ impl<F: Field> Summable for Weierstrass<F> {
                 prefetch(&table[addition.slot as usize]);
                 prefetch(&inputs.unwrap_or(table)[addition.source as usize]);
             }
-            let (live, negated) = block_masks(block);
-            let left = Affine { x: own(table, block, 0), y: own(table, block, 1) };
-            let mut run = f.sub(&other(table, block, 0), &left.x);
-            let mut rise = f.sub(&f.negate_where(negated, &other(table, block, 1)), &left.y);
+            let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
+            let left = Affine { x: self.coordinate(&own, 0), y: self.coordinate(&own, 1) };
+            let mut run = f.sub(&self.coordinate(&other, 0), &left.x);
+            let mut rise = f.sub(&f.negate_where(negated, &self.coordinate(&other, 1)), &left.y);
             let same_x = f.is_zero(&run);
             if same_x != 0 {
                 let at_infinity = self.patch_slopes(same_x, &left, &mut rise, &mut run);
@@ -94,9 +92,10 @@ impl<F: Field> Summable for Weierstrass<F> {
         for (block, Pending { run, numerator }) in additions.chunks(F::LANES).zip(pending.iter()).rev() {
             let slope = f.mul(numerator, &inverse);
             inverse = f.mul(&inverse, run);
-            let left_x = own(table, block, 0);
-            let x = f.sub(&f.square(&slope), &f.add(&left_x, &other(table, block, 0)));
-            let y = f.sub(&f.mul(&slope, &f.sub(&left_x, &x)), &own(table, block, 1));
+            let [own, other] = operands::<F, _>(table, inputs, block);
+            let left_x = self.coordinate(&own, 0);
+            let x = f.sub(&f.square(&slope), &f.add(&left_x, &self.coordinate(&other, 0)));
+            let y = f.sub(&f.mul(&slope, &f.sub(&left_x, &x)), &self.coordinate(&own, 1));
             let live = block_masks(block).0;
             for (axis, coordinate) in [&x, &y].into_iter().enumerate() {
                 f.scatter(coordinate, live, table, |table, lane| &mut table[block[lane].slot as usize][axis]);

@@ -1,7 +1,7 @@
 //! What the membership tests need from a group. It is written additively, GT too.
 
 use super::Digits;
-use crate::field::{Field, Mask, Prime};
+use crate::field::{Field, MAX_LANES, Mask, Prime};
 
 /// `table[slot] += ±sources[source]`.
 #[derive(Clone, Copy, Debug)]
@@ -98,10 +98,19 @@ pub(super) fn block_masks(block: &[Addition]) -> (Mask, Mask) {
     (Mask::MAX >> (Mask::BITS as usize - block.len()), negated)
 }
 
-/// The addition of a lane; lanes past the end repeat the last.
+/// The targets and the sources of a block of additions. Lanes past its end repeat the first.
 #[inline(always)]
-pub(super) fn in_lane(block: &[Addition], lane: usize) -> &Addition {
-    &block[lane.min(block.len() - 1)]
+pub(super) fn operands<'a, F: Field, T>(
+    table: &'a [T],
+    inputs: Option<&'a [T]>,
+    block: &[Addition],
+) -> [[&'a T; MAX_LANES]; 2] {
+    let sources = inputs.unwrap_or(table);
+    let mut operands = [[&table[block[0].slot as usize]; MAX_LANES], [&sources[block[0].source as usize]; MAX_LANES]];
+    for (lane, addition) in block.iter().enumerate().take(F::LANES).skip(1) {
+        (operands[0][lane], operands[1][lane]) = (&table[addition.slot as usize], &sources[addition.source as usize]);
+    }
+    operands
 }
 
 /// `add_all` in a group of field elements, given the inverse of the lanes of a mask.
@@ -113,10 +122,10 @@ pub(super) fn multiply_all<F: Field>(
     invert_where: impl Fn(Mask, &mut F::Elem),
 ) {
     for block in additions.chunks(F::LANES) {
-        let ((live, negated), sources) = (block_masks(block), inputs.unwrap_or(table));
-        let mut factor = field.gather(|lane| &sources[in_lane(block, lane).source as usize]);
+        let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
+        let mut factor = field.gather(|lane| other[lane]);
         invert_where(negated, &mut factor);
-        let product = field.mul(&field.gather(|lane| &table[in_lane(block, lane).slot as usize]), &factor);
+        let product = field.mul(&field.gather(|lane| own[lane]), &factor);
         field.scatter(&product, live, table, |table, lane| &mut table[block[lane].slot as usize]);
     }
 }

@@ -9,6 +9,8 @@ mod polynomial;
 pub(crate) mod record;
 mod records;
 mod relation;
+#[cfg(test)]
+mod tests;
 mod weierstrass;
 
 pub(crate) use cyclotomic::{Cyclotomic, HalfField};

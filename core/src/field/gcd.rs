@@ -5,6 +5,7 @@
 //! Invariant between rounds: 0 ≤ a, b ≤ p, and b is odd.
 
 use ark_ff::{BigInt, BigInteger};
+use std::hint::select_unpredictable;
 
 /// The stand-ins' bottom bits, which are exact.
 const EXACT_BITS: u32 = 31;
@@ -26,65 +27,67 @@ fn stand_ins<const N: usize>(a: &BigInt<N>, b: &BigInt<N>) -> (u64, u64) {
 
 /// The rows of `STEPS` steps, and in bit 1 whether they flip the Jacobi symbol (a | b).
 fn steps(mut a: u64, mut b: u64) -> ([Row; 2], u64) {
-    let (mut row_a, mut row_b, mut flips, mut left) = ([1i64, 0], [0i64, 1], 0, STEPS);
+    // Each row is held as f + g·2^32, so that one operation updates both entries.
+    let (mut row_a, mut row_b, mut flips, mut left) = (1i64, 1i64 << 32, 0, STEPS);
     loop {
         let zeros = (a | 1 << left).trailing_zeros();
         a >>= zeros;
-        row_b = row_b.map(|entry| entry << zeros);
+        row_b <<= zeros;
         // (2 | b) = −1 exactly when bits 1 and 2 of b differ.
         flips ^= u64::from(zeros) << 1 & (b ^ b >> 1);
         left -= zeros;
         if left == 0 {
-            return ([row_a, row_b], flips);
+            let unpack = |row: i64| [i64::from(row as i32), (row + (1 << 31)) >> 32];
+            return ([unpack(row_a), unpack(row_b)], flips);
         }
         // Reciprocity, on a swap: a flip when both are 3 mod 4.
-        let swap = -i64::from(a < b);
-        flips ^= swap as u64 & a & b;
-        (a, b) = (a.abs_diff(b), a.min(b));
-        for (entry_a, entry_b) in row_a.iter_mut().zip(&mut row_b) {
-            let difference = *entry_a - *entry_b;
-            *entry_b += difference & swap;
-            *entry_a = (difference ^ swap) - swap;
-        }
+        let swap = a < b;
+        flips ^= select_unpredictable(swap, a & b, 0);
+        (a, b) = (select_unpredictable(swap, b.wrapping_sub(a), a.wrapping_sub(b)), select_unpredictable(swap, a, b));
+        (row_a, row_b) =
+            (select_unpredictable(swap, row_b - row_a, row_a - row_b), select_unpredictable(swap, row_a, row_b));
     }
 }
 
-/// (Σ factor · term) / 2^STEPS, as words and a signed top.
+/// (Σ factor · term) / 2^shift, as words and a signed top.
 #[inline(always)]
-fn shifted_sum<const N: usize, const K: usize>(terms: [(i64, &BigInt<N>); K]) -> (BigInt<N>, i64) {
+fn shifted_sum<const N: usize>(terms: &[(i64, &BigInt<N>)], shift: u32) -> (BigInt<N>, i64) {
     let (mut out, mut carry, mut below) = ([0; N], 0i128, 0u64);
     for i in 0..N {
-        carry += terms.iter().map(|(factor, term)| i128::from(*factor) * i128::from(term.0[i])).sum::<i128>();
+        for (factor, term) in terms {
+            carry = carry.wrapping_add(i128::from(*factor).wrapping_mul(term.0[i].into()));
+        }
         if i > 0 {
-            out[i - 1] = below >> STEPS | (carry as u64) << (64 - STEPS);
+            out[i - 1] = below >> shift | (carry as u64) << (64 - shift);
         }
         below = carry as u64;
         carry >>= 64;
     }
-    out[N - 1] = below >> STEPS | (carry as u64) << (64 - STEPS);
-    (BigInt(out), (carry >> STEPS) as i64)
+    out[N - 1] = below >> shift | (carry as u64) << (64 - shift);
+    (BigInt(out), (carry >> shift) as i64)
+}
+
+/// The magnitude of a row's image, and whether the image is negative, in which case the row is negated too.
+#[inline(always)]
+fn apply<const N: usize>(row: &mut Row, a: &BigInt<N>, b: &BigInt<N>) -> (BigInt<N>, bool) {
+    let (value, top) = shifted_sum(&[(row[0], a), (row[1], b)], STEPS);
+    if top >= 0 {
+        return (value, false);
+    }
+    *row = [-row[0], -row[1]];
+    let mut magnitude = BigInt::zero();
+    magnitude.sub_with_borrow(&value);
+    (magnitude, true)
 }
 
 /// One round on a and b. Returns the rows that it applied, signs included, and the symbol's flip in bit 1.
 fn round<const N: usize>(a: &mut BigInt<N>, b: &mut BigInt<N>) -> ([Row; 2], u64) {
     let (short_a, short_b) = stand_ins(a, b);
-    let (mut rows, mut flips) = steps(short_a, short_b);
+    let (mut rows, flips) = steps(short_a, short_b);
     // The stand-ins can misjudge a comparison and so make one number negative, never both.
-    let [(new_a, a_was_negative), (new_b, _)] = rows.each_mut().map(|row| {
-        let (value, top) = shifted_sum([(row[0], &*a), (row[1], &*b)]);
-        if top >= 0 {
-            return (value, false);
-        }
-        *row = row.map(|entry| -entry);
-        let mut magnitude = BigInt::zero();
-        magnitude.sub_with_borrow(&value);
-        (magnitude, true)
-    });
+    let ((new_a, a_was_negative), (new_b, _)) = (apply(&mut rows[0], a, b), apply(&mut rows[1], a, b));
     (*a, *b) = (new_a, new_b);
-    if a_was_negative {
-        flips ^= b.0[0];
-    }
-    (rows, flips)
+    (rows, if a_was_negative { flips ^ b.0[0] } else { flips })
 }
 
 /// Whether `value`, which is below the prime `p`, is a square and not zero.
@@ -106,18 +109,22 @@ pub(super) fn divide<const N: usize>(
     // a·numerator = u·value and b·numerator = v·value, mod p.
     let (mut a, mut b, mut u, mut v) = (*value, *p, *numerator, BigInt::zero());
     while !a.is_zero() {
-        [u, v] = round(&mut a, &mut b).0.map(|[f, g]| {
+        // Two rounds' rows still fit a word, so u and v are updated half as often. With a = 0 a round changes nothing.
+        let ([first_a, first_b], [second_a, second_b]) = (round(&mut a, &mut b).0, round(&mut a, &mut b).0);
+        let update = |[x, y]: Row| {
+            let (f, g) = (x * first_a[0] + y * first_b[0], x * first_a[1] + y * first_b[1]);
             let low = u.0[0].wrapping_mul(f as u64).wrapping_add(v.0[0].wrapping_mul(g as u64));
-            let multiple = low.wrapping_mul(minus_inverse) & ((1 << STEPS) - 1);
+            let multiple = low.wrapping_mul(minus_inverse) & ((1 << (2 * STEPS)) - 1);
             // In (−p, 2p).
-            let (mut sum, top) = shifted_sum([(f, &u), (g, &v), (multiple as i64, p)]);
+            let (mut sum, top) = shifted_sum(&[(f, &u), (g, &v), (multiple as i64, p)], 2 * STEPS);
             if top < 0 {
                 sum.add_with_carry(p);
             } else if top > 0 || sum >= *p {
                 sum.sub_with_borrow(p);
             }
             sum
-        });
+        };
+        (u, v) = (update(second_a), update(second_b));
     }
     v
 }

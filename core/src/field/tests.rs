@@ -1,1 +1,170 @@
+//! Every back end against plain big integers, on the values where carries go wrong.
 
+use super::{Extension, Field, MAX_LANES, Prime, Small, SquareRoots, integer, invert_all};
+use crate::backend::{Cpu, OnPrime};
+use crate::{Backend, Curve};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::array::from_fn;
+
+/// Values whose words, limbs or Montgomery forms are nearly all zeros or all ones, then random ones.
+fn edge_values(p: &BigUint, randoms: usize) -> Vec<BigUint> {
+    let (one, bits) = (BigUint::from(1u32), p.bits() as usize);
+    let mut plain: Vec<BigUint> = [0u32, 1, 2].map(BigUint::from).into();
+    plain.extend([p - 1u32, p - 2u32, p >> 1, (p >> 1) + 1u32]);
+    for edge in [52, 64, 104, 128, (bits - 1) / 52 * 52, (bits - 1) / 64 * 64, bits - 1] {
+        plain.extend([(&one << edge) - 1u32, &one << edge, p - (&one << edge)]);
+    }
+    let radices = [0, bits.div_ceil(64) * 64, (bits + 6).div_ceil(52) * 52, (bits + 58).div_ceil(52) * 52];
+    let inverses = radices.map(|radix| (&one << radix).modinv(p).unwrap());
+    let mut values: Vec<BigUint> =
+        inverses.iter().flat_map(|inverse| plain.iter().map(move |v| v * inverse % p)).collect();
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    values.extend((0..randoms).map(|_| BigUint::new((0..24).map(|_| random.next_u32()).collect()) % p));
+    values
+}
+
+fn load<P: Prime>(field: &P, values: &[BigUint]) -> P::Elem {
+    field.import(&from_fn(|lane| integer(&values[lane % values.len()])))
+}
+
+fn unload<P: Prime>(field: &P, elem: &P::Elem) -> Vec<BigUint> {
+    field.export(elem)[..P::LANES].iter().map(|integer| (*integer).into()).collect()
+}
+
+/// Each operation's result on a and b, and its definition.
+type Results<'a> = Vec<(&'static str, Vec<BigUint>, &'a dyn Fn(&BigInt, &BigInt) -> BigInt)>;
+
+fn compare(p: &BigUint, [left, right]: [&[BigUint]; 2], results: Results<'_>) {
+    for (name, found, definition) in results {
+        for (lane, found) in found.iter().enumerate() {
+            let [a, b] = [left, right].map(|side| BigInt::from(side[lane % side.len()].clone()));
+            assert_eq!(
+                *found,
+                definition(&a, &b).mod_floor(&p.clone().into()).into_parts().1,
+                "{name} of {a:x} and {b:x} mod {p:x}"
+            );
+        }
+    }
+}
+
+fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
+    let (a, b, n) = (&load(f, left), &load(f, right), Small::integer);
+    let (ab, aa, bb) = (&f.mul_wide(a, b), &f.square_wide(a), &f.square_wide(b));
+    let out = |elem: P::Elem| unload(f, &elem);
+    let results: Results<'_> = vec![
+        ("add", out(f.add(a, b)), &|a, b| a + b),
+        ("sub", out(f.sub(a, b)), &|a, b| a - b),
+        ("mul", out(f.mul(a, b)), &|a, b| a * b),
+        ("add_scaled", out(f.add_scaled(a, b, n(-17))), &|a, b| a - 17 * b),
+        ("scale", out(f.scale(&f.add(a, b), n(12))), &|a, b| 12 * (a + b)),
+        ("square of a difference", out(f.square(&f.sub(a, b))), &|a, b| (a - b).pow(2)),
+        ("square_times", out(f.square_times(&f.neg(a), 3)), &|a, _| a.pow(8)),
+        ("half", out(f.double(&f.half(&f.mul(a, b)))), &|a, b| a * b),
+        ("add_wide", out(f.reduce(&f.add_wide(&f.add_wide(aa, ab), bb))), &|a, b| a * a + a * b + b * b),
+        ("sub_wide", out(f.reduce(&f.sub_wide(&f.sub_wide(ab, aa), bb))), &|a, b| a * b - a * a - b * b),
+        ("add_scaled_wide", out(f.reduce(&f.add_scaled_wide(aa, &f.sub_wide(ab, bb), n(9)))), &|a, b| {
+            a * a + 9 * (a - b) * b
+        }),
+    ];
+    compare(f.modulus(), [left, right], results);
+    for lane in 0..P::LANES {
+        assert_eq!(f.equal(a, b) >> lane & 1 == 1, left[lane % left.len()] == right[lane % right.len()]);
+    }
+}
+
+fn unary<P: Prime>(f: &P, roots: &SquareRoots<P>, values: &[BigUint]) {
+    let (p, a) = (f.modulus(), load(f, values));
+    let (root, has_root) = roots.sqrt(f, &a);
+    let (inverses, roots, residues) = (unload(f, &f.invert(&a)), unload(f, &root), f.is_residue(&a, P::ALL));
+    for lane in 0..P::LANES {
+        let value = &values[lane % values.len()];
+        assert_eq!(inverses[lane], value.modinv(p).unwrap_or_default(), "1/{value:x} mod {p:x}");
+        let is_residue = value.modpow(&(p >> 1), p) == 1u32.into();
+        assert_eq!(residues >> lane & 1 == 1, is_residue, "the symbol of {value:x} mod {p:x}");
+        assert_eq!(has_root >> lane & 1 == 1, is_residue || *value == BigUint::ZERO);
+        assert!(!is_residue || roots[lane].pow(2) % p == *value);
+    }
+    let mut cells = [P::BLANK; MAX_LANES];
+    f.scatter(&a, P::ALL, &mut cells, |cells, lane| &mut cells[MAX_LANES - 1 - lane]);
+    assert_eq!(unload(f, &f.gather(|lane| &cells[MAX_LANES - 1 - lane])), unload(f, &a));
+}
+
+/// With one in `stride` of the pairs of edge values.
+struct Compare {
+    stride: usize,
+}
+
+impl OnPrime for Compare {
+    type Output = ();
+
+    fn run<P: Prime>(self, f: P) {
+        let (values, roots) = (edge_values(f.modulus(), 32), SquareRoots::new(&f));
+        values.chunks(P::LANES).step_by(self.stride.div_ceil(8)).for_each(|block| unary(&f, &roots, block));
+        let pairs = values.chunks(P::LANES).flat_map(|left| (0..values.len()).map(move |start| (left, start)));
+        pairs.step_by(self.stride).for_each(|(left, start)| binary(&f, left, &values[start..]));
+        let mut all = [load(&f, &values[1..]), f.zero(), load(&f, &values[40..])];
+        let expected = all.each_ref().map(|elem| unload(&f, &f.invert(elem)));
+        invert_all(&f, &mut all);
+        assert_eq!(all.each_ref().map(|elem| unload(&f, elem)), expected);
+    }
+}
+
+/// One prime for each compiled shape and each way of filling it.
+const CURVES: [Curve; 12] = {
+    use Curve::*;
+    [Bls12_381, Bls12_377, Bn254, Bls12_446, Bw10_512, Bw14_351, Kss18_676, Bls24_315, Bw19_286, Bls48_575, P384, P521]
+};
+
+fn matches_big_integers(backend: Backend, stride: usize) {
+    let Some(cpu) = Cpu::for_test(backend) else { return };
+    CURVES.iter().for_each(|curve| cpu.on_prime(curve.record(), Compare { stride }));
+}
+
+#[test]
+fn portable_matches_big_integers() {
+    matches_big_integers(Backend::Portable, 13);
+}
+
+#[test]
+fn adx_matches_big_integers() {
+    matches_big_integers(Backend::Adx, 7);
+}
+
+#[test]
+fn avx512_matches_big_integers() {
+    matches_big_integers(Backend::Avx512, 5);
+}
+
+#[test]
+fn ifma_matches_big_integers() {
+    // Under `.ci/ifma-emulator.c` every IFMA instruction costs a signal.
+    matches_big_integers(Backend::Ifma, if std::env::var_os("IFMA_EMULATED").is_some() { 157 } else { 5 });
+}
+
+struct QuadraticRoots(i32);
+
+impl OnPrime for QuadraticRoots {
+    type Output = ();
+
+    fn run<P: Prime>(self, prime: P) {
+        let (p, beta) = (BigInt::from(prime.modulus().clone()), Small::integer(self.0));
+        let f = Extension::<P, 2>::new(prime, beta);
+        let roots = SquareRoots::quadratic(&f, beta);
+        for (real, imaginary) in (-6..6).flat_map(|real| (0..4).map(move |imaginary| (real, imaginary))) {
+            let norm = BigInt::from(real * real - self.0 * imaginary * imaginary);
+            let is_square = norm.modpow(&(&p >> 1), &p) <= 1.into();
+            let a = f.constant(&[real.into(), imaginary.into()]);
+            assert_eq!(roots.sqrt(&f, &a).1 != 0, is_square, "{real} + {imaginary}u");
+        }
+    }
+}
+
+#[test]
+fn an_element_of_fp2_has_a_root_exactly_when_its_norm_has() {
+    for (curve, beta) in [(Curve::Bls12_381, -1), (Curve::Bls12_377, -5)] {
+        Cpu::scalar().on_prime(curve.record(), QuadraticRoots(beta));
+    }
+}

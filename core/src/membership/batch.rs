@@ -12,6 +12,9 @@ use crate::parallel;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// Elements are taken in blocks small enough to stay in the cache from one pass to the next.
+pub(super) const BLOCK: usize = 256;
+
 /// What soundness needs of a check. The planner cannot change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Strength {
@@ -61,8 +64,6 @@ pub(super) fn combine(
     strength: &Strength,
     randomness: &mut Randomness,
 ) -> Vec<u32> {
-    // Blocks of elements small enough to stay in the cache from one pass to the next.
-    const BLOCK: usize = 256;
     sums.add_elements(indices.chunks(BLOCK).flat_map(|block| {
         let mut additions = Vec::with_capacity(block.len() * passes.len());
         for pass in passes {

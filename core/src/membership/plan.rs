@@ -20,7 +20,7 @@ const MULTIPLICATION_NANOSECONDS: f64 = 50.0;
 const ADDITION_OVERHEAD: f64 = 50.0;
 const BUCKET_OVERHEAD: f64 = 30.0;
 /// A binary GCD, in scalar multiplications.
-pub(super) const GCD_COST: f64 = 80.0;
+pub(super) const GCD_COST: f64 = 55.0;
 
 /// A deterministic test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -72,6 +72,9 @@ pub(crate) trait Decoder: Send + Sync {
 pub(crate) trait Chunk: Elements {
     /// The elements at `indices`, back to back.
     fn encode(&self, layout: &Layout, indices: &[u32]) -> Vec<u8>;
+    /// The sum of each pair of elements, none of which may cancel.
+    #[cfg(any(test, feature = "measure"))]
+    fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_>;
 }
 
 type LaneTest<C> = Box<dyn Fn(&C, &Curved<C>) -> Mask + Send + Sync>;
@@ -190,6 +193,13 @@ impl<C: Codec> Chunk for Stock<'_, Subgroup<C>> {
         let Subgroup { codec, profile, .. } = self.tester;
         let encode = |block: &[u32], out: &mut [u8]| codec.encode(layout, &codec.law().pick(&self.stored, block), out);
         encode_blocks(profile, layout.width(), indices, &encode)
+    }
+
+    #[cfg(any(test, feature = "measure"))]
+    fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_> {
+        let mut slots = self.slots(pairs.len());
+        super::sums::add_pairs(&mut slots, pairs);
+        Box::new(Stock { tester: self.tester, stored: slots.stored })
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Sums<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, addition: Addition) {
         let slot = &mut self.slots[addition.slot as usize];
         if !slot.filled {
@@ -97,6 +97,7 @@ impl<'a> Sums<'a> {
         }
     }
 
+    #[inline(never)]
     fn run_batch(&mut self) {
         self.table.copy(self.source, &self.copies);
         self.copies.clear();
@@ -116,4 +117,11 @@ impl<'a> Sums<'a> {
             self.run_batch();
         }
     }
+}
+
+/// Slot i = the sum of the elements of pair i.
+#[cfg(any(test, feature = "measure"))]
+pub(super) fn add_pairs(table: &mut dyn Table, pairs: &[[u32; 2]]) {
+    let terms = (0..).zip(pairs).flat_map(|(slot, pair)| pair.map(|source| Addition { slot, source, negate: false }));
+    Sums::new(table, pairs.len()).add_elements(terms);
 }

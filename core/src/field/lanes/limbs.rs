@@ -43,10 +43,12 @@ impl<const L: usize> Cell<L> {
     #[inline(always)]
     pub(super) fn to_words<const N: usize>(self) -> [u64; N] {
         let limb = |i: usize| self.0.get(i).map_or(0, |limb| *limb as u128);
-        from_fn(|i| {
-            let (index, shift) = (64 * i / LIMB_BITS, 64 * i % LIMB_BITS);
-            ((limb(index + 2) << (2 * LIMB_BITS) | limb(index + 1) << LIMB_BITS | limb(index)) >> shift) as u64
-        })
+        let mut words = [0; N];
+        unroll!(I < N => {
+            let (index, shift) = (64 * I / LIMB_BITS, 64 * I % LIMB_BITS);
+            words[I] = ((limb(index + 2) << (2 * LIMB_BITS) | limb(index + 1) << LIMB_BITS | limb(index)) >> shift) as u64;
+        });
+        words
     }
 }
 

@@ -25,7 +25,6 @@ use ark_ff::BigInt;
 use limbs::{Cell, LIMB_BITS, Load, Modulus, Vector, Wide};
 use num_bigint::BigUint;
 use product::Products;
-use std::array::from_fn;
 
 /// Proof that the CPU has AVX-512 F and DQ, and IFMA if `ifma` is set.
 #[derive(Clone, Copy)]
@@ -89,7 +88,10 @@ impl<const N: usize, const L: usize> Lanes<N, L> {
     }
 
     fn raw_vector(&self, words: impl Fn(usize) -> [u64; N]) -> Vector<L> {
-        let cells: [Cell<L>; MAX_LANES] = from_fn(|lane| Cell::from_words(&words(lane)));
+        let mut cells = [Self::BLANK; MAX_LANES];
+        for (lane, cell) in cells.iter_mut().enumerate() {
+            *cell = Cell::from_words(&words(lane));
+        }
         self.gather(|lane| &cells[lane])
     }
 }
@@ -116,6 +118,7 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         elems
     }
 
+    #[inline]
     fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
         kernel!(transpose::gather(&[cell(0), cell(1), cell(2), cell(3), cell(4), cell(5), cell(6), cell(7)]))
     }

@@ -1,0 +1,43 @@
+//! Measures pointgate beside blst and arkworks, and prints or records the tables of `docs/performance.md`.
+
+mod document;
+mod inputs;
+mod peers;
+mod plot;
+mod tables;
+mod timing;
+
+use anyhow::Result;
+use clap::Parser;
+use tables::{Section, Worker};
+
+#[derive(Parser)]
+struct Arguments {
+    /// The sections to measure; all of them by default.
+    sections: Vec<Section>,
+    /// Rewrite these sections of docs/performance.md, and its plots.
+    #[arg(long)]
+    write: bool,
+    /// Run one measurement that needs a process of its own.
+    #[arg(long, hide = true)]
+    worker: Option<Worker>,
+}
+
+fn main() -> Result<()> {
+    let Arguments { sections, write, worker } = Arguments::parse();
+    if let Some(worker) = worker {
+        return worker.run();
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let machine = document::machine()?;
+    println!("{machine}");
+    for section in if sections.is_empty() { <Section as clap::ValueEnum>::value_variants() } else { &sections } {
+        let text = section.measure(write)?;
+        println!("\n## {}\n\n{text}", section.name());
+        if write {
+            document::replace(&section.name(), &text)?;
+            document::replace("machine", &machine)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! One module for each section of `docs/performance.md`.
+
+mod attack;
+mod curves;
+mod headline;
+mod planner;
+
+pub use attack::Worker;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Section {
+    /// BLS12-381 beside blst and arkworks.
+    Headline,
+    /// Forgeries, repeated points, threads and memory.
+    Attack,
+    /// The planner's choice against every forced method, over all sizes.
+    Planner,
+    /// Every curve and group by method.
+    Curves,
+    /// The Tate test beside the endomorphism test.
+    Tate,
+}
+
+impl Section {
+    pub fn name(self) -> String {
+        self.to_possible_value().expect("no section is hidden").get_name().to_owned()
+    }
+
+    /// The section's Markdown. With `write`, its plot goes to the docs.
+    pub fn measure(self, write: bool) -> Result<String> {
+        match self {
+            Self::Headline => Ok(headline::measure()),
+            Self::Attack => attack::measure(write),
+            Self::Planner => planner::measure(write),
+            Self::Curves => Ok(curves::by_method()),
+            Self::Tate => Ok(curves::tate()),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The same checks on real groups, where the additions are the affine ones in lanes.
+
+use super::bound::{assert_rate, passes};
+use super::sums::combinations;
+use crate::backend::{Cpu, OnPrime, OnTower};
+use crate::curve::record::Pairing;
+use crate::curve::{Digits, HalfField, Law, Record, Summable};
+use crate::encoding::{Codec, Layout, Status, TargetCodec};
+use crate::membership::buckets::Pass;
+use crate::membership::subgroup::Subgroup;
+use crate::membership::{Elements, Items, decoder};
+use crate::{Backend, Curve, Encoding, Group};
+use serde_json::Value;
+
+fn file(curve: Curve) -> Value {
+    let path = format!("{}/tests/data/vectors/{curve}.json", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn bytes(hex: &Value) -> Vec<u8> {
+    hex::decode(hex.as_str().unwrap()).unwrap()
+}
+
+fn vectors(curve: Curve, group: Group, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
+    let cases = file(curve)[group.name()].as_array().unwrap().clone();
+    cases.iter().filter(|case| is_wanted(case["note"].as_str().unwrap())).map(|case| bytes(&case["point"])).collect()
+}
+
+fn raw(curve: Curve, group: Group) -> Layout {
+    Layout::new(curve, group, Encoding::Raw).unwrap()
+}
+
+/// Against double-and-add, on members, their negatives, repeats, and points of small order.
+fn assert_naive<C: Codec>(subgroup: &Subgroup<C>, curve: Curve, group: Group) {
+    let points = vectors(curve, group, |note| {
+        note.contains("generator") || note.contains("valid") || note.starts_with("order ")
+    });
+    let items = Items { count: points.len(), bytes: &|index| &points[index] };
+    let (mut stock, status) = subgroup.decode(&raw(curve, group), items);
+    let on_curve = stock.stored.iter().zip(&status).filter(|(_, status)| **status == Status::OnCurve);
+    let on_curve: Vec<_> = on_curve.map(|(stored, _)| *stored).take(20).collect();
+    stock.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
+
+    let (law, strength, widths) = (subgroup.codec.law(), stock.profile().strength(128), [1, 3]);
+    let mut table = stock.slots(Pass::side_by_side(strength.radix, &widths).1);
+    for (coefficients, slot, sign) in combinations(&mut table, stock.stored.len(), &widths, &strength) {
+        let terms = coefficients.iter().zip(&stock.stored).map(|(coefficient, stored)| (*coefficient, stored));
+        let minus_sum = sign.map(|negated| (if negated { 1 } else { -1 }, &table.stored[slot as usize]));
+        let multiples =
+            terms.chain(minus_sum).filter(|(coefficient, _)| *coefficient != 0).map(|(coefficient, stored)| {
+                law.times(&law.lift(&law.gather(|_| stored)), &Digits::new(&coefficient.into()))
+            });
+        let difference = multiples.reduce(|sum, term| law.add(&sum, &term)).unwrap();
+        assert_ne!(law.is_identity(&difference), 0, "{curve} {group}: {coefficients:?}");
+    }
+}
+
+struct Naive(Curve, Cpu);
+
+impl Naive {
+    fn records(&self) -> (&'static Record, Option<&'static Pairing>) {
+        (self.0.record(), self.0.record().pairing.as_ref())
+    }
+}
+
+impl OnPrime for Naive {
+    type Output = ();
+
+    fn run<P: crate::field::Prime>(self, prime: P) {
+        assert_naive(&Subgroup::g1(prime, self.records().0, self.1), self.0, Group::G1);
+    }
+}
+
+impl OnTower for Naive {
+    type Output = ();
+
+    fn run<H: HalfField>(self, twist: H::Twist) {
+        let (record, pairing) = (self.records().0, self.records().1.unwrap());
+        assert_naive(&Subgroup::g2(twist.clone(), record, pairing, self.1), self.0, Group::G2);
+        assert_naive(&Subgroup::<TargetCodec<H>>::gt(twist, record, pairing, self.1), self.0, Group::Gt);
+    }
+}
+
+#[test]
+fn every_sum_is_the_naive_one() {
+    for cpu in Backend::ALL[1..].iter().filter_map(|backend| Cpu::for_test(*backend)) {
+        // Cofactors with a least prime of 3 and of 2, and a curve with a ≠ 0.
+        for curve in [Curve::Bls12_381, Curve::Bls12_377, Curve::Bw14_382] {
+            let record = curve.record();
+            cpu.on_prime(record, Naive(curve, cpu));
+            cpu.on_tower(record, record.pairing.as_ref().unwrap(), Naive(curve, cpu));
+        }
+    }
+}
+
+fn assert_escape_rate(curve: Curve, forgeries: Vec<Vec<u8>>, padding: usize, prefiltered: bool, bits: u32, rate: f64) {
+    let valid = vectors(curve, Group::G1, |note| note == "random valid");
+    let points: Vec<&Vec<u8>> = valid.iter().cycle().take(padding).chain(&forgeries).collect();
+    let items = Items { count: points.len(), bytes: &|index| points[index] };
+    let (elements, _) =
+        decoder(curve, Group::G1, Cpu::new(Backend::Auto).unwrap()).decode(&raw(curve, Group::G1), items);
+    assert!(!forgeries.is_empty());
+    assert_rate(400, rate, |randomness| passes(&*elements, points.len() as u32, prefiltered, bits, randomness));
+}
+
+fn cancelling(curve: Curve, note: &str) -> Vec<Vec<u8>> {
+    let sets = file(curve)["cancelling"].as_array().unwrap().clone();
+    sets.iter().find(|set| set["note"] == note).unwrap()["points"].as_array().unwrap().iter().map(bytes).collect()
+}
+
+#[test]
+fn the_least_torsion_escapes_at_exactly_the_bound() {
+    for (curve, order, rate) in [(Curve::Bls12_381, 3, 1.0 / 9.0), (Curve::Bls12_377, 2, 1.0 / 4.0)] {
+        let pair = cancelling(curve, &format!("valid + T, valid - T; T of order {order}"));
+        assert_escape_rate(curve, pair[..1].to_vec(), 6, false, 2, rate);
+        assert_escape_rate(curve, pair, 6, false, 2, rate);
+    }
+}
+
+/// A line of the 11-torsion may hide from one pairing, or from the product of the two, but not from both apart.
+#[test]
+fn the_prefilter_alone_sees_all_torsion_of_its_orders() {
+    use Curve::*;
+    for (curve, orders) in [(Bls12_381, ["3", "11"]), (Bls12_377Strong, ["2", "3"]), (Bls12_376Strong, ["2", "3"])] {
+        let has_small_torsion = |note: &str| {
+            let order = note.split_once("order ").and_then(|(_, rest)| rest.split([',', ';']).next());
+            order.is_some_and(|order| orders.contains(&order)) || note.contains("11-part")
+        };
+        let (outsiders, members) =
+            (vectors(curve, Group::G1, has_small_torsion), vectors(curve, Group::G1, |note| note == "random valid"));
+        assert!(outsiders.len() >= 8);
+        for cpu in [Cpu::scalar(), Cpu::new(Backend::Auto).unwrap()] {
+            for (point, expected) in
+                outsiders.iter().map(|point| (point, false)).chain(members.iter().map(|point| (point, true)))
+            {
+                let (elements, _) = decoder(curve, Group::G1, cpu)
+                    .decode(&raw(curve, Group::G1), Items { count: 1, bytes: &|_| point });
+                let passes = elements.residues(&[0]).iter().all(|(values, count)| {
+                    !values
+                        .test(values.profile().fastest_exact(), &(0..*count as u32).collect::<Vec<_>>())
+                        .contains(&false)
+                });
+                assert_eq!(passes, expected, "{curve} {}", hex::encode(point));
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Each combination is exactly Σ cᵢPᵢ for the coefficients drawn, and the draws are uniform.
+
+use super::toy::{Toy, ToyTable};
+use crate::membership::Table;
+use crate::membership::batch::{BLOCK, Strength, combine};
+use crate::membership::buckets::{Pass, Radix};
+use crate::membership::random::Randomness;
+use crate::membership::sums::Sums;
+
+/// Runs `combine`. For each combination: its coefficients, from a replay of the draws, and its slot and sign.
+pub fn combinations(
+    table: &mut dyn Table,
+    count: usize,
+    widths: &[u32],
+    strength: &Strength,
+) -> Vec<(Vec<i64>, u32, Option<bool>)> {
+    let (mut randomness, radix) = (Randomness::seeded(count as u64), strength.radix as i64);
+    let mut replay = randomness.clone();
+    let (passes, slots) = Pass::side_by_side(strength.radix, widths);
+    let mut sums = Sums::new(table, slots);
+    let slots = combine(&mut sums, &(0..count as u32).collect::<Vec<_>>(), &passes, strength, &mut randomness);
+
+    let lowest = |digits: u32| if radix == 3 { (1 - radix.pow(digits)) / 2 } else { 0 };
+    let mut draws = vec![Vec::new(); widths.len()];
+    for start in (0..count).step_by(BLOCK) {
+        for (draws, &width) in draws.iter_mut().zip(widths) {
+            let (low, high) = (lowest(width), lowest(width) + radix.pow(width) - 1);
+            draws.extend(replay.uniform(low as i32, high as i32).take(BLOCK.min(count - start)).map(i64::from));
+        }
+    }
+    let mut coefficients = Vec::new();
+    for (draws, &width) in draws.iter().zip(widths) {
+        let used = width.min(strength.digits);
+        for first in (0..used).step_by(strength.digits_per_coefficient as usize) {
+            let digits = strength.digits_per_coefficient.min(used - first);
+            let part = |draw: &i64| (draw - lowest(width)) / radix.pow(first) % radix.pow(digits) + lowest(digits);
+            coefficients.push(draws.iter().map(part).collect());
+        }
+    }
+    assert_eq!(coefficients.len(), slots.len());
+    coefficients.into_iter().zip(slots).map(|(coefficients, slot)| (coefficients, slot, sums.sign(slot))).collect()
+}
+
+fn assert_naive(toy: &Toy, widths: &[u32], strength: &Strength) {
+    let mut table = ToyTable { toy, slots: vec![None; Pass::side_by_side(strength.radix, widths).1] };
+    for (coefficients, slot, sign) in combinations(&mut table, toy.values.len(), widths, strength) {
+        let naive: i128 = coefficients.iter().zip(&toy.values).map(|(c, value)| i128::from(*c) * value).sum();
+        let found = sign.map_or(0, |negated| table.slots[slot as usize].unwrap() * if negated { -1 } else { 1 });
+        assert_eq!(
+            toy.reduce(found),
+            toy.reduce(naive),
+            "{} elements, widths {widths:?}, {strength:?}",
+            toy.values.len()
+        );
+    }
+}
+
+#[test]
+fn every_sum_is_the_naive_one() {
+    for (least_prime, can_negate) in [(2, true), (3, true), (11, true), (11, false), (10177, true)] {
+        for (count, bits) in [(1, 128), (2, 128), (37, 3), (700, 128)] {
+            for widths in [&[1][..], &[2, 3], &[5, 5, 4], &[8]] {
+                let strength = Strength::new(bits, least_prime, can_negate);
+                let mut toy = Toy::new(least_prime, 1, count);
+                toy.profile.can_negate = can_negate;
+                assert_naive(&toy, widths, &strength);
+                // Equal and opposite elements, which cancel all the time.
+                toy.values = (0..count).map(|i| toy.reduce([5, 5, -5][i % 3])).collect();
+                assert_naive(&toy, widths, &strength);
+            }
+        }
+    }
+}
+
+#[test]
+fn draws_cover_their_range_evenly() {
+    const EXPECTED: f64 = 4000.0;
+    for (radix, range) in [(Radix::Binary, 0..=15), (Radix::Ternary, -40..=40)] {
+        assert_eq!(radix.numbers(4), range);
+        let (lowest, mut counts) = (*range.start(), vec![0.0; range.clone().count()]);
+        let draws = (EXPECTED as usize) * counts.len();
+        Randomness::seeded(3)
+            .uniform(lowest, *range.end())
+            .take(draws)
+            .for_each(|draw| counts[(draw - lowest) as usize] += 1.0);
+        assert!(counts.iter().all(|count: &f64| (count - EXPECTED).abs() < 4.5 * EXPECTED.sqrt()), "{counts:?}");
+    }
+}
+
+#[test]
+fn no_two_streams_are_alike() {
+    let mut parent = Randomness::from_os().unwrap();
+    let streams =
+        [parent.fork(), parent.fork(), parent, Randomness::from_os().unwrap(), Randomness::from_os().unwrap()];
+    let mut draws = streams.map(|mut stream| stream.uniform(0, i32::MAX).take(4).collect::<Vec<_>>());
+    draws.sort();
+    assert!(draws.windows(2).all(|pair| pair[0] != pair[1]));
+}
