@@ -8,10 +8,14 @@ mod error;
 mod field;
 mod membership;
 mod names;
+mod pairing;
 mod parallel;
 mod report;
 
 pub use api::{Arithmetic, Equation, PairingChecker, Validator};
 pub use error::Error;
 pub use names::{Backend, Curve, Encoding, Group, Method, PairingAlgorithm, Reason};
+#[cfg(feature = "measure")]
+#[doc(hidden)]
+pub use pairing::measure as measure_pairing;
 pub use report::{EncodedPoints, Invalid, Report};

@@ -23,6 +23,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub(crate) fn valid(count: usize, soundness_bits: u32, method: Method) -> Self {
+        Self { count, invalid: Vec::new(), identities: Vec::new(), soundness_bits, method, points: None }
+    }
+
     /// Whether every item is valid. An empty list is.
     pub fn is_valid(&self) -> bool {
         self.invalid.is_empty()

@@ -1,7 +1,14 @@
-//! Signatures only, until the algorithms behind them land.
-#![allow(unused_variables, dead_code, missing_docs)]
+//! Pairing equations in, verdicts out.
 
-use crate::{Backend, Curve, Encoding, Error, PairingAlgorithm, Report};
+use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
+use crate::backend::Cpu;
+use crate::encoding::Layout;
+use crate::membership::Goal;
+use crate::pairing::{Equations, Job, Size};
+use crate::{Backend, Curve, Encoding, Error, Group, Invalid, Method, PairingAlgorithm, Reason, Report};
+
+/// Equations are taken in chunks of about this many pairs, which bounds the decoded points held at once.
+const CHUNK_PAIRS: usize = 1 << 15;
 
 /// A claim that a product of pairings is 1.
 #[derive(Clone, Debug)]
@@ -13,42 +20,200 @@ pub enum Equation<'a> {
     Input(&'a [u8]),
 }
 
+/// Checks pairing equations, and names each one that is false or has a bad point.
+///
+/// Every point is validated first, also one that is paired with the identity. The work runs on the current
+/// [rayon](https://docs.rs/rayon) pool, in variable time.
+///
+/// ```
+/// use pointgate_core::{Curve, Equation, PairingChecker, Reason};
+///
+/// # let q = hex::decode(concat!(
+/// #     "93e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e",
+/// #     "024aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8"))?;
+/// # let p = hex::decode(
+/// #     "97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb")?;
+/// // `p` and `q` are compressed points of G1 and G2.
+/// let mut minus_p = p.clone();
+/// minus_p[0] ^= 0x20;
+///
+/// let report = PairingChecker::new(Curve::Bls12_381).check(&[
+///     Equation::Pairs(vec![(&p, &q), (&minus_p, &q)]),
+///     Equation::Pairs(vec![(&p, &q), (&p, &q)]),
+/// ])?;
+/// assert_eq!(report.invalid.len(), 1);
+/// assert_eq!((report.invalid[0].index, report.invalid[0].reason), (1, Reason::EquationFalse));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
-pub struct PairingChecker(());
+pub struct PairingChecker {
+    curve: Curve,
+    encoding: Encoding,
+    algorithm: PairingAlgorithm,
+    backend: Backend,
+    soundness_bits: u32,
+    reject_identity: bool,
+    identify: bool,
+}
 
 impl PairingChecker {
+    /// With the curve's default encoding, Miller's algorithm, the fastest back end, and 128 bits of soundness.
     pub fn new(curve: Curve) -> Self {
-        Self(())
+        Self {
+            curve,
+            encoding: curve.default_encoding(Group::G1),
+            algorithm: PairingAlgorithm::Miller,
+            backend: Backend::Auto,
+            soundness_bits: DEFAULT_SOUNDNESS_BITS,
+            reject_identity: false,
+            identify: true,
+        }
     }
+
+    /// The encoding of the points of both groups.
     pub fn encoding(self, encoding: Encoding) -> Self {
-        self
+        Self { encoding, ..self }
     }
+
+    /// One of [`Curve::pairing_algorithms`]. Verdicts and values do not depend on it.
     pub fn algorithm(self, algorithm: PairingAlgorithm) -> Self {
-        self
+        Self { algorithm, ..self }
     }
+
+    /// Any one equation that is false or has a bad point is reported valid with probability at most 2^-`bits`. From 1
+    /// to 256.
     pub fn soundness_bits(self, bits: u32) -> Self {
-        self
+        Self { soundness_bits: bits, ..self }
     }
+
+    /// Whether the identity is a bad point. By default it is not, and its pair counts for 1.
     pub fn reject_identity(self, reject: bool) -> Self {
-        self
+        Self { reject_identity: reject, ..self }
     }
+
+    /// With `false`, stops at the first fault that it finds, which need not be the first in the input.
     pub fn identify(self, identify: bool) -> Self {
-        self
+        Self { identify, ..self }
     }
+
+    /// Forces a back end.
     pub fn backend(self, backend: Backend) -> Self {
-        self
+        Self { backend, ..self }
     }
-    /// Checks the options, cheaply, and gives the widths of a G1 and a G2 point.
+
+    /// The bytes of a G1 point and of a G2 point.
+    ///
+    /// # Errors
+    /// If the curve has no pairing or the options do not go together. This is the cheap way to check them.
     pub fn widths(&self) -> Result<(usize, usize), Error> {
-        unimplemented!()
+        self.layouts().map(|[g1, g2]| (g1.width(), g2.width()))
     }
-    /// A rough cost of true equations with `pairs` distinct pairs in all, in nanoseconds of one core.
+
+    /// A rough time for true equations with `pairs` distinct pairs in all, in nanoseconds of one core: for scheduling,
+    /// not for reports.
+    ///
+    /// # Errors
+    /// As [`widths`](Self::widths).
     pub fn estimated_cost(&self, pairs: usize) -> Result<u64, Error> {
-        unimplemented!()
+        let chunk = pairs.min(CHUNK_PAIRS);
+        let job = self.job(Size { equations: chunk.div_ceil(2), pairs: chunk, points: [chunk; 2] })?;
+        Ok((job.nanoseconds * (pairs as f64 / CHUNK_PAIRS as f64).max(1.0)) as u64)
     }
-    /// The report is indexed by equation.
+
+    /// The verdicts, indexed by equation. A bad point gives its own reason, for the first pair that has one and G1
+    /// before G2. The report's method is `batch` if equations were combined, and otherwise the test of the G2 points.
+    ///
+    /// # Errors
+    /// As [`widths`](Self::widths), or if the operating system has no randomness. A bad equation is not an error.
     pub fn check(&self, equations: &[Equation<'_>]) -> Result<Report, Error> {
-        unimplemented!()
+        let widths = self.widths()?;
+        let (mut report, mut next) = (Report::valid(equations.len(), self.soundness_bits, Method::Auto), 0);
+        loop {
+            let (first, mut chunk) = (next, Equations::default());
+            while next < equations.len() && chunk.size().pairs.max(next - first) < CHUNK_PAIRS {
+                if !self.append(&mut chunk, &equations[next], widths) {
+                    report.invalid.push(Invalid::new(next, Reason::BadLength));
+                }
+                next += 1;
+            }
+            let part = self.job(chunk.size())?.check(&chunk, self.reject_identity)?;
+            report.invalid.extend(part.invalid.iter().map(|bad| Invalid { index: first + bad.index, ..*bad }));
+            report.identities.extend(part.identities.iter().map(|index| first + index));
+            if report.method != Method::Batch {
+                report.method = part.method;
+            }
+            if next == equations.len() || !self.identify && !report.is_valid() {
+                report.invalid.sort_unstable_by_key(|invalid| invalid.index);
+                return Ok(report);
+            }
+        }
+    }
+
+    /// The product of the pairings of (G1, G2) pairs, as an element of GT in the `raw` encoding.
+    ///
+    /// The pairing is the reduced optimal ate pairing to a fixed power s, which is cheaper to reach. With the curve's
+    /// seed z:
+    ///
+    /// | Curves | s |
+    /// |---|---|
+    /// | BLS12 | 3, as in blst and arkworks |
+    /// | BN | 2z(6z² + 3z + 1), as in arkworks |
+    /// | KSS18 | 3z²/49 |
+    /// | BW10-480 | −4z² |
+    /// | BW10-511 | 3(z⁶ + z⁵ − z − 1) |
+    /// | BW10-512 | −4z⁴ |
+    /// | BW14-351 | 3(z¹⁰ − z⁸ − z⁷ + z⁵ + z⁴) |
+    /// | BW14-382 | −4z⁸ |
+    ///
+    /// On the BW curves it is the pairing of Table 3 in Dai et al., "Revisiting Pairing-friendly Curves with Embedding
+    /// Degrees 10 and 14".
+    ///
+    /// # Errors
+    /// As [`check`](Self::check), or [`Error::InvalidOperand`] with the index of a pair that has a bad point.
+    pub fn product(&self, pairs: &[(&[u8], &[u8])]) -> Result<Vec<u8>, Error> {
+        let mut equation = Equations::default();
+        equation.push(pairs.iter().copied());
+        self.job(equation.size())?.product(&equation, self.reject_identity)
+    }
+
+    /// Returns false for input of a bad length, and appends an equation with no pairs in its place.
+    fn append<'a>(&self, chunk: &mut Equations<'a>, equation: &Equation<'a>, (g1, g2): (usize, usize)) -> bool {
+        match equation {
+            Equation::Pairs(pairs) => {
+                chunk.push(pairs.iter().copied());
+                true
+            }
+            Equation::Input(input) => {
+                // EIP-2537 wants at least one pair; EIP-197 does not.
+                let needs_a_pair = (self.curve, self.encoding) == (Curve::Bls12_381, Encoding::Evm);
+                let fits = input.len().is_multiple_of(g1 + g2) && !(needs_a_pair && input.is_empty());
+                chunk.push(if fits { *input } else { &[] }.chunks(g1 + g2).map(|pair| pair.split_at(g1)));
+                fits
+            }
+        }
+    }
+
+    fn layouts(&self) -> Result<[Layout; 2], Error> {
+        let Self { curve, encoding, algorithm, .. } = *self;
+        let algorithms = curve.pairing_algorithms();
+        if algorithms.is_empty() {
+            let others: Vec<_> = Curve::ALL.iter().filter(|other| !other.pairing_algorithms().is_empty()).collect();
+            return Err(Error::not_among("curve", format_args!("pairings are not offered on {curve}"), &others));
+        }
+        // Every encoding of G2 is one of G1, so G2's error lists the right ones.
+        let g2 = curve.layout(Group::G2, Some(encoding), "encoding")?;
+        let g1 = curve.layout(Group::G1, Some(encoding), "encoding")?;
+        if !algorithms.contains(&algorithm) {
+            let cause = format_args!("the algorithm {algorithm} is not offered on {curve}");
+            return Err(Error::not_among("algorithm", cause, algorithms));
+        }
+        check_soundness_bits(self.soundness_bits)?;
+        Cpu::new(self.backend).map(|_| [g1, g2])
+    }
+
+    fn job(&self, size: Size) -> Result<Job, Error> {
+        let goal = Goal { bits: self.soundness_bits, identify: self.identify };
+        Job::plan(self.curve, self.layouts()?, (self.algorithm, self.backend), size, goal)
     }
 }

@@ -9,7 +9,7 @@ use super::{Addition, Digits, Law, Summable};
 use crate::field::{Degree, Exponent, Extension, Field, Mask, Prime, Small, Unrolled};
 use std::{iter::successors, slice};
 
-type TwistElem<H> = <<H as HalfField>::Twist as Field>::Elem;
+pub(crate) type TwistElem<H> = <<H as HalfField>::Twist as Field>::Elem;
 
 /// The field of degree k/2: a cubic extension of the twist's field Fq, or Fq itself.
 pub(crate) trait HalfField: Field {
@@ -54,33 +54,34 @@ impl<Q: Field> HalfField for Extension<Q, 3> {
 
     /// Granger and Scott: three squarings in Fq(w³).
     fn cyclotomic_square(&self, [even, odd]: &[[Q::Elem; 3]; 2]) -> [[Q::Elem; 3]; 2] {
-        let q = self.base();
-        let (first, second) = (self.square_pair(&even[0], &odd[1]), self.square_pair(&odd[0], &even[2]));
-        let third = self.square_pair(&even[1], &odd[2]);
-        let minus = |square: &Q::Elem, old: &Q::Elem| q.add(square, &q.double(&q.sub(square, old)));
-        let plus = |square: &Q::Elem, old: &Q::Elem| q.add(square, &q.double(&q.add(square, old)));
+        let (q, xi) = (self.base(), self.non_residue());
+        let (first, second) = (square_pair(q, xi, &even[0], &odd[1]), square_pair(q, xi, &odd[0], &even[2]));
+        let third = square_pair(q, xi, &even[1], &odd[2]);
         [
-            [minus(&first[0], &even[0]), minus(&second[0], &even[1]), minus(&third[0], &even[2])],
-            [
-                plus(&q.scale(&third[1], self.non_residue()), &odd[0]),
-                plus(&first[1], &odd[1]),
-                plus(&second[1], &odd[2]),
-            ],
+            [minus(q, &first[0], &even[0]), minus(q, &second[0], &even[1]), minus(q, &third[0], &even[2])],
+            [plus(q, &q.scale(&third[1], xi), &odd[0]), plus(q, &first[1], &odd[1]), plus(q, &second[1], &odd[2])],
         ]
     }
 }
 
-impl<Q: Field> Extension<Q, 3> {
-    /// (a + b·w³)², with two reductions.
-    #[inline(never)]
-    pub fn square_pair(&self, a: &Q::Elem, b: &Q::Elem) -> [Q::Elem; 2] {
-        let q = self.base();
-        let (a_squared, b_squared) = (q.square_wide(a), q.square_wide(b));
-        [
-            q.reduce(&q.add_scaled_wide(&a_squared, &b_squared, self.non_residue())),
-            q.reduce(&q.sub_wide(&q.square_wide(&q.add(a, b)), &q.add_wide(&a_squared, &b_squared))),
-        ]
-    }
+/// (a + b·w³)², with two reductions.
+#[inline(never)]
+pub(super) fn square_pair<Q: Field>(q: &Q, xi: Small, a: &Q::Elem, b: &Q::Elem) -> [Q::Elem; 2] {
+    let (a_squared, b_squared) = (q.square_wide(a), q.square_wide(b));
+    [
+        q.reduce(&q.add_scaled_wide(&a_squared, &b_squared, xi)),
+        q.reduce(&q.sub_wide(&q.square_wide(&q.add(a, b)), &q.add_wide(&a_squared, &b_squared))),
+    ]
+}
+
+/// 3·square − 2·old.
+pub(super) fn minus<Q: Field>(q: &Q, square: &Q::Elem, old: &Q::Elem) -> Q::Elem {
+    q.add(square, &q.double(&q.sub(square, old)))
+}
+
+/// 3·square + 2·old.
+pub(super) fn plus<Q: Field>(q: &Q, square: &Q::Elem, old: &Q::Elem) -> Q::Elem {
+    q.add(square, &q.double(&q.add(square, old)))
 }
 
 macro_rules! quadratic_twists {
@@ -115,6 +116,7 @@ quadratic_twists!(5 7);
 #[derive(Clone)]
 pub(crate) struct Cyclotomic<H: HalfField> {
     pub field: Extension<H, 2>,
+    pub xi: Small,
     /// Entry [n][j] is w^(j(p^n − 1)), for n below k.
     frobenius: Vec<Vec<Constant<H::Twist>>>,
 }
@@ -131,7 +133,7 @@ impl<H: HalfField> Cyclotomic<H> {
         };
         let gammas = successors(Some(twist.one()), |last| Some(twist.mul(&gamma, &twist.conjugate(last, 1))));
         let frobenius = gammas.take(Self::EMBEDDING_DEGREE).map(powers).collect();
-        Self { field: Extension::new(H::over(twist, xi), Small::GENERATOR), frobenius }
+        Self { field: Extension::new(H::over(twist, xi), Small::GENERATOR), xi, frobenius }
     }
 
     /// a^(p^power), for any element of the field.

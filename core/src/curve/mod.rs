@@ -1,6 +1,7 @@
 //! The groups that contain G1, G2 and GT, and the curves as data.
 
 mod affine_sums;
+pub(crate) mod compressed;
 mod constant;
 mod cyclotomic;
 mod digits;
@@ -12,7 +13,7 @@ mod records;
 mod relation;
 mod weierstrass;
 
-pub(crate) use cyclotomic::{Cyclotomic, HalfField};
+pub(crate) use cyclotomic::{Cyclotomic, HalfField, TwistElem};
 pub(crate) use digits::Digits;
 pub(crate) use law::{Addition, Law, Summable, Units};
 pub(crate) use polynomial::Polynomial;

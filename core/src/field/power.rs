@@ -52,18 +52,29 @@ impl Exponent {
 
     #[inline(never)]
     pub fn raise<F: Field>(&self, field: &F, base: &F::Elem) -> F::Elem {
+        self.raise_with(field, base, |power, times| field.square_times(power, times))
+    }
+
+    /// For a base that has a faster way to be squared a number of times.
+    #[inline(always)]
+    pub fn raise_with<F: Field>(
+        &self,
+        field: &F,
+        base: &F::Elem,
+        square_times: impl Fn(&F::Elem, usize) -> F::Elem,
+    ) -> F::Elem {
         let Some((&(first, squarings), rest)) = self.windows.split_first() else { return field.one() };
         let mut odd = Vec::with_capacity(self.odd_powers);
         odd.push(*base);
         if self.odd_powers > 1 {
-            let square = field.square(base);
+            let square = square_times(base, 1);
             for i in 1..self.odd_powers {
                 odd.push(field.mul(&odd[i - 1], &square));
             }
         }
-        let mut power = field.square_times(&odd[first], squarings);
+        let mut power = square_times(&odd[first], squarings);
         for &(index, squarings) in rest {
-            power = field.square_times(&field.mul(&power, &odd[index]), squarings);
+            power = square_times(&field.mul(&power, &odd[index]), squarings);
         }
         power
     }

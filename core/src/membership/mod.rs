@@ -4,25 +4,25 @@
 //! [`Table`], so they are compiled once and can be tested on a toy group. `docs/soundness.md` proves their bound.
 
 mod batch;
-mod buckets;
+pub(crate) mod buckets;
 mod job;
 mod locate;
 mod plan;
-mod random;
+pub(crate) mod random;
 mod residue;
 mod sieve;
-mod stock;
+pub(crate) mod stock;
 mod subgroup;
-mod sums;
+pub(crate) mod sums;
 mod tate;
 #[cfg(test)]
 mod tests;
 mod x_only;
 
-pub(crate) use job::Job;
+pub(crate) use job::{Job, with_status};
 pub(crate) use plan::{Exact, Profile, Strategy};
 pub(crate) use sieve::{Goal, outsiders};
-pub(crate) use subgroup::{Decoder, Items, decoder};
+pub(crate) use subgroup::{Decoder, Items, Subgroup, decoder};
 
 use crate::curve::Addition;
 

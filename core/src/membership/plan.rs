@@ -140,7 +140,7 @@ impl Profile {
         self.blocks(count) * self.fastest_test().1
     }
 
-    pub(super) fn additions_cost(&self, count: f64) -> f64 {
+    pub fn additions_cost(&self, count: f64) -> f64 {
         count * (self.addition / self.lanes as f64 + ADDITION_OVERHEAD / self.nanoseconds)
     }
 

@@ -31,6 +31,11 @@ impl Randomness {
         Uniform::new_inclusive(lowest, highest).expect("a range of buckets is not empty").sample_iter(&mut self.0)
     }
 
+    /// Exactly uniform over the integers of `bits` bits in two's complement, for 1 to 128 bits.
+    pub fn signed(&mut self, bits: u32) -> i128 {
+        (i128::from(self.0.next_u64()) << 64 | i128::from(self.0.next_u64())) >> (i128::BITS - bits)
+    }
+
     /// Nearly uniform, which is enough: only speed depends on it.
     pub fn shuffle(&mut self, indices: &mut [u32]) {
         for end in (1..indices.len()).rev() {

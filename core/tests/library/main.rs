@@ -1,4 +1,7 @@
 //! The library as its users call it. One binary, so that it is linked once.
 
+mod pairing;
+mod pairing_peers;
+mod pairing_public;
 mod support;
 mod vectors;

@@ -1,0 +1,105 @@
+//! The optimal ate pairing of one curve, on decoded points of order r.
+
+use super::final_power::FinalPower;
+use super::formulas::{Formula, formula};
+use super::lines::Running;
+use crate::curve::record::{Pairing, Twist};
+use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, Polynomial, TwistElem, Weierstrass};
+use crate::field::{Extension, Field, Mask, Small};
+use crate::{Curve, PairingAlgorithm};
+
+/// An element of the field of degree k.
+pub(super) type Full<H> = [<H as Field>::Elem; 2];
+
+pub(super) struct Ate<H: HalfField> {
+    pub g1: Weierstrass<H::Prime>,
+    pub g2: Weierstrass<H::Twist>,
+    pub gt: Cyclotomic<H>,
+    pub twist: Twist,
+    /// The a of the curve over Fp.
+    pub a: i32,
+    /// Of the twist.
+    pub thrice_b: TwistElem<H>,
+    pub formula: &'static Formula,
+    pub length: Digits,
+    pub final_power: FinalPower,
+}
+
+/// One pair in each lane, with its place in the Miller loop.
+pub(super) struct Walk<H: HalfField> {
+    /// P with its x negated, as lines want it.
+    pub mirrored: Affine<H::Prime>,
+    pub q: Affine<H::Twist>,
+    /// What a digit of 1 adds, and of −1. A negative length walks from −Q, and so needs no inversion afterwards.
+    pub signed: [Affine<H::Twist>; 2],
+    pub running: Running<H::Twist>,
+    /// The other lanes hold some valid pair, and count for 1.
+    pub live: Mask,
+}
+
+impl<H: HalfField> Walk<H> {
+    #[inline(never)]
+    pub fn new(ate: &Ate<H>, p: &Affine<H::Prime>, q: &Affine<H::Twist>, live: Mask) -> Self {
+        let signed = if ate.length.negative { [ate.g2.negate(q), *q] } else { [*q, ate.g2.negate(q)] };
+        let running = Running::at(&ate.g2.field, &signed[0]);
+        Self { mirrored: Affine { x: ate.g1.field.neg(&p.x), y: p.y }, q: *q, signed, running, live }
+    }
+}
+
+/// In prime-field multiplications.
+pub(super) struct Counts {
+    /// What the pairs of one loop share.
+    pub squarings: f64,
+    pub pair: f64,
+    pub final_power: f64,
+}
+
+impl<H: HalfField> Ate<H> {
+    #[inline(never)]
+    pub fn new(field: H::Twist, curve: Curve, pairing: &Pairing) -> Self {
+        let (record, formula) = (curve.record(), formula(curve));
+        let g2 = Weierstrass::twist(field.clone(), record, pairing);
+        Self {
+            g1: Weierstrass::base(field.prime().clone(), record),
+            thrice_b: field.scale(&g2.b, Small::integer(3)),
+            g2,
+            gt: Cyclotomic::new(field, pairing.xi),
+            twist: pairing.twist,
+            a: record.a,
+            formula,
+            length: Digits::new(&Polynomial::parse(formula.length).at(&record.seed())),
+            final_power: FinalPower::new(formula.hard_part, &record.seed(), H::TWIST_DEGREE == 6),
+        }
+    }
+
+    /// In each lane, the product of the pairings of all the walks, short of the final exponentiation.
+    pub fn miller(&self, algorithm: PairingAlgorithm, walks: &mut [Walk<H>]) -> Full<H> {
+        if const { H::TWIST_DEGREE == 6 } {
+            let mut value = match algorithm {
+                PairingAlgorithm::Miller => self.sextic_loop(walks),
+                PairingAlgorithm::EllipticNet => self.nets(walks),
+            };
+            self.close(&mut value, walks);
+            value
+        } else {
+            self.quadratic_loops(walks)
+        }
+    }
+
+    pub fn counts(&self, algorithm: PairingAlgorithm) -> Counts {
+        /// What a tower's additions come to, over its multiplications.
+        const OVERHEAD: f64 = 1.9;
+        let product = OVERHEAD * <Extension<H, 2>>::MUL_COST;
+        let (doublings, additions) = (self.length.tail.len() as f64, self.length.additions() as f64);
+        let (squaring, line) = match algorithm {
+            _ if H::TWIST_DEGREE == 2 => (1.7, 5.0),
+            PairingAlgorithm::Miller => (0.75, 1.25),
+            PairingAlgorithm::EllipticNet => (0.0, 4.8),
+        };
+        Counts {
+            squarings: doublings * squaring * product,
+            pair: (doublings + additions + self.formula.closing.len() as f64) * line * product,
+            final_power: self.final_power.cost() * product,
+        }
+    }
+}

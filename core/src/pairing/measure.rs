@@ -1,0 +1,115 @@
+//! Bare pairings for the benchmarks: no decoding, no validation, no planning. Not part of the stable interface.
+
+mod eager;
+
+use super::ate::{Ate, Walk};
+use super::final_power::FinalPower;
+use crate::backend::{Cpu, OnTower};
+use crate::curve::record::{Pairing, hexadecimal};
+use crate::curve::{Affine, HalfField, Record};
+use crate::field::{Extension, Field, Small, scalar::Scalar};
+use crate::{Backend, Curve, Error, PairingAlgorithm, PairingChecker};
+use eager::Eager;
+use std::hint::black_box;
+
+/// The pairing of a curve's generators, ready to be timed.
+pub struct BarePairing {
+    run: Box<dyn Fn() -> Vec<u64>>,
+    lanes: usize,
+}
+
+/// A technique to leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Variant {
+    /// None.
+    AsBuilt,
+    /// Lazy reduction: every product of the prime field is reduced at once.
+    EagerReduction,
+    /// Compressed squaring: the final exponentiation uses only Granger and Scott's.
+    PlainSquaring,
+}
+
+impl BarePairing {
+    /// One Miller loop or net, and one final exponentiation.
+    ///
+    /// # Errors
+    /// If the curve does not offer the algorithm, or the CPU lacks the back end.
+    pub fn new(curve: Curve, algorithm: PairingAlgorithm, backend: Backend) -> Result<Self, Error> {
+        Self::build(curve, algorithm, backend, true)
+    }
+
+    /// On bn254-nogami with the `adx` back end.
+    ///
+    /// # Errors
+    /// If the CPU lacks that back end.
+    pub fn nogami(variant: Variant) -> Result<Self, Error> {
+        let (curve, algorithm) = (Curve::Bn254Nogami, PairingAlgorithm::Miller);
+        let lazy = Self::build(curve, algorithm, Backend::Adx, variant != Variant::PlainSquaring)?;
+        if variant != Variant::EagerReduction {
+            return Ok(lazy);
+        }
+        let build = Build { curve, pairing: pairing_of(curve), algorithm, may_compress: true };
+        let twist = Extension::new(Eager(adx_field(curve.record())), Small::integer(build.pairing.non_residue));
+        Ok(build.run::<Extension<Extension<_, 2>, 3>>(twist))
+    }
+
+    fn build(curve: Curve, algorithm: PairingAlgorithm, backend: Backend, may_compress: bool) -> Result<Self, Error> {
+        PairingChecker::new(curve).algorithm(algorithm).widths()?;
+        let pairing = pairing_of(curve);
+        Ok(Cpu::new(backend)?.on_tower(curve.record(), pairing, Build { curve, pairing, algorithm, may_compress }))
+    }
+
+    /// Computes the pairing in every lane. Returns the words of its coefficients, lowest first.
+    pub fn run(&self) -> Vec<u64> {
+        (self.run)()
+    }
+
+    /// The pairings that one [`run`](Self::run) computes.
+    pub fn lanes(&self) -> usize {
+        self.lanes
+    }
+}
+
+fn pairing_of(curve: Curve) -> &'static Pairing {
+    curve.record().pairing.as_ref().expect("the options were checked")
+}
+
+fn adx_field(record: &Record) -> Scalar<4> {
+    #[cfg(x86_kernels)]
+    if let Some(proof) = crate::field::scalar::Adx::detect() {
+        return Scalar::adx(&record.p(), proof);
+    }
+    unreachable!("the back end was checked for the field of {}", record.p)
+}
+
+fn generator<F: Field>(field: &F, record: &Record, raw: &str) -> Affine<F> {
+    let digits = 2 * record.coefficient_bytes();
+    let numbers: Vec<_> = (0..2 * F::DEGREE).map(|i| hexadecimal(&raw[i * digits..][..digits])).collect();
+    Affine { x: field.constant(&numbers[..F::DEGREE]), y: field.constant(&numbers[F::DEGREE..]) }
+}
+
+struct Build {
+    curve: Curve,
+    pairing: &'static Pairing,
+    algorithm: PairingAlgorithm,
+    may_compress: bool,
+}
+
+impl OnTower for Build {
+    type Output = BarePairing;
+
+    fn run<H: HalfField>(self, twist: H::Twist) -> BarePairing {
+        let (record, mut ate) = (self.curve.record(), Ate::<H>::new(twist, self.curve, self.pairing));
+        if !self.may_compress {
+            ate.final_power = FinalPower::new(ate.formula.hard_part, &record.seed(), false);
+        }
+        let p = generator(&ate.g1.field, record, record.g1.generator);
+        let q = generator(&ate.g2.field, record, self.pairing.g2.generator);
+        let run = move || {
+            let value = ate.miller(self.algorithm, &mut [Walk::new(&ate, black_box(&p), black_box(&q), H::ALL)]);
+            ate.export(&ate.final_power.raise(&ate.gt, &value), 1).concat()
+        };
+        BarePairing { run: Box::new(run), lanes: H::LANES }
+    }
+}

@@ -1,0 +1,34 @@
+//! Pairings, and which of many pairing equations are false.
+//!
+//! The arithmetic is generic over the tower: [`ate`] and the modules below it. The rest sees only indices, through the
+//! traits of [`engine`], so it is compiled once. `docs/soundness.md` proves its bound.
+
+mod ate;
+mod combination;
+mod engine;
+mod equations;
+mod final_power;
+mod formulas;
+mod job;
+mod lines;
+mod machine;
+#[cfg(feature = "measure")]
+pub mod measure;
+mod net;
+mod power;
+mod quadratic;
+mod sextic;
+mod sift;
+#[cfg(test)]
+mod tests;
+mod windows;
+
+pub(crate) use equations::{Equations, Size};
+pub(crate) use job::Job;
+
+/// A point of G1 and a point of G2, by their indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Pair {
+    g1: u32,
+    g2: u32,
+}

@@ -1,0 +1,99 @@
+//! Miller's loop on a sextic twist: BN, BLS12 and KSS18. All pairs share its squarings.
+
+use super::ate::{Ate, Full, Walk};
+use super::formulas::Closing;
+use super::lines::{Line, Running};
+use crate::curve::record::Twist;
+use crate::curve::{HalfField, Law};
+use crate::field::{Field, Small};
+
+/// (a₀ + a₁v + a₂v²)(b₀ + b₁v) with v³ = ξ, in five products.
+#[inline(never)]
+fn times_linear<Q: Field>(q: &Q, xi: Small, a: &[Q::Elem], b0: &Q::Elem, b1: &Q::Elem) -> [Q::Wide; 3] {
+    let (low, high) = (q.mul_wide(&a[0], b0), q.mul_wide(&a[1], b1));
+    [
+        q.add_scaled_wide(&low, &q.mul_wide(&a[2], b1), xi),
+        q.sub_wide(&q.mul_wide(&q.add(&a[0], &a[1]), &q.add(b0, b1)), &q.add_wide(&low, &high)),
+        q.add_wide(&high, &q.mul_wide(&a[2], b0)),
+    ]
+}
+
+impl<H: HalfField> Ate<H> {
+    #[inline(never)]
+    pub(super) fn sextic_loop(&self, walks: &mut [Walk<H>]) -> Full<H> {
+        let (q, mut value) = (&self.g2.field, self.gt.field.one());
+        for (step, &digit) in self.length.tail.iter().enumerate() {
+            if step > 0 {
+                value = self.gt.field.square(&value);
+            }
+            for walk in walks.iter_mut() {
+                let mut tangent = walk.running.double_homogeneous(q, &self.thrice_b);
+                self.times_line(&mut value, &mut tangent, walk);
+                if digit != 0 {
+                    let mut chord = walk.running.add_homogeneous(q, &walk.signed[usize::from(digit < 0)]);
+                    self.times_line(&mut value, &mut chord, walk);
+                }
+            }
+        }
+        value
+    }
+
+    /// Multiplies in the lines that follow the loop.
+    #[inline(never)]
+    pub(super) fn close(&self, value: &mut Full<H>, walks: &mut [Walk<H>]) {
+        let (curve, q) = (&self.g2, &self.g2.field);
+        for walk in walks {
+            for closing in self.formula.closing {
+                let (Closing::Add(power) | Closing::Subtract(power) | Closing::Double(power)) = *closing;
+                let image = curve.endomorphism(&walk.q, power);
+                let mut line = match closing {
+                    Closing::Add(_) => walk.running.add_homogeneous(q, &image),
+                    Closing::Subtract(_) => walk.running.add_homogeneous(q, &curve.negate(&image)),
+                    Closing::Double(_) => {
+                        walk.running = Running::at(q, &image);
+                        walk.running.double_homogeneous(q, &self.thrice_b)
+                    }
+                };
+                self.times_line(value, &mut line, walk);
+            }
+        }
+    }
+
+    /// Multiplies by the line at P, in 13 products and 6 reductions of Fq. With its terms y, x and c, that is
+    /// y + xw + cw³ on a D twist and c + xw² + yw³ on an M twist.
+    #[inline(never)]
+    fn times_line(&self, value: &mut Full<H>, line: &mut Line<H::Twist>, walk: &Walk<H>) {
+        let (q, xi) = (&self.g2.field, self.gt.xi);
+        line.confine(q, walk.live);
+        let (x, y, c) =
+            (&q.mul_prime(&line.x, &walk.mirrored.x), &q.mul_prime(&line.y, &walk.mirrored.y), &line.constant);
+        let (sum, x_plus_y) = (self.gt.field.base().add(&value[0], &value[1]), &q.add(x, y));
+        let (even, odd, sum) = (H::parts(&value[0]), H::parts(&value[1]), H::parts(&sum));
+        // One half of the value meets two terms of the line, and the other half meets y alone.
+        let (dense, mixed, other) = match self.twist {
+            Twist::D => (times_linear(q, xi, odd, x, c), times_linear(q, xi, sum, x_plus_y, c), even),
+            Twist::M => (times_linear(q, xi, even, c, x), times_linear(q, xi, sum, c, x_plus_y), odd),
+        };
+        let thin = [q.mul_wide(&other[0], y), q.mul_wide(&other[1], y), q.mul_wide(&other[2], y)];
+        let crossed = |i: usize| q.sub_wide(&mixed[i], &dense[i]);
+        match self.twist {
+            Twist::D => {
+                value[0] = H::from_parts(|i| match i {
+                    0 => q.reduce(&q.add_scaled_wide(&thin[0], &dense[2], xi)),
+                    _ => q.reduce(&q.add_wide(&thin[i], &dense[i - 1])),
+                });
+                value[1] = H::from_parts(|i| q.reduce(&q.sub_wide(&crossed(i), &thin[i])));
+            }
+            Twist::M => {
+                value[0] = H::from_parts(|i| match i {
+                    2 => q.reduce(&q.add_wide(&dense[2], &thin[0])),
+                    _ => q.reduce(&q.add_scaled_wide(&dense[i], &thin[i + 1], xi)),
+                });
+                value[1] = H::from_parts(|i| match i {
+                    0 => q.reduce(&q.add_scaled_wide(&crossed(0), &thin[2], xi.times(-1))),
+                    _ => q.reduce(&q.sub_wide(&crossed(i), &thin[i - 1])),
+                });
+            }
+        }
+    }
+}
