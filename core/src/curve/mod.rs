@@ -1,10 +1,12 @@
 //! The groups that contain G1, G2 and GT, and the curves as data.
 
 mod affine_sums;
+pub(crate) mod compressed;
 mod constant;
 mod cyclotomic;
 mod digits;
 mod law;
+pub(crate) mod net;
 mod polynomial;
 pub(crate) mod record;
 mod records;
@@ -13,10 +15,10 @@ mod relation;
 mod tests;
 mod weierstrass;
 
-pub(crate) use cyclotomic::{Cyclotomic, HalfField};
+pub(crate) use cyclotomic::{Cyclotomic, HalfField, TwistElem};
 pub(crate) use digits::Digits;
 pub(crate) use law::{Addition, Law, Summable, Units};
 pub(crate) use polynomial::Polynomial;
 pub(crate) use record::Record;
 pub(crate) use relation::Relation;
-pub(crate) use weierstrass::{Affine, Weierstrass};
+pub(crate) use weierstrass::{Affine, Jacobian, Weierstrass};
