@@ -1,5 +1,6 @@
 //! Distinct random members of any group, and forgeries among them.
 
+use num_bigint::BigUint;
 use pointgate_core::{Curve, Encoding, Group, Validator, measure};
 use rand::seq::{SliceRandom, index};
 use rand::{RngExt, SeedableRng};
@@ -10,6 +11,12 @@ pub const LARGE: usize = 65_536;
 
 pub fn generator() -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(0)
+}
+
+/// A random scalar below r, big-endian.
+pub fn scalar(curve: Curve, random: &mut ChaCha8Rng) -> Vec<u8> {
+    let bytes: Vec<u8> = (0..96).map(|_| random.random()).collect();
+    (BigUint::from_bytes_be(&bytes) % BigUint::from_bytes_be(&curve.order())).to_bytes_be()
 }
 
 /// The test vectors' `raw` elements whose note starts with `note`, back to back.

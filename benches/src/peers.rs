@@ -33,7 +33,6 @@ pub fn blst_points(group: Group, encoding: Encoding, packed: &[u8]) -> Side<'_> 
 
 /// BLS12-381 equations of uncompressed pairs back to back, each checked alone.
 pub fn blst_equations(equations: &[Vec<u8>]) -> Side<'_> {
-    let equations = &equations[..equations.len().min(16)];
     timed(equations.len(), move || {
         for equation in equations {
             let mut product = blst::Pairing::new(false, &[]);

@@ -3,6 +3,8 @@
 mod attack;
 mod curves;
 mod headline;
+mod operations;
+mod pairings;
 mod planner;
 
 pub use attack::Worker;
@@ -22,6 +24,12 @@ pub enum Section {
     Curves,
     /// The Tate test beside the endomorphism test.
     Tate,
+    /// Batches of pairing equations beside blst and arkworks.
+    Equations,
+    /// One pairing on each curve.
+    Pairings,
+    /// Cofactor clearing and scalar multiplication.
+    Operations,
 }
 
 impl Section {
@@ -37,6 +45,9 @@ impl Section {
             Self::Planner => planner::measure(write),
             Self::Curves => Ok(curves::by_method()),
             Self::Tate => Ok(curves::tate()),
+            Self::Equations => Ok(pairings::batches()),
+            Self::Pairings => Ok(pairings::single()),
+            Self::Operations => Ok(operations::measure()),
         }
     }
 }
