@@ -20,7 +20,7 @@ const MULTIPLICATION_NANOSECONDS: f64 = 50.0;
 const ADDITION_OVERHEAD: f64 = 50.0;
 const BUCKET_OVERHEAD: f64 = 30.0;
 /// A binary GCD, in scalar multiplications.
-pub(super) const GCD_COST: f64 = 80.0;
+pub(super) const GCD_COST: f64 = 55.0;
 
 /// A deterministic test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +140,7 @@ impl Profile {
         self.blocks(count) * self.fastest_test().1
     }
 
-    pub(super) fn additions_cost(&self, count: f64) -> f64 {
+    pub fn additions_cost(&self, count: f64) -> f64 {
         count * (self.addition / self.lanes as f64 + ADDITION_OVERHEAD / self.nanoseconds)
     }
 
