@@ -79,7 +79,8 @@ impl<H: HalfField> Ate<H> {
     #[inline(never)]
     fn miller_of_stored(
         &self,
-        (g1, g2): (&[Stored<H::Prime>], &[Stored<H::Twist>]),
+        g1: &[Stored<H::Prime>],
+        g2: &[Stored<H::Twist>],
         algorithm: PairingAlgorithm,
         tracks: &[&[Pair]],
     ) -> Vec<Value> {
@@ -148,7 +149,7 @@ struct Decoded<'a, H: HalfField> {
 
 impl<H: HalfField> Pairs for Decoded<'_, H> {
     fn miller(&self, algorithm: PairingAlgorithm, tracks: &[&[Pair]]) -> Vec<Value> {
-        self.ate.miller_of_stored((&self.g1.stored, &self.g2.stored), algorithm, tracks)
+        self.ate.miller_of_stored(&self.g1.stored, &self.g2.stored, algorithm, tracks)
     }
 }
 
@@ -170,7 +171,7 @@ struct Merged<'a, H: HalfField> {
 
 impl<H: HalfField> Pairs for Merged<'_, H> {
     fn miller(&self, algorithm: PairingAlgorithm, tracks: &[&[Pair]]) -> Vec<Value> {
-        self.decoded.ate.miller_of_stored((&self.sums, &self.decoded.g2.stored), algorithm, tracks)
+        self.decoded.ate.miller_of_stored(&self.sums, &self.decoded.g2.stored, algorithm, tracks)
     }
 }
 

@@ -4,8 +4,7 @@ use crate::curve::{Cyclotomic, Digits, HalfField, Law};
 use crate::field::Exponent;
 use num_bigint::{BigInt, Sign};
 
-// Costs in multiplications of the whole field. The model of the first is rough on quadratic twists, where it chooses
-// between chains of the same length.
+// Costs in multiplications of the whole field, on a sextic twist. They affect only speed.
 const SQUARING: f64 = 0.36;
 const COMPRESSED_SQUARING: f64 = 0.24;
 const DECOMPRESSION: f64 = 0.45;
