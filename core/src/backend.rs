@@ -72,6 +72,11 @@ impl Cpu {
         Self::detect(Backend::Adx).unwrap_or(Self::PORTABLE)
     }
 
+    /// This back end, unless it has lanes.
+    pub fn one_lane(self) -> Self {
+        if self.backend == Backend::Portable { self } else { Self::scalar() }
+    }
+
     /// What a request for `backend` may run on: `auto` leaves a few points to scalar code.
     pub fn candidates(backend: Backend) -> Result<impl Iterator<Item = Self>, Error> {
         let widest = Self::new(backend)?;
@@ -118,22 +123,26 @@ const fn is_built(words: u8) -> bool {
 /// Evaluates `$work` with `$prime` bound to the field of `$words` words and `$limbs` limbs.
 macro_rules! with_field {
     ($cpu:expr, $p:expr, $words:literal, $limbs:literal, |$prime:ident| $work:expr) => {
-        if const { !is_built($words) } { unreachable!("left out by POINTGATE_WORDS") } else { match $cpu.kernels {
-            Kernels::Portable => {
-                let $prime = Scalar::<$words>::portable($p);
-                $work
+        if const { !is_built($words) } {
+            unreachable!("left out by POINTGATE_WORDS")
+        } else {
+            match $cpu.kernels {
+                Kernels::Portable => {
+                    let $prime = Scalar::<$words>::portable($p);
+                    $work
+                }
+                #[cfg(x86_kernels)]
+                Kernels::Adx(proof) => {
+                    let $prime = Scalar::<$words>::adx($p, proof);
+                    $work
+                }
+                #[cfg(x86_kernels)]
+                Kernels::Lanes(proof) => {
+                    let $prime = Lanes::<$words, $limbs>::new($p, proof);
+                    $work
+                }
             }
-            #[cfg(x86_kernels)]
-            Kernels::Adx(proof) => {
-                let $prime = Scalar::<$words>::adx($p, proof);
-                $work
-            }
-            #[cfg(x86_kernels)]
-            Kernels::Lanes(proof) => {
-                let $prime = Lanes::<$words, $limbs>::new($p, proof);
-                $work
-            }
-        }}
+        }
     };
 }
 

@@ -8,10 +8,13 @@ mod error;
 mod field;
 mod membership;
 mod names;
+mod ops;
 mod parallel;
 mod report;
 
+#[cfg(feature = "arkworks")]
+pub use api::ArkworksPoint;
 pub use api::{Arithmetic, Equation, PairingChecker, Validator};
 pub use error::Error;
-pub use names::{Backend, Curve, Encoding, Group, Method, PairingAlgorithm, Reason};
+pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};
 pub use report::{EncodedPoints, Invalid, Report};

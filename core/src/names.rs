@@ -180,3 +180,28 @@ names! {
         EllipticNet = "elliptic-net",
     }
 }
+
+names! {
+    /// How one element is multiplied by a scalar. On the subgroup, the result never depends on it.
+    Multiplication, "multiplication" {
+        /// `endomorphism` where the curve has one, and `double-and-add` elsewhere.
+        Auto = "auto",
+        /// One doubling for each signed binary digit of the scalar.
+        DoubleAndAdd = "double-and-add",
+        /// The scalar is split into 2 to 12 short ones that share their doublings. All curves but P-384 and P-521.
+        Endomorphism = "endomorphism",
+        /// Division polynomials, by their recurrence. P-384 and P-521.
+        EllipticNet = "elliptic-net",
+    }
+}
+
+names! {
+    /// The forms of the Tate test other than the one that [`Method::Tate`] runs. From Dai, He, Koshelev, Peng and
+    /// Yang, "Revisiting subgroup membership testing on pairing-friendly curves via the Tate pairing".
+    TateVariant, "tate_variant" {
+        /// Algorithm 2, which stores one point and no lines. Wherever `tate` is offered.
+        WithoutPrecomputation = "without-precomputation",
+        /// Theorem 3: two Miller loops of half the length, on eigenvectors of the automorphism. BW13 and BW19.
+        Eigenvectors = "eigenvectors",
+    }
+}

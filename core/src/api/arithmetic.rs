@@ -1,37 +1,275 @@
-//! Signatures only, until the algorithms behind them land.
-#![allow(unused_variables, dead_code, missing_docs)]
+//! Bytes in, group elements out.
 
-use crate::{Backend, Curve, Encoding, Error, Group, Report};
+use crate::backend::Cpu;
+use crate::curve::record::{Family, Points, hexadecimal};
+use crate::encoding::{Layout, Status};
+use crate::membership::Items;
+use crate::ops::{lists, single};
+use crate::{
+    Backend, Curve, EncodedPoints, Encoding, Error, Group, Invalid, Method, Multiplication, Reason, Report,
+    TateVariant, parallel,
+};
+use num_bigint::{BigInt, Sign};
+use std::borrow::Cow;
 
-/// Group operations on encoded elements; results come in the same encoding. Variable time.
+/// The points whose images are in flight at once.
+const CLEARING_CHUNK: usize = 1 << 12;
+/// The terms of a linear combination that are decoded at once.
+const COMBINATION_CHUNK: usize = 1 << 17;
+
+/// Group operations on encoded elements; results come in the same encoding. GT is written additively.
+///
+/// Everything runs in **variable time**: never pass a secret scalar or message. Lists run on the current
+/// [rayon](https://docs.rs/rayon) pool. Every call fails with [`Error::BadOption`] if the curve does not offer the
+/// group, the encoding or the operation.
+///
+/// ```
+/// use pointgate_core::{Arithmetic, Curve, Group};
+///
+/// let g1 = Arithmetic::new(Curve::Bls12_381, Group::G1);
+/// let generator = g1.generator()?;
+/// assert_eq!(g1.linear_combination(&[(&generator, [2]), (&generator, [3])])?, g1.multiply(&generator, &[5])?);
+/// # Ok::<(), pointgate_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
-pub struct Arithmetic(());
+pub struct Arithmetic {
+    curve: Curve,
+    group: Group,
+    encoding: Encoding,
+    backend: Backend,
+    multiplication: Multiplication,
+}
+
+fn invalid_operand(reason: Reason) -> Error {
+    Error::InvalidOperand { index: 0, reason }
+}
+
+/// The same multiplier on a group of this order, in at most the order's bytes.
+fn bounded<'a>(scalar: &'a [u8], order: &BigInt) -> Cow<'a, [u8]> {
+    if scalar.len() as u64 <= order.bits().div_ceil(8) {
+        return scalar.into();
+    }
+    (BigInt::from_bytes_be(Sign::Plus, scalar) % order).magnitude().to_bytes_be().into()
+}
 
 impl Arithmetic {
+    /// With the group's default encoding and the fastest back end.
     pub fn new(curve: Curve, group: Group) -> Self {
-        Self(())
+        let encoding = curve.default_encoding(group);
+        Self { curve, group, encoding, backend: Backend::Auto, multiplication: Multiplication::Auto }
     }
+
+    /// The encoding of operands and results.
     pub fn encoding(self, encoding: Encoding) -> Self {
-        self
+        Self { encoding, ..self }
     }
+
+    /// Forces a back end. Operations on one element have no use for lanes, and take `adx` in their place.
     pub fn backend(self, backend: Backend) -> Self {
-        self
+        Self { backend, ..self }
     }
+
+    /// The algorithm of [`multiply`](Self::multiply).
+    pub fn multiplication(self, multiplication: Multiplication) -> Self {
+        Self { multiplication, ..self }
+    }
+
+    /// The generator of G1 or G2.
+    ///
+    /// # Errors
+    /// For GT, whose generator depends on the choice of pairing.
     pub fn generator(&self) -> Result<Vec<u8>, Error> {
-        unimplemented!()
+        self.options()?;
+        let digits = self.points("a generator")?.generator;
+        let raw: Vec<u8> =
+            (0..digits.len()).step_by(2).flat_map(|i| u8::from_str_radix(&digits[i..i + 2], 16)).collect();
+        let decoder = crate::membership::decoder(self.curve, self.group, Cpu::scalar());
+        let layout = |encoding| self.curve.layout(self.group, Some(encoding), "encoding");
+        let (decoded, _) = decoder.decode(&layout(Encoding::Raw)?, Items { count: 1, bytes: &|_| &raw });
+        Ok(decoded.encode(&layout(self.encoding)?, &[0]))
     }
-    /// G1 and G2. `points` of the report holds the images; `invalid` the inputs that are not on the curve.
-    /// An empty list checks the options.
+
+    /// Maps points of the curve of G1 or G2 onto the subgroup. `docs/curves.md` gives each map; most are not
+    /// multiplication by the cofactor.
+    ///
+    /// [`Report::points`] holds the images, [`Report::identities`] the images that are the identity, and
+    /// [`Report::invalid`] the inputs that are not on the curve. An empty list checks the options.
+    ///
+    /// # Errors
+    /// For GT. A bad point is not an error.
     pub fn clear_cofactor<P: AsRef<[u8]> + Sync>(&self, points: &[P]) -> Result<Report, Error> {
-        unimplemented!()
+        self.clear(Items { count: points.len(), bytes: &|index| points[index].as_ref() })
     }
-    /// Σ [scalar]point over (point, big-endian scalar of any length). The points are checked against the curve,
-    /// not the subgroup.
+
+    /// Σ \[scalar\]point over (point, big-endian scalar of any length), in G1 or G2. The points are checked against
+    /// the curve, not the subgroup, and the sum is right either way.
+    ///
+    /// # Errors
+    /// [`Error::InvalidOperand`] for the first point that is not on the curve.
     pub fn linear_combination<P: AsRef<[u8]> + Sync, S: AsRef<[u8]>>(
         &self,
         terms: &[(P, S)],
     ) -> Result<Vec<u8>, Error> {
-        unimplemented!()
+        let points: Vec<&[u8]> = terms.iter().map(|(point, _)| point.as_ref()).collect();
+        self.combine(Items { count: points.len(), bytes: &|index| points[index] }, &|index| terms[index].1.as_ref())
+    }
+
+    /// \[scalar\]element in G1, G2 or GT, for a big-endian scalar of any length.
+    ///
+    /// # Errors
+    /// [`Error::InvalidOperand`] if the element is not in the subgroup.
+    pub fn multiply(&self, element: &[u8], scalar: &[u8]) -> Result<Vec<u8>, Error> {
+        self.check_multiplication()?;
+        self.check_member(element, None)?;
+        self.multiply_by(element, &(BigInt::from_bytes_be(Sign::Plus, scalar) % BigInt::from(self.curve.record().r())))
+    }
+
+    /// [`multiply`](Self::multiply) without the subgroup test, for an element that is already validated.
+    ///
+    /// Outside the subgroup, [`Multiplication::DoubleAndAdd`] still gives the true multiple, and the other
+    /// algorithms give some other element.
+    ///
+    /// # Errors
+    /// [`Error::InvalidOperand`] if the element is not on the curve or, in GT, not cyclotomic.
+    pub fn multiply_unchecked(&self, element: &[u8], scalar: &[u8]) -> Result<Vec<u8>, Error> {
+        self.check_multiplication()?;
+        let mut scalar = BigInt::from_bytes_be(Sign::Plus, scalar);
+        if self.multiplication != Multiplication::DoubleAndAdd {
+            scalar %= BigInt::from(self.curve.record().r());
+        }
+        self.multiply_by(element, &scalar)
+    }
+
+    /// RFC 9380's `hash_to_curve` with `expand_message_xmd`, SHA-256, k = 128 and the Shallue–van de Woestijne map,
+    /// then [`clear_cofactor`](Self::clear_cofactor). For G1 and G2 of bn254 and of the BW10 and BW14 curves.
+    ///
+    /// # Errors
+    /// For another group, or if the domain separation tag `dst` is empty.
+    pub fn hash_to_group(&self, message: &[u8], dst: &[u8]) -> Result<Vec<u8>, Error> {
+        let (layout, cpu) = self.options()?;
+        self.points("hashing")?;
+        self.require("curve", "hashing", |curve| curve == Curve::Bn254 || curve.record().family == Family::BwEven)?;
+        if dst.is_empty() {
+            return Err(Error::bad_option("dst", "the domain separation tag is empty".to_owned()));
+        }
+        Ok(single(self.curve, self.group, cpu).hash(&layout, message, dst))
+    }
+
+    /// Checks that one point is in G1, by a form of the Tate test that [`Method::Tate`] does not run.
+    ///
+    /// # Errors
+    /// [`Error::InvalidOperand`] with the reason that a [`Validator`](crate::Validator) would give.
+    pub fn check_by_tate(&self, point: &[u8], variant: TateVariant) -> Result<(), Error> {
+        if self.group != Group::G1 {
+            return Err(Error::not_among("group", format_args!("{} has no Tate test", self.group), &[Group::G1]));
+        }
+        self.require("curve", variant.name(), |curve| match variant {
+            TateVariant::WithoutPrecomputation => curve.offers(Group::G1, Method::Tate),
+            TateVariant::Eigenvectors => curve.record().family == Family::BwOdd,
+        })?;
+        self.check_member(point, Some(variant))
+    }
+
+    fn options(&self) -> Result<(Layout, Cpu), Error> {
+        Ok((self.curve.layout(self.group, Some(self.encoding), "encoding")?, Cpu::new(self.backend)?))
+    }
+
+    fn points(&self, operation: &str) -> Result<&'static Points, Error> {
+        self.curve.record().points(self.group).ok_or_else(|| {
+            Error::not_among(
+                "group",
+                format_args!("{operation} is not offered for {}", self.group),
+                &[Group::G1, Group::G2],
+            )
+        })
+    }
+
+    fn require(&self, option: &'static str, operation: &str, offers: impl Fn(Curve) -> bool) -> Result<(), Error> {
+        if offers(self.curve) {
+            return Ok(());
+        }
+        let accepted: Vec<_> = Curve::ALL.iter().filter(|curve| offers(**curve)).collect();
+        Err(Error::not_among(option, format_args!("{operation} is not offered on {}", self.curve), &accepted))
+    }
+
+    fn check_multiplication(&self) -> Result<(), Error> {
+        self.require("curve", self.multiplication.name(), |curve| match self.multiplication {
+            Multiplication::Auto | Multiplication::DoubleAndAdd => true,
+            Multiplication::Endomorphism => curve.record().family != Family::Nist,
+            Multiplication::EllipticNet => curve.record().family == Family::Nist,
+        })
+    }
+
+    fn check_member(&self, element: &[u8], test: Option<TateVariant>) -> Result<(), Error> {
+        let (layout, cpu) = self.options()?;
+        let is_member =
+            single(self.curve, self.group, cpu).is_member(&layout, element, test).map_err(invalid_operand)?;
+        is_member.then_some(()).ok_or(invalid_operand(Reason::NotInSubgroup))
+    }
+
+    fn multiply_by(&self, element: &[u8], scalar: &BigInt) -> Result<Vec<u8>, Error> {
+        let (layout, cpu) = self.options()?;
+        single(self.curve, self.group, cpu)
+            .multiply(&layout, element, scalar, self.multiplication)
+            .map_err(invalid_operand)
+    }
+
+    /// `auto` leaves a few points to scalar code.
+    fn for_count(&self, cpu: Cpu, count: usize) -> Cpu {
+        if self.backend == Backend::Auto && count as f64 <= cpu.multiplication_time() { cpu.one_lane() } else { cpu }
+    }
+
+    fn clear(&self, items: Items<'_>) -> Result<Report, Error> {
+        let (layout, cpu) = self.options()?;
+        self.points("cofactor clearing")?;
+        let (width, infinity) = (layout.width(), layout.infinity());
+        let (mut images, mut invalid, mut identities) =
+            (EncodedPoints::new(width, items.count), Vec::new(), Vec::new());
+        for first in (0..items.count).step_by(CLEARING_CHUNK) {
+            let group = lists(self.curve, self.group, self.for_count(cpu, items.count));
+            let chunk: Vec<&[u8]> = (first..items.count.min(first + CLEARING_CHUNK)).map(items.bytes).collect();
+            let (lanes, mut out) = (group.lanes(), vec![0; chunk.len() * width]);
+            let blocks = chunk.chunks(lanes).zip(out.chunks_mut(lanes * width));
+            let status = parallel::map(blocks, |(block, out)| group.clear_cofactor(&layout, block, out));
+            for ((index, image), status) in
+                (first..).zip(out.chunks(width)).zip(status.iter().flat_map(|block| &block[..lanes]))
+            {
+                match *status {
+                    Status::OnCurve => images.set(index, image),
+                    Status::Identity => {
+                        images.set(index, &infinity);
+                        identities.push(index);
+                    }
+                    Status::Invalid(reason) => invalid.push(Invalid::new(index, reason)),
+                }
+            }
+        }
+        // Nothing is left to chance, so every bound holds.
+        let (soundness_bits, method) = (u32::MAX, Method::CurveEquation);
+        Ok(Report { count: items.count, invalid, identities, soundness_bits, method, points: Some(images) })
+    }
+
+    fn combine<'a>(&self, items: Items<'_>, scalar: &dyn Fn(usize) -> &'a [u8]) -> Result<Vec<u8>, Error> {
+        let (layout, cpu) = self.options()?;
+        let order = hexadecimal(self.points("a linear combination")?.cofactor) * BigInt::from(self.curve.record().r());
+        let group = lists(self.curve, self.group, self.for_count(cpu, items.count));
+        let size = items.count.div_ceil(items.count.div_ceil(COMBINATION_CHUNK).max(1)).max(1);
+        let mut sums = Vec::new();
+        for first in (0..items.count).step_by(size) {
+            let scalars: Vec<_> =
+                (first..items.count.min(first + size)).map(|index| bounded(scalar(index), &order)).collect();
+            let scalars: Vec<&[u8]> = scalars.iter().map(AsRef::as_ref).collect();
+            let sum = group.combine(
+                &layout,
+                Items { count: scalars.len(), bytes: &|index| (items.bytes)(first + index) },
+                &scalars,
+            );
+            sums.push(sum.map_err(|(index, reason)| Error::InvalidOperand { index: first + index, reason })?);
+        }
+        if sums.len() <= 1 {
+            return Ok(sums.pop().unwrap_or_else(|| layout.infinity()));
+        }
+        self.combine(Items { count: sums.len(), bytes: &|index| &sums[index] }, &|_| &[1])
     }
 }

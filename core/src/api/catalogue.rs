@@ -1,5 +1,6 @@
 //! What each curve offers, and the errors for asking anything else.
 
+use crate::curve::record::hexadecimal;
 use crate::encoding::Layout;
 use crate::{Curve, Encoding, Error, Group, Method, PairingAlgorithm};
 use std::ops::RangeInclusive;
@@ -62,6 +63,12 @@ impl Curve {
     /// The groups' prime order r, big-endian with no leading zero byte.
     pub fn order(self) -> Vec<u8> {
         self.record().r().to_bytes_be()
+    }
+
+    /// The number of points on the curve of G1 or G2, over r: big-endian with no leading zero byte. `None` for GT
+    /// and for a group that is not offered.
+    pub fn cofactor(self, group: Group) -> Option<Vec<u8>> {
+        self.record().points(group).map(|points| hexadecimal(points.cofactor).magnitude().to_bytes_be())
     }
 
     pub(super) fn offers(self, group: Group, method: Method) -> bool {

@@ -27,8 +27,8 @@ use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Validator {
-    curve: Curve,
-    group: Group,
+    pub(super) curve: Curve,
+    pub(super) group: Group,
     encoding: Encoding,
     output_encoding: Option<Encoding>,
     method: Method,

@@ -45,7 +45,17 @@ pub(crate) struct Points {
     /// In the `raw` encoding.
     pub generator: &'static str,
     pub cofactor: &'static str,
+    /// Their product maps the whole curve onto the subgroup.
+    pub clearing: &'static [Factor],
     pub membership: Membership,
+}
+
+/// An endomorphism of the curve.
+pub(crate) enum Factor {
+    /// Multiplication by a polynomial over a divisor of its value.
+    Integer(&'static str, u32),
+    /// Σ c_i·Ψ^i, as in [`Membership::relation`]. On a quadratic twist ψ is ± a power of Ψ.
+    Map(&'static [&'static str]),
 }
 
 pub(crate) struct Membership {

@@ -36,8 +36,8 @@ impl<F: Field> Clone for Jacobian<F> {
     }
 }
 
-/// Twice the largest φ(k) of an embedding degree k with a G2.
-const ENDOMORPHISM_POWERS: usize = 12;
+/// The highest in use is Ψ^15, which is ψ on BW14-351.
+const ENDOMORPHISM_POWERS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Weierstrass<F: Field> {

@@ -57,6 +57,20 @@ impl<F: Field> SquareRoots<F> {
         (root, field.equal(&field.square(&root), a))
     }
 
+    /// A root of a square in a field of odd degree d, one step above the prime field. `half_above_p` is (p + 1)/2.
+    ///
+    /// With c = a^((p + p² + … + p^(d−1))/2), the norm of a is a·c², so a·c over the norm's root is a root of a.
+    #[inline(never)]
+    pub fn odd_degree_root(&self, field: &F, half_above_p: &Exponent, a: &F::Elem) -> F::Elem {
+        let (power, mut c) = (half_above_p.raise(field, a), field.one());
+        for i in 0..F::DEGREE / 2 {
+            c = field.mul(&c, &field.conjugate(&power, 2 * i + 1));
+        }
+        let scaled = field.mul(a, &c);
+        let norm = F::coefficients(&field.mul(&scaled, &c))[0];
+        field.mul_prime(&scaled, &self.reciprocal_root(field.prime(), &norm).0)
+    }
+
     /// y with a·y² = 1, except in the returned lanes: there a is zero, or is no square and a·y²·g = 1.
     fn reciprocal_root(&self, prime: &F::Prime, a: &PrimeElem<F>) -> (PrimeElem<F>, Mask) {
         let mut root = self.exponent.raise(prime, a);

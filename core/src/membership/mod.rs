@@ -19,10 +19,14 @@ mod tate;
 mod tests;
 mod x_only;
 
-pub(crate) use job::Job;
+pub(crate) use buckets::{Pass, Radix, fold};
+pub(crate) use job::{Job, with_status};
 pub(crate) use plan::{Exact, Profile, Strategy};
 pub(crate) use sieve::{Goal, outsiders};
-pub(crate) use subgroup::{Decoder, Items, decoder};
+pub(crate) use stock::Tester;
+pub(crate) use subgroup::{Decoder, Items, Subgroup, decoder};
+pub(crate) use sums::Sums;
+pub(crate) use tate::TateVariants;
 
 use crate::curve::Addition;
 

@@ -2,7 +2,7 @@
 //! Fotiadis, "Batch subgroup membership testing on pairing-friendly curves".
 
 use crate::Group;
-use crate::curve::record::{Family, LARGE, Membership, Pairing, Points, Prefilter, Record, Torsion, Twist};
+use crate::curve::record::{Factor, Family, LARGE, Membership, Pairing, Points, Prefilter, Record, Torsion, Twist};
 use crate::field::Small;
 
 pub(super) static BLS12_381: Record = Record {
@@ -17,6 +17,7 @@ pub(super) static BLS12_381: Record = Record {
         generator: "17f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb\
             08b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af600db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1",
         cofactor: "396c8c005555e1568c00aaab0000aaab",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(3), relation: &["z^2", "1"] },
     },
     pairing: Some(Pairing {
@@ -31,6 +32,7 @@ pub(super) static BLS12_381: Record = Record {
                 0606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be",
             cofactor: "5d543a95414e7f1091d50792876a202cd91de4547085abaa68a205b2e5a7ddfa628f1cb4d9e82ef21537e293a6691ae1\
                 616ec6e786f0c70cf1c38e31c7238e5",
+            clearing: &[Factor::Map(&["z^2-z-1", "z-1", "2"])],
             membership: Membership { least_prime: Some(13), relation: &["z", "-1"] },
         },
         gt: Membership { least_prime: Some(4513), relation: &["z", "-1"] },
@@ -52,6 +54,7 @@ pub(super) static BLS12_377: Record = Record {
         generator: "008848defe740a67c8fc6225bf87ff5485951e2caa9d41bb188282c8bd37cb5cd5481512ffcd394eeab9b16eb21be9ef\
             01914a69c5102eff1f674f5d30afeec4bd7fb348ca3e52d96d182ad44fb82305c2fe3d3634a9591afd82de55559c8ea6",
         cofactor: "170b5d44300000000000000000000000",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^2", "1"] },
     },
     pairing: Some(Pairing {
@@ -66,6 +69,7 @@ pub(super) static BLS12_377: Record = Record {
                 00f8169fd28355189e549da3151a70aa61ef11ac3d591bf12463b01acee304c24279b83f5e52270bd9a1cdd185eb8f93",
             cofactor: "26ba558ae9562addd88d99a6f6a829fbb36b00e1dcc40c8c505634fae2e189d693e8c36676bd09a0f3622fba09480045\
                 2217cc900000000000000000000001",
+            clearing: &[Factor::Map(&["z^2-z-1", "z-1", "2"])],
             membership: Membership { least_prime: Some(LARGE), relation: &["z", "-1"] },
         },
         gt: Membership { least_prime: Some(73), relation: &["z", "-1"] },
@@ -87,6 +91,7 @@ pub(super) static BLS12_377_STRONG: Record = Record {
         generator: "0143e060665c81ead92328433e0075d4d1e0e2978f52fc6d031888dda8c0f2e500273702c6f2726abd042694cb63aab7\
             00809b68aeb0ab2e86146ef46bed814a41ab4375c2baf0e10b40589db3ec436391dc2ac9e9be0e3a3e9cb46e738b7658",
         cofactor: "15cbc3b35a8bdbea13c22f097eaaaaac",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^2", "1"] },
     },
     pairing: Some(Pairing {
@@ -101,6 +106,7 @@ pub(super) static BLS12_377_STRONG: Record = Record {
                 002e72c1092d703995b197d04a53439acdd7e65e5c4ec06e3ac7401832090d6f0bd0020ac3d6bb2c8343858f79d8bf43",
             cofactor: "1efe413edc00e025f67d539e62fc0031f5322bad4d374f3256b8b7332bf25750fb2e13ddee088732811788a888f1ccb8\
                 9d970adb038fa2a3c5c316278e38e5",
+            clearing: &[Factor::Map(&["z^2-z-1", "z-1", "2"])],
             membership: Membership { least_prime: Some(LARGE), relation: &["z", "-1"] },
         },
         gt: Membership { least_prime: Some(LARGE), relation: &["z", "-1"] },
@@ -122,6 +128,7 @@ pub(super) static BLS12_376_STRONG: Record = Record {
         generator: "660214b095561b5ae5e2eb073120960389f07782ba52048ba29ee222039e2da1b827431b2a461d8e860039d751a3f757\
             ef583c7ecd0b991a573b9baec9e3b7a12cefd887bc32b09d35a7937a488e90779657af955a2b77298907239b95fb",
         cofactor: "12d197da70113de1f5a05432aaaaaaac",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^2", "1"] },
     },
     pairing: Some(Pairing {
@@ -136,6 +143,7 @@ pub(super) static BLS12_376_STRONG: Record = Record {
                 d0391424986e1a67f7832f3289f28a578bd8fa6cb7acdf7d594cd8e953f84930f739f8f84d909be329316d41",
             cofactor: "11393bf9c1ef526067716be032f2717c8c3fa4fba35a1e78507a75bb0b80632638edeef1e7a5ceb3320242eb22141c62\
                 6414e704f178d1e7cb6f20e38e38e5",
+            clearing: &[Factor::Map(&["z^2-z-1", "z-1", "2"])],
             membership: Membership { least_prime: Some(LARGE), relation: &["z", "-1"] },
         },
         gt: Membership { least_prime: Some(13), relation: &["z", "-1"] },
@@ -159,6 +167,7 @@ pub(super) static BLS12_446: Record = Record {
             b4789a38ce39035a00dc40ddcbab2823a7870b5c688aa04fee40369d913e4f2f0947a152fe1c27a79b7f787e9c35b869\
             c3846fac4f12a70d0fe22d2e244268cc",
         cofactor: "c02082602b0055d560ab0ad5aaaac0002aaac",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^2", "1"] },
     },
     pairing: Some(Pairing {
@@ -174,6 +183,7 @@ pub(super) static BLS12_446: Record = Record {
                 f8647cb18ee632a4dddaa771a78c031f868fafa07e8642cca633fe6f99b744c4",
             cofactor: "2daee3988a06f1bb3444d5780484639bf731d657742bf556901567cefe5c3dd2555cb74c3560ced298d5147f8e24b793\
                 69c54c81e026dd55b51d6a75088593e6a92efce555594000638e5",
+            clearing: &[Factor::Map(&["z^2-z-1", "z-1", "2"])],
             membership: Membership { least_prime: Some(2029), relation: &["z", "-1"] },
         },
         gt: Membership { least_prime: Some(13), relation: &["z", "-1"] },

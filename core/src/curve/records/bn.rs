@@ -1,6 +1,6 @@
 //! The Barreto–Naehrig curves.
 
-use crate::curve::record::{Family, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::curve::record::{Factor, Family, LARGE, Membership, Pairing, Points, Record, Twist};
 use crate::field::Small;
 
 pub(super) static BN254: Record = Record {
@@ -15,7 +15,8 @@ pub(super) static BN254: Record = Record {
         generator: "000000000000000000000000000000000000000000000000000000000000000100000000000000000000000000000000\
             00000000000000000000000000000002",
         cofactor: "1",
-        membership: Membership { least_prime: None, relation: &[] },
+        clearing: &[],
+        membership: Membership { least_prime: None, relation: &["2z+1", "-6z^2-2z"] },
     },
     pairing: Some(Pairing {
         degree: 2,
@@ -27,6 +28,7 @@ pub(super) static BN254: Record = Record {
                 f1aa493335a9e71297e485b7aef312c212c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa\
                 090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b",
             cofactor: "30644e72e131a029b85045b68181585e06ceecda572a2489345f2299c0f9fa8d",
+            clearing: &[Factor::Map(&["z", "3z", "z", "1"])],
             membership: Membership { least_prime: Some(10069), relation: &["z+1", "z", "z", "-2z"] },
         },
         gt: Membership { least_prime: Some(LARGE), relation: &["z+1", "z", "z", "-2z"] },
@@ -48,7 +50,8 @@ pub(super) static BN254_NOGAMI: Record = Record {
         generator: "2523648240000001ba344d80000000086121000000000013a70000000000001200000000000000000000000000000000\
             00000000000000000000000000000001",
         cofactor: "1",
-        membership: Membership { least_prime: None, relation: &[] },
+        clearing: &[],
+        membership: Membership { least_prime: None, relation: &["2z+1", "6z^2+4z+1"] },
     },
     pairing: Some(Pairing {
         degree: 2,
@@ -60,6 +63,7 @@ pub(super) static BN254_NOGAMI: Record = Record {
                 1f4d746bae3784b70d8c34c1e7d54cf3021897a06baf93439a90e096698c822329bd0ae6bdbe09bd19f0e07891cd2b9a\
                 0ebb2b0e7c8b15268f6d4456f5f38d37b09006ffd739c9578a2d1aec6b3ace9b",
             cofactor: "2523648240000001ba344d8000000008c2a2800000000016ad00000000000019",
+            clearing: &[Factor::Map(&["z", "3z", "z", "1"])],
             membership: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },
         },
         gt: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },

@@ -1,7 +1,7 @@
 //! The curves of Dai, He, Peng, Yang and Zhao, "Revisiting Pairing-friendly Curves with Embedding Degrees 10 and
 //! 14". The relations are its Table 9, and hold only with these roots of unity.
 
-use crate::curve::record::{Family, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::curve::record::{Factor, Family, LARGE, Membership, Pairing, Points, Record, Twist};
 use crate::field::Small;
 
 pub(super) static BW10_480: Record = Record {
@@ -19,6 +19,7 @@ pub(super) static BW10_480: Record = Record {
             904091d7dcf48196b8add3cc1f5b19c49deaac9315bc7a44eb46529dc72fea71975238c8b0374bd030fef7b621a5b6e3\
             1f0d0c343af56ec89ea2d4d8ea9672049edce5daa514d506",
         cofactor: "519045b2b28836db40adbe1be22e076260040000",
+        clearing: &[Factor::Integer("z^2", 2)],
         membership: Membership { least_prime: Some(2), relation: &["z^3-z", "-z^4+z^2-1"] },
     },
     pairing: Some(Pairing {
@@ -46,6 +47,10 @@ pub(super) static BW10_480: Record = Record {
                 7b26a2dab67219f8986cc9578b12988cc8556b9c5506d67a793ed01744458be5ffc82866adb24c3523a2ca30a1f39338\
                 ed09d1b224ce88f415edeae95ce63021d67ae349755b6fe8a5244746aa0c9c8bfda16e59572146587770ddb6fd7270db\
                 720a776975321c484b98cc00cc4eb2999e3e804",
+            clearing: &[
+                Factor::Map(&["1", "0", "0", "0", "0", "0", "1"]),
+                Factor::Map(&["z^3-z^5", "2z^2-2", "z^3-2z", "-z^2", "z^3", "z^4-2", "-2z", "z^4-2z^2+2"]),
+            ],
             membership: Membership { least_prime: Some(2), relation: &["1", "0", "0", "-z"] },
         },
         gt: Membership { least_prime: Some(401), relation: &["z^2", "0", "0", "0", "1"] },
@@ -70,6 +75,7 @@ pub(super) static BW10_511: Record = Record {
             4bcb55cb5f5ea5758b1c72737507e5813d47621799c0617b6b3ddc2e944739b24f8947639d7261d709b9b2f975710b48\
             f4ec9190b5021a87a6193b7b25ec6d3835136af0bd041244b06f2c3d417c87a0",
         cofactor: "4b3b1ec22eb9963ebe50e3910465ce23866c0e1b0f00d3feaf9a11ada54ab52b",
+        clearing: &[Factor::Map(&["z+1", "2z-1"]), Factor::Integer("z^3-1", 3)],
         membership: Membership { least_prime: Some(3), relation: &["z^4+z^3-z-1", "z^3+z^2-1"] },
     },
     pairing: Some(Pairing {
@@ -98,6 +104,19 @@ pub(super) static BW10_511: Record = Record {
                 5b460868770baad2abdf08e75594a4ced048c2ca6454b82a8ba37f10cc1183f53566bf1a4d0ce3bd9e402e2b279e5166\
                 a8e9d75b93e9d58a0586f662f0e2c6fa4a570b91468f138af1d1416d2f33a90e4a3cda6e5d930162acb6f7ba3390fd4f\
                 1ffb5859276e2bd3fe8b93f8cdea2daa58dd9b528bad9492628d9ae868e80a2cee7a0e3f7c522d57c36ffa408ae883",
+            clearing: &[
+                Factor::Map(&["1", "0", "0", "0", "0", "0", "-1"]),
+                Factor::Map(&[
+                    "2z^2+2",
+                    "z-z^4",
+                    "z^6-z^3+z-2",
+                    "-z^3-1",
+                    "z^5-z^2-1",
+                    "-z^7+z^4-z^2",
+                    "z^4-z+2",
+                    "-z^6+z^3+z+2",
+                ]),
+            ],
             membership: Membership { least_prime: Some(5), relation: &["1", "0", "-z-1", "-1", "0", "0", "1", "1"] },
         },
         gt: Membership { least_prime: Some(11), relation: &["1", "-z^2", "0", "z"] },
@@ -122,6 +141,7 @@ pub(super) static BW10_512: Record = Record {
             f2d3870ab63fe615459e54f007fa0ab548d7559f26ae48073328c8bae4cd096da95657968b204915c120c02d3d0fc67d\
             731eab3c23bfe62678417818c0388cd4c1d9a7e81565a23b4a698380c8ae1c11",
         cofactor: "3a354535120137ebaa15404b66cc563c4d2328fcd0b00aaae420080",
+        clearing: &[Factor::Map(&["z", "-1"]), Factor::Integer("z^2-1", 2)],
         membership: Membership { least_prime: Some(2), relation: &["z^3-z", "-z^4+z^2-1"] },
     },
     pairing: Some(Pairing {
@@ -150,6 +170,10 @@ pub(super) static BW10_512: Record = Record {
                 d85ed37d1194cba7c3450f0815f5c7a41ad0eb79f3d8c236b084bb2c21dd6a1e0f048104da8285cf4f8891e099667cb5\
                 c196d05f992c101a67687700e6292d9c31335b420bc9b0cc27f2e1ee9d75256872a42c9f52015165cb797b7b2b4d0255\
                 5644d35dba373455e972dcc5787c99734d733f5320304b83851be4506bd401e9beea4a81fd3ef225de6924",
+            clearing: &[
+                Factor::Map(&["1", "0", "0", "0", "0", "0", "1"]),
+                Factor::Map(&["z^3-z^5", "1-z^2", "2z", "z^4-1", "0", "-z^2-1", "z-z^3", "-z^6+z^4+z^2-1"]),
+            ],
             membership: Membership { least_prime: Some(2), relation: &["0", "1", "0", "z-1", "0", "1", "1-z", "-1"] },
         },
         gt: Membership { least_prime: Some(LARGE), relation: &["1", "z^2-1", "0", "z^2-1"] },
@@ -171,6 +195,7 @@ pub(super) static BW14_351: Record = Record {
         generator: "426da5f4648dc56b3cf55ed1302e85fc37ab1837b92cc112f1a66621fd31cc6b88e6b4be07c636fd46f7090f580918f8\
             ec6f5ff7c9699a5a616bfecc860ac82080b3f41bef005e6929023a9e58b2fe17ccbf48b6ddf5329e",
         cofactor: "5701c841e8172ba89d5aab",
+        clearing: &[Factor::Map(&["2z", "z^2+z-1"])],
         membership: Membership { least_prime: Some(13), relation: &["z^5+z^4-z^2-z", "-z^6+z^4+z^3-z-1"] },
     },
     pairing: Some(Pairing {
@@ -198,6 +223,20 @@ pub(super) static BW14_351: Record = Record {
                 40e4605bcd39c344808d0c2b362531c7ad788f9cad6cee29d50ece9987a22c58901cb3646dbdc6a3aba572ff6b9a6d4f\
                 24ea3a93cfd66ed828d5dd7df2ccc51357b6b977b448991127e2669aaf7012e25357e4b0097e29a67cf85436294c8c9c\
                 1b1f544e9bf85100ecbb22dabbd7bdabcb78ed2d8f3394b912075579e9a73bd80791",
+            clearing: &[
+                Factor::Map(&["1", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "1"]),
+                Factor::Map(&[
+                    "z^7+z^6",
+                    "z^7+z^6+z^5-1",
+                    "z^6+z^5+z^4",
+                    "z^5+z^4+z^3",
+                    "z^4+z^3+z^2",
+                    "z^3+z^2+z",
+                    "z^2+z+1",
+                    "-z^7+z+2",
+                    "2",
+                ]),
+            ],
             membership: Membership {
                 least_prime: Some(3),
                 relation: &["1", "1", "0", "-1", "-1", "0", "1", "0", "-1", "-1", "0", "z+1"],
@@ -222,6 +261,7 @@ pub(super) static BW14_382: Record = Record {
         generator: "10aeae40de739173486acaa32943d4415afd74593442b63336296a6b9d59e5a7deccd9744a278d1ec89c4a6fa2845818\
             048c9e78d2ff5d993d395ae07fe936f1dbfe67d68308413330f085f56cd5b7285fe9d3a16584951b42a3c7901f2a218c",
         cofactor: "3594014055732499fbc03390fa200000",
+        clearing: &[Factor::Map(&["z", "1"]), Factor::Integer("z^2-1", 2)],
         membership: Membership { least_prime: Some(2), relation: &["z^5-z^3+z", "z^6-z^4+z^2-1"] },
     },
     pairing: Some(Pairing {
@@ -251,6 +291,23 @@ pub(super) static BW14_382: Record = Record {
                 e8c2b61c06d13f436a49813101bcb621b8537b709c984565e0f3f3024442dadd8282b986ccb347db656f817e8698626a\
                 9ac8e154ab6ba328a36a64c4bbd706f5cec3fea1d93297a10fb0cf539a20731402c66eb213d8a1383458bdad4a5eb1d5\
                 0bf5e16fb8efc90c8afec85c9004",
+            clearing: &[
+                Factor::Map(&["1", "0", "0", "0", "0", "0", "0", "0", "-1"]),
+                Factor::Map(&[
+                    "-z^5+z^3+2z",
+                    "z^6-z^4",
+                    "z^5-z^3",
+                    "1-z^2",
+                    "z^3-z^7",
+                    "0",
+                    "z^5-z",
+                    "z^8-z^6",
+                    "z^3-z^5",
+                    "z^2-z^4",
+                    "z^5-z^3",
+                    "2",
+                ]),
+            ],
             membership: Membership {
                 least_prime: Some(2),
                 relation: &["0", "1", "z", "-1", "0", "1", "0", "-1", "1", "1", "0", "z-1"],

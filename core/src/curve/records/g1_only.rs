@@ -1,6 +1,6 @@
 //! The curves of which only G1 is offered.
 
-use crate::curve::record::{Family, Membership, Points, Record, Torsion};
+use crate::curve::record::{Factor, Family, Membership, Points, Record, Torsion};
 
 pub(super) static BLS24_315: Record = Record {
     family: Family::Bls,
@@ -14,6 +14,7 @@ pub(super) static BLS24_315: Record = Record {
         generator: "041a0a424393988da1b2b117076ef6e4f54b344cc46dde3c983603a832cb638dbf4b72171086609702e6f83c55deff20\
             227ecdf0db2bb2ebb5d72c8a29010871d3cce9059e83dfb96f2922d5da4e4e5f",
         cofactor: "2fe8030000000000",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^4", "1"] },
     },
     pairing: None,
@@ -38,6 +39,7 @@ pub(super) static BLS24_509: Record = Record {
             42719e75c7f58ac1426db4827cf4a46a101264a0acb6129de3ceb5ff829968e5030855fad666e88506531d46050023ac\
             b15843c4ea8f8ab478f618d263d4b6271d5972803f2046ddd7c7dbc2f6232ffd",
         cofactor: "155555aaaa805fffaac0154aac",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(2), relation: &["z^4", "1"] },
     },
     pairing: None,
@@ -62,6 +64,7 @@ pub(super) static BLS48_575: Record = Record {
             4f7b4b1ea9a81889b2e173882ad2a0163b73bc78f8a54aa24e0ab4be01eea9c4a3ea81c84e2081b03934596d846ac248\
             62a851f811cbe5078cd4af03decad5571c4bb90f502155f462e23d3180562eed28c72882f3f538893bd643ede63c4567",
         cofactor: "5552a7fa0add830b",
+        clearing: &[Factor::Integer("-z+1", 1)],
         membership: Membership { least_prime: Some(3), relation: &["z^8", "1"] },
     },
     pairing: None,
@@ -82,6 +85,7 @@ pub(super) static BW13_310: Record = Record {
         generator: "0066e61938a14c0a28822dea7302f398e48a915d07482872bc176f5ee75d52467b9d86639c43c02bbcc7879b8e77c9b4\
             1513d3567a8694ff56c316df94d1f209e4cf1b70064f4db59e7c7d4d9b3f",
         cofactor: "76c6a789ecb",
+        clearing: &[Factor::Integer("z^2-z+1", 1)],
         membership: Membership {
             least_prime: Some(3),
             relation: &["z^12+z^11-z^9-z^8+z^6+z^5-z^3-z^2+1", "z^11+z^10-z^8-z^7+z^5+z^4-z^2-z"],
@@ -105,6 +109,7 @@ pub(super) static BW19_286: Record = Record {
         generator: "2d17dd18029bbfc11b813c0fbb403af273d4811519c5fa9a864752602538aa89b4c1e3ea217cce9091d6dcd12b080b5b\
             da95713082f3e0c0772719915ac514bea845c025ba3f4ba6",
         cofactor: "8e7b863",
+        clearing: &[Factor::Integer("z^2-z+1", 1)],
         membership: Membership {
             least_prime: Some(3),
             relation: &[
@@ -131,6 +136,7 @@ pub(super) static P_384: Record = Record {
         generator: "aa87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e3872760ab7\
             3617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e819d7a431d7c90ea0e5f",
         cofactor: "1",
+        clearing: &[],
         membership: Membership { least_prime: None, relation: &[] },
     },
     pairing: None,
@@ -155,6 +161,7 @@ pub(super) static P_521: Record = Record {
             a8de3348b3c1856a429bf97e7e31c2e5bd66011839296a789a3bc0045c8a5fb42c7d1bd998f54449579b446817afbd17\
             273e662c97ee72995ef42640c550b9013fad0761353c7086a272c24088be94769fd16650",
         cofactor: "1",
+        clearing: &[],
         membership: Membership { least_prime: None, relation: &[] },
     },
     pairing: None,

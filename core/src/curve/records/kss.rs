@@ -1,6 +1,6 @@
 //! The Kachisa–Schaefer–Scott curve of embedding degree 18.
 
-use crate::curve::record::{Family, Membership, Pairing, Points, Record, Twist};
+use crate::curve::record::{Factor, Family, Membership, Pairing, Points, Record, Twist};
 use crate::field::Small;
 
 pub(super) static KSS18_676: Record = Record {
@@ -20,6 +20,7 @@ pub(super) static KSS18_676: Record = Record {
             e2e9af8edc4ecb9099f15976f2351abea2d752f6af300c9b658c97304f3a44fcb128833932cce787dc99e0e6b45f3ff6\
             7e395f1262abc16d17461834a1d5caefd95705e81c46b39247e3",
         cofactor: "4155555555555770555445caaaaf025aa64a8eabc4dd",
+        clearing: &[Factor::Map(&["55y+18", "16y-1"])],
         membership: Membership { least_prime: Some(7), relation: &["19y^3+1", "y^3"] },
     },
     pairing: Some(Pairing {
@@ -43,6 +44,7 @@ pub(super) static KSS18_676: Record = Record {
                 3d6d5128351f58f04a9a61218bb347f0e31cfed057d3bebd0cafc44911e4fe6061c1bcb0dfe1cabd6c1018c4723c40f7\
                 515047ac02ccdfa4ca67012c0c71308ccc5d9ea0d1522928dd47c1360cfbb2f9eb7a20c9b02fa315f92edae32fd21bf0\
                 767c6781a72f9fca09390a5a5a62fad603d3c5a297b789b509ecb30e4f53d5be6eb28d866cbca7497a05c3783969eb",
+            clearing: &[Factor::Map(&["5z+18", "z^3+3z^2+1", "-3z^2-8z", "3z+1", "-z^2-2", "z^2+5z"])],
             membership: Membership { least_prime: Some(3), relation: &["z", "3", "0", "0", "-1"] },
         },
         gt: Membership { least_prime: Some(37), relation: &["z", "3", "0", "0", "-1"] },

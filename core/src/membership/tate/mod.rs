@@ -6,8 +6,11 @@
 
 mod lines;
 mod power;
+mod schedule;
+mod variants;
 
 pub(super) use lines::MillerLines;
+pub(crate) use variants::TateVariants;
 
 use crate::curve::record::Torsion;
 use crate::curve::{Affine, Digits, Law, Polynomial, Record, Weierstrass};
