@@ -79,6 +79,11 @@ impl Cpu {
         Self::detect(Backend::Adx).unwrap_or(Self::PORTABLE)
     }
 
+    /// This back end, unless it has lanes.
+    pub fn one_lane(self) -> Self {
+        if self.backend == Backend::Portable { self } else { Self::scalar() }
+    }
+
     /// What a request for `backend` may run on: `auto` leaves a few points to scalar code.
     pub fn candidates(backend: Backend) -> Result<impl Iterator<Item = Self>, Error> {
         let widest = Self::new(backend)?;
