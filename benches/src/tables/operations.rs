@@ -3,7 +3,7 @@
 use crate::document::{Table, figure, microseconds};
 use crate::inputs::{generator, members, scalar, vectors, width};
 use crate::timing::{best, timed};
-use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Group, Multiplication};
+use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Multiplication};
 
 /// "plain → fast (gain)".
 fn comparison([plain, fast]: [f64; 2]) -> String {

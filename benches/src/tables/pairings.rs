@@ -12,7 +12,7 @@ use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Equation, Group, Pair
 const ENCODING: Encoding = Encoding::ArkworksUncompressed;
 
 /// Equations as pairs back to back. Their first `shared` points of G2 are the same in all, and each is false or true.
-fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_false: bool) -> Vec<Vec<u8>> {
+pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_false: bool) -> Vec<Vec<u8>> {
     let (r, mut random) = (BigUint::from_bytes_be(&curve.order()), generator());
     let multiple = |group, log: &BigUint| {
         let arithmetic = Arithmetic::new(curve, group).encoding(ENCODING);

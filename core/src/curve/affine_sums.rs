@@ -7,7 +7,10 @@ use super::{Addition, Affine, Summable, Weierstrass};
 use crate::field::{Field, MAX_LANES, Mask, Small, lanes_of, prefetch};
 
 /// A block of additions between the two sweeps. Its slope is `numerator` over the product of all runs up to its own.
+#[derive(Clone)]
 pub(crate) struct Pending<F: Field> {
+    left: Affine<F>,
+    right_x: F::Elem,
     run: F::Elem,
     numerator: F::Elem,
 }
@@ -30,6 +33,63 @@ impl<F: Field> Weierstrass<F> {
             *run = f.select(doubled, &f.double(y), run);
         }
         same_x & !doubled
+    }
+
+    /// The forward sweep. Returns the product of all runs.
+    #[inline(always)]
+    fn start_additions(
+        &self,
+        table: &[[F::Cell; 2]],
+        inputs: Option<&[[F::Cell; 2]]>,
+        additions: &[Addition],
+        pending: &mut [Pending<F>],
+        cancelled: &mut Vec<u32>,
+    ) -> F::Elem {
+        let (f, mut upcoming) = (&self.field, additions.get(MAX_LANES..).unwrap_or_default().chunks(F::LANES));
+        let (sources, mut product) = (inputs.unwrap_or(table), f.one());
+        for (block, Pending { left, right_x, run, numerator }) in additions.chunks(F::LANES).zip(pending) {
+            for addition in upcoming.next().unwrap_or_default() {
+                prefetch(table, addition.slot as usize);
+                prefetch(sources, addition.source as usize);
+            }
+            let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
+            (left.x, *right_x) = (self.coordinate(&own, 0), self.coordinate(&other, 0));
+            *run = f.sub(right_x, &left.x);
+            left.y = self.coordinate(&own, 1);
+            let mut rise = f.sub_from_signed(negated, &self.coordinate(&other, 1), &left.y);
+            let same_x = f.is_zero(run);
+            if same_x != 0 {
+                let at_infinity = self.patch_slopes(same_x, left, &mut rise, run);
+                cancelled.extend(lanes_of(at_infinity & live).map(|lane| block[lane].slot));
+            }
+            let next = f.mul(&product, run);
+            *numerator = f.mul(&rise, &product);
+            product = next;
+        }
+        product
+    }
+
+    /// The backward sweep. Neighbouring steps are independent where they can be, so that the CPU overlaps them.
+    #[inline(always)]
+    fn finish_additions(&self, table: &mut [[F::Cell; 2]], additions: &[Addition], pending: &mut [Pending<F>], mut inverse: F::Elem) {
+        let f = &self.field;
+        for Pending { run, numerator, .. } in pending.iter_mut().rev() {
+            let next = f.mul(&inverse, run);
+            *numerator = f.mul(numerator, &inverse);
+            inverse = next;
+        }
+        let Some(first) = pending.first() else { return };
+        let mut square = f.square(&first.numerator);
+        for (i, (block, Pending { left, right_x, numerator: slope, .. })) in additions.chunks(F::LANES).zip(&*pending).enumerate() {
+            let x = f.sub_both(&square, &left.x, right_x);
+            let drop = f.sub(&left.x, &x);
+            if let Some(next) = pending.get(i + 1) {
+                square = f.square(&next.numerator);
+            }
+            let (live, rise) = (block_masks(block).0, f.mul(slope, &drop));
+            f.scatter(&x, live, table, |table, lane| &mut table[block[lane].slot as usize][0]);
+            f.scatter(&f.sub(&rise, &left.y), live, table, |table, lane| &mut table[block[lane].slot as usize][1]);
+        }
     }
 }
 
@@ -64,43 +124,21 @@ impl<F: Field> Summable for Weierstrass<F> {
         pending: &mut Vec<Pending<F>>,
         cancelled: &mut Vec<u32>,
     ) {
-        const PREFETCH_DISTANCE: usize = 8;
-        let f = &self.field;
-
-        pending.clear();
-        let mut product = f.one();
-        let mut upcoming = additions.iter().skip(PREFETCH_DISTANCE);
-        for block in additions.chunks(F::LANES) {
-            for addition in upcoming.by_ref().take(F::LANES) {
-                prefetch(&table[addition.slot as usize]);
-                prefetch(&inputs.unwrap_or(table)[addition.source as usize]);
-            }
-            let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
-            let left = Affine { x: self.coordinate(&own, 0), y: self.coordinate(&own, 1) };
-            let mut run = f.sub(&self.coordinate(&other, 0), &left.x);
-            let mut rise = f.sub(&f.negate_where(negated, &self.coordinate(&other, 1)), &left.y);
-            let same_x = f.is_zero(&run);
-            if same_x != 0 {
-                let at_infinity = self.patch_slopes(same_x, &left, &mut rise, &mut run);
-                cancelled.extend(lanes_of(at_infinity & live).map(|lane| block[lane].slot));
-            }
-            pending.push(Pending { numerator: f.mul(&rise, &product), run });
-            product = f.mul(&product, &run);
+        let (f, zero) = (&self.field, self.field.zero());
+        let blocks = additions.len().div_ceil(F::LANES);
+        if pending.len() < blocks {
+            pending.resize(blocks, Pending { left: Affine { x: zero, y: zero }, right_x: zero, run: zero, numerator: zero });
         }
-
-        let mut inverse = f.invert(&product);
-        for (block, Pending { run, numerator }) in additions.chunks(F::LANES).zip(pending.iter()).rev() {
-            let slope = f.mul(numerator, &inverse);
-            inverse = f.mul(&inverse, run);
-            let [own, other] = operands::<F, _>(table, inputs, block);
-            let left_x = self.coordinate(&own, 0);
-            let x = f.sub(&f.square(&slope), &f.add(&left_x, &self.coordinate(&other, 0)));
-            let y = f.sub(&f.mul(&slope, &f.sub(&left_x, &x)), &self.coordinate(&own, 1));
-            let live = block_masks(block).0;
-            for (axis, coordinate) in [&x, &y].into_iter().enumerate() {
-                f.scatter(coordinate, live, table, |table, lane| &mut table[block[lane].slot as usize][axis]);
-            }
-        }
+        let pending = &mut pending[..blocks];
+        let product = f.inlined(
+            #[inline(always)]
+            || self.start_additions(table, inputs, additions, pending, cancelled),
+        );
+        let inverse = f.invert(&product);
+        f.inlined(
+            #[inline(always)]
+            || self.finish_additions(table, additions, pending, inverse),
+        );
     }
 
     fn addition_cost(&self) -> (f64, bool) {

@@ -229,7 +229,8 @@ impl<H: HalfField> Law for Cyclotomic<H> {
     fn times(&self, a: &Self::Sum, digits: &Digits) -> Self::Sum {
         let inverse = self.negate(a);
         let signed = if digits.negative { [&inverse, a] } else { [a, &inverse] };
-        double_and_add(*signed[0], signed, digits, |power| self.double(power), |power, factor| self.add(power, factor))
+        let square_times = |power: &mut Self::Sum, times| (0..times).for_each(|_| *power = self.double(power));
+        double_and_add(*signed[0], signed, digits, square_times, |power, factor| self.add(power, factor))
     }
 
     fn step_costs(&self) -> (f64, f64) {

@@ -79,14 +79,14 @@ pub(super) fn double_and_add<Sum, Base>(
     start: Sum,
     [base, opposite]: [&Base; 2],
     digits: &Digits,
-    double: impl Fn(&Sum) -> Sum,
+    double_times: impl Fn(&mut Sum, usize),
     add: impl Fn(&Sum, &Base) -> Sum,
 ) -> Sum {
     let mut sum = start;
-    for &digit in &digits.tail {
-        sum = double(&sum);
-        if digit != 0 {
-            sum = add(&sum, if digit > 0 { base } else { opposite });
+    for run in digits.tail.split_inclusive(|digit| *digit != 0) {
+        double_times(&mut sum, run.len());
+        if let [.., digit @ (1 | -1)] = run {
+            sum = add(&sum, if *digit > 0 { base } else { opposite });
         }
     }
     sum

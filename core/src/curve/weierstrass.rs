@@ -136,22 +136,29 @@ impl<F: Field> Weierstrass<F> {
         }
     }
 
-    /// The textbook double, scaled by 1/2 to save its small multiples.
+    /// The textbook double, scaled by 1/2 to save its small multiples. Each short step is followed by a product that
+    /// does not need it, so that the CPU overlaps them.
     #[inline(never)]
-    fn double_on(&self, a: Option<&F::Elem>, Jacobian { x, y, z }: &Jacobian<F>) -> Jacobian<F> {
-        let f = &self.field;
-        let (xx, yy) = (f.square(x), f.square(y));
-        let slope = match a {
-            None => f.add(&xx, &f.half(&xx)),
-            Some(a) => f.add(&xx, &f.half(&f.add(&xx, &f.mul(a, &f.square_times(z, 2))))),
-        };
-        let scaled_x = f.mul(x, &yy);
-        let x = f.add_scaled(&f.square(&slope), &scaled_x, Small::integer(-2));
-        Jacobian {
-            y: f.reduce(&f.sub_wide(&f.mul_wide(&slope, &f.sub(&scaled_x, &x)), &f.square_wide(&yy))),
-            z: f.mul(y, z),
-            x,
-        }
+    fn double_on(&self, a: Option<&F::Elem>, point: &mut Jacobian<F>, times: usize) {
+        let (f, Jacobian { x, y, z }) = (&self.field, point);
+        f.inlined(
+            #[inline(always)]
+            || {
+                for _ in 0..times {
+                    let (xx, yy) = (f.square(x), f.square(y));
+                    let slope = match a {
+                        None => f.add(&xx, &f.half(&xx)),
+                        Some(a) => f.add(&xx, &f.half(&f.add(&xx, &f.mul(a, &f.square_times(z, 2))))),
+                    };
+                    let (scaled_x, slope_squared) = (f.mul(x, &yy), f.square(&slope));
+                    let fourth_power = f.square_wide(&yy);
+                    *x = f.sub_both(&slope_squared, &scaled_x, &scaled_x);
+                    let drop = f.sub(&scaled_x, x);
+                    *z = f.mul(y, z);
+                    *y = f.reduce(&f.sub_wide(&f.mul_wide(&slope, &drop), &fourth_power));
+                }
+            },
+        );
     }
 
     #[inline(never)]
@@ -168,7 +175,9 @@ impl<F: Field> Weierstrass<F> {
             Jacobian { y: f.cross(&rise, &f.sub(&scaled_x, &x), &left.y, &run_cubed), z: f.mul(&left.z, &run), x };
         let equal = f.is_zero(&run) & f.is_zero(&rise);
         if equal != 0 {
-            sum = self.select(equal, &self.double_on(a, left), &sum);
+            let mut double = *left;
+            self.double_on(a, &mut double, 1);
+            sum = self.select(equal, &double, &sum);
         }
         match self.is_identity(left) {
             0 => sum,
@@ -208,7 +217,9 @@ impl<F: Field> Law for Weierstrass<F> {
     }
 
     fn double(&self, point: &Jacobian<F>) -> Jacobian<F> {
-        self.double_on(self.a.as_ref(), point)
+        let mut double = *point;
+        self.double_on(self.a.as_ref(), &mut double, 1);
+        double
     }
 
     fn add_base(&self, left: &Jacobian<F>, right: &Affine<F>) -> Jacobian<F> {
@@ -230,7 +241,7 @@ impl<F: Field> Law for Weierstrass<F> {
         let signed = if digits.negative { [&opposite, &base] } else { [&base, &opposite] };
         self.where_affine(&point.z, |a| {
             let (double, add) =
-                (|sum: &_| self.double_on(a, sum), |sum: &_, term: &_| self.add_affine_on(a, sum, term));
+                (|sum: &mut _, times| self.double_on(a, sum, times), |sum: &_, term: &_| self.add_affine_on(a, sum, term));
             double_and_add(self.lift(signed[0]), signed, digits, double, add)
         })
     }

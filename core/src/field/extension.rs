@@ -4,31 +4,10 @@
 //! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
 //! Curves", §3).
 
-use super::{Field, Mask, Prime, PrimeElem, Small};
+use super::{Degree, Field, Mask, Prime, PrimeElem, Small, Unrolled};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use std::array::from_fn;
-
-pub(crate) struct Degree<const D: usize>;
-
-/// Builds an array as a literal, which lets each call write straight into its place. `array::from_fn` copies every
-/// entry several times over, and that doubles the time of a tower's multiplication.
-pub(crate) trait Unrolled<const D: usize> {
-    fn each<T>(entry: impl Fn(usize) -> T) -> [T; D];
-}
-
-macro_rules! degrees {
-    ($($degree:literal: $($index:literal)*;)*) => {$(
-        impl Unrolled<$degree> for Degree<$degree> {
-            #[inline(always)]
-            fn each<T>(entry: impl Fn(usize) -> T) -> [T; $degree] {
-                [$(entry($index)),*]
-            }
-        }
-    )*};
-}
-
-degrees! { 2: 0 1; 3: 0 1 2; 5: 0 1 2 3 4; 7: 0 1 2 3 4 5 6; }
 
 macro_rules! each {
     (|$index:ident| $entry:expr) => {
@@ -78,7 +57,7 @@ where
         if i == 0 { (D - 1, self.non_residue.times(linear)) } else { (i - 1, Small::integer(linear)) }
     }
 
-    /// The product from its diagonal aᵢbᵢ and `mixed(i, j)` = (aᵢ + aⱼ)(bᵢ + bⱼ).
+    /// The product from its diagonal aᵢbᵢ and `mixed(i, j)` = aᵢbⱼ + aⱼbᵢ.
     #[inline(always)]
     fn karatsuba(&self, diagonal: &[F::Wide; D], mixed: &impl Fn(usize, usize) -> F::Wide) -> [F::Wide; D] {
         let (base, beta, top) = (&self.base, self.non_residue, &diagonal[D - 1]);
@@ -95,7 +74,7 @@ where
     #[inline(always)]
     fn column(&self, diagonal: &[F::Wide; D], mixed: &impl Fn(usize, usize) -> F::Wide, degree: usize) -> F::Wide {
         let base = &self.base;
-        let pair = |i: usize| base.sub_wide(&base.sub_wide(&mixed(i, degree - i), &diagonal[i]), &diagonal[degree - i]);
+        let pair = |i: usize| mixed(i, degree - i);
         let first = degree.saturating_sub(D - 1);
         let pairs = || match degree.div_ceil(2) - first {
             1 => pair(first),
@@ -103,16 +82,6 @@ where
             count => (1..count).fold(pair(first), |sum, i| base.add_wide(&sum, &pair(first + i))),
         };
         if degree.is_multiple_of(2) { base.add_wide(&pairs(), &diagonal[degree / 2]) } else { pairs() }
-    }
-
-    /// For X² = −1: the factors (a₀ + a₁, a₀ − a₁) and (2a₀, a₁) of the two coefficients of a².
-    #[inline(always)]
-    fn complex_square<T>(&self, a: &[F::Elem; D], mul: impl Fn(&F::Elem, &F::Elem) -> T) -> [T; D] {
-        let base = &self.base;
-        each!(|i| match i {
-            0 => mul(&base.add(&a[0], &a[1]), &base.sub(&a[0], &a[1])),
-            _ => mul(&base.double(&a[0]), &a[1]),
-        })
     }
 
     fn is_complex(&self) -> bool {
@@ -129,6 +98,7 @@ where
     }
 }
 
+// An operation that is not inlined writes each coefficient straight into its result. One that is gets copies.
 impl<F: Field, const D: usize> Field for Extension<F, D>
 where
     Degree<D>: Unrolled<D>,
@@ -183,22 +153,37 @@ where
         a.iter().fold(Self::ALL, |mask, coefficient| if mask == 0 { 0 } else { mask & self.base.is_zero(coefficient) })
     }
 
+    #[inline(never)]
     fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem {
         each!(|i| self.base.select(mask, &yes[i], &no[i]))
     }
 
+    #[inline(never)]
     fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
         each!(|i| self.base.add(&a[i], &b[i]))
     }
 
+    #[inline(never)]
     fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
         each!(|i| self.base.sub(&a[i], &b[i]))
     }
 
+    #[inline(never)]
     fn negate_where(&self, mask: Mask, a: &Self::Elem) -> Self::Elem {
         each!(|i| self.base.negate_where(mask, &a[i]))
     }
 
+    #[inline(never)]
+    fn sub_both(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.sub_both(&a[i], &b[i], &c[i]))
+    }
+
+    #[inline(never)]
+    fn sub_from_signed(&self, mask: Mask, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.sub_from_signed(mask, &a[i], &b[i]))
+    }
+
+    #[inline(never)]
     fn half(&self, a: &Self::Elem) -> Self::Elem {
         each!(|i| self.base.half(&a[i]))
     }
@@ -217,6 +202,7 @@ where
         })
     }
 
+    #[inline(never)]
     fn add_scaled(&self, a: &Self::Elem, b: &Self::Elem, factor: Small) -> Self::Elem {
         match factor.linear {
             0 => each!(|i| self.base.add_scaled(&a[i], &b[i], factor)),
@@ -231,12 +217,10 @@ where
 
     #[inline(never)]
     fn square(&self, a: &Self::Elem) -> Self::Elem {
-        if self.is_complex() {
-            return self.complex_square(a, |left, right| self.base.mul(left, right));
-        }
         self.reduce(&self.square_wide(a))
     }
 
+    #[inline(never)]
     fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<F>) -> Self::Elem {
         each!(|i| self.base.mul_prime(&a[i], b))
     }
@@ -261,23 +245,31 @@ where
     fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
         let base = &self.base;
         let diagonal = each!(|i| base.mul_wide(&a[i], &b[i]));
-        self.karatsuba(&diagonal, &|i, j| base.mul_wide(&base.add(&a[i], &a[j]), &base.add(&b[i], &b[j])))
+        self.karatsuba(&diagonal, &|i, j| base.mixed_terms([&a[i], &a[j]], [&b[i], &b[j]], [&diagonal[i], &diagonal[j]]))
     }
 
     #[inline(never)]
     fn square_wide(&self, a: &Self::Elem) -> Self::Wide {
         let base = &self.base;
         if self.is_complex() {
-            return self.complex_square(a, |left, right| base.mul_wide(left, right));
+            return each!(|i| match i {
+                0 => base.squares_difference(&a[0], &a[1]),
+                _ => base.twice_product(&a[0], &a[1]),
+            });
         }
         let diagonal = each!(|i| base.square_wide(&a[i]));
-        self.karatsuba(&diagonal, &|i, j| base.square_wide(&base.add(&a[i], &a[j])))
+        self.karatsuba(&diagonal, &|i, j| match F::DEGREE {
+            1 => base.twice_product(&a[i], &a[j]),
+            _ => base.sub_wide(&base.square_wide(&base.add(&a[i], &a[j])), &base.add_wide(&diagonal[i], &diagonal[j])),
+        })
     }
 
+    #[inline(never)]
     fn add_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
         each!(|i| self.base.add_wide(&a[i], &b[i]))
     }
 
+    #[inline(never)]
     fn sub_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
         each!(|i| self.base.sub_wide(&a[i], &b[i]))
     }
@@ -295,6 +287,7 @@ where
         })
     }
 
+    #[inline(never)]
     fn reduce(&self, wide: &Self::Wide) -> Self::Elem {
         each!(|i| self.base.reduce(&wide[i]))
     }

@@ -6,6 +6,7 @@
 
 mod extension;
 mod gcd;
+mod in_place;
 #[cfg(x86_kernels)]
 pub(crate) mod lanes;
 mod power;
@@ -15,7 +16,8 @@ mod sqrt;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use extension::{Degree, Extension, Unrolled};
+pub(crate) use extension::Extension;
+pub(crate) use in_place::{Degree, Unrolled};
 pub(crate) use power::Exponent;
 pub(crate) use prefetch::prefetch;
 pub(crate) use sqrt::SquareRoots;
@@ -150,6 +152,37 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
         (0..times).fold(*a, |power, _| self.square(&power))
     }
 
+    /// a − b − c.
+    fn sub_both(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem) -> Self::Elem {
+        self.sub(a, &self.add(b, c))
+    }
+
+    /// −a − b in the lanes of `mask`, a − b in the others.
+    fn sub_from_signed(&self, mask: Mask, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.sub(&self.negate_where(mask, a), b)
+    }
+
+    /// a₀b₁ + a₁b₀ in one product, by Karatsuba. `diagonal` must be just what `mul_wide` gives for a₀b₀ and a₁b₁.
+    fn mixed_terms(&self, a: [&Self::Elem; 2], b: [&Self::Elem; 2], diagonal: [&Self::Wide; 2]) -> Self::Wide {
+        composed::mixed_terms(self, a, b, diagonal)
+    }
+
+    /// a² − b², in one product.
+    fn squares_difference(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
+        composed::squares_difference(self, a, b)
+    }
+
+    /// 2ab.
+    fn twice_product(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
+        composed::twice_product(self, a, b)
+    }
+
+    /// Runs `work` where the compiler may inline this field's short kernels into it.
+    #[inline(always)]
+    fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// a·b − c·d, reduced once.
     fn cross(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem, d: &Self::Elem) -> Self::Elem {
         self.reduce(&self.sub_wide(&self.mul_wide(a, b), &self.mul_wide(c, d)))
@@ -184,6 +217,24 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
 
     fn splat(&self, cell: &Self::Cell) -> Self::Elem {
         self.gather(|_| cell)
+    }
+}
+
+/// Products of sums, for a field that has no room to leave the sums unreduced.
+mod composed {
+    use super::Field;
+
+    #[inline(never)]
+    pub fn mixed_terms<F: Field>(f: &F, a: [&F::Elem; 2], b: [&F::Elem; 2], diagonal: [&F::Wide; 2]) -> F::Wide {
+        f.sub_wide(&f.mul_wide(&f.add(a[0], a[1]), &f.add(b[0], b[1])), &f.add_wide(diagonal[0], diagonal[1]))
+    }
+
+    pub fn squares_difference<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+        f.mul_wide(&f.add(a, b), &f.sub(a, b))
+    }
+
+    pub fn twice_product<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+        f.mul_wide(&f.double(a), b)
     }
 }
 

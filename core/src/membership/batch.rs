@@ -12,9 +12,6 @@ use crate::parallel;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Elements are taken in blocks small enough to stay in the cache from one pass to the next.
-pub(super) const BLOCK: usize = 256;
-
 /// What soundness needs of a check. The planner cannot change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Strength {
@@ -28,10 +25,10 @@ pub(super) struct Strength {
 impl Strength {
     pub fn new(bits: u32, least_prime: u32, can_negate: bool) -> Self {
         let radix = if can_negate && least_prime >= 3 { Radix::Ternary } else { Radix::Binary };
-        let (mut digits, mut power) = (0, BigUint::from(1u32));
-        while power.bits() <= bits.into() {
+        // The search starts too low, since a ternary digit is worth less than 1.6 bits.
+        let mut digits = if radix == Radix::Binary { bits } else { bits * 5 / 8 };
+        while BigUint::from(radix as u32).pow(digits).bits() <= bits.into() {
             digits += 1;
-            power *= radix as u32;
         }
         Self { radix, digits, digits_per_coefficient: least_prime.ilog(radix as u32) }
     }
@@ -64,15 +61,9 @@ pub(super) fn combine(
     strength: &Strength,
     randomness: &mut Randomness,
 ) -> Vec<u32> {
-    sums.add_elements(indices.chunks(BLOCK).flat_map(|block| {
-        let mut additions = Vec::with_capacity(block.len() * passes.len());
-        for pass in passes {
-            let (lowest, highest) = pass.radix.numbers(pass.width).into_inner();
-            let draws = block.iter().zip(randomness.uniform(lowest, highest));
-            additions.extend(draws.filter_map(|(&index, number)| pass.addition(number, index)));
-        }
-        additions
-    }));
+    let draws: Vec<_> =
+        passes.iter().map(|pass| randomness.uniform(pass.radix.numbers(pass.width), indices.len())).collect();
+    sums.spread(indices, passes.len(), |pass, place, index| passes[pass].addition(draws[pass][place], index));
     fold(sums, passes);
     let coefficients = |pass: &Pass| {
         let digit_sums: Vec<u32> = (0..pass.width.min(strength.digits)).map(|digit| pass.digit_sum(digit)).collect();

@@ -82,9 +82,14 @@ pub(crate) fn fold(sums: &mut Sums<'_>, passes: &[Pass]) {
             lower.filter_map(|(number, source)| pass.addition(number, source))
         }));
     }
-    // Each digit's sum is now that of the buckets that it leads. Halve all those runs together.
+    // Each digit's sum is now that of the buckets that it leads.
     let mut runs: Vec<_> = passes.iter().flat_map(|pass| (0..pass.width).map(|digit| pass.led_by(digit))).collect();
-    while runs.iter().any(|(_, count)| *count > 1) {
+    halve(sums, &mut runs, 1);
+}
+
+/// Adds the upper half of each run (first slot, count) to its lower half, until none is longer than `longest`.
+pub(super) fn halve(sums: &mut Sums<'_>, runs: &mut [(u32, u32)], longest: u32) {
+    while runs.iter().any(|(_, count)| *count > longest) {
         sums.add_slots(runs.iter().flat_map(|&(first, count)| {
             (first..first + count / 2).map(move |slot| Addition {
                 slot,

@@ -5,6 +5,7 @@
 
 mod batch;
 pub(crate) mod buckets;
+mod condense;
 mod job;
 mod locate;
 mod plan;
@@ -37,9 +38,14 @@ pub(crate) trait Elements: Sync {
     fn test(&self, test: Exact, indices: &[u32]) -> Vec<bool>;
     /// Room for sums of these elements.
     fn table(&self, slots: usize) -> Box<dyn Table + '_>;
+    /// New elements, and their number. For each of `jobs`, across the pool, `fill` gets a table of `slots` slots and
+    /// names those to keep.
+    fn derive(&self, jobs: usize, slots: usize, fill: &Filler<'_>) -> (Box<dyn Elements + '_>, usize);
     /// For each residue symbol of the prefilter: the values at `indices` that must all be powers, and their number.
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)>;
 }
+
+pub(crate) type Filler<'a> = dyn Fn(usize, &mut dyn Table) -> Vec<u32> + Sync + 'a;
 
 /// Where the `source` of an [`Addition`] points.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 //! Costs are counted in prime-field multiplications of one block of lanes.
 
 use super::batch::{Shape, Strength};
+use super::condense::Condenser;
 use super::sieve::PREFILTER_EXTRA_BITS;
 use super::sums::batch_size;
 use crate::backend::Cpu;
@@ -19,6 +20,10 @@ const MULTIPLICATION_NANOSECONDS: f64 = 50.0;
 /// Scheduling, moving and subtracting for one bucket addition, and visiting a bucket, in the same nanoseconds.
 const ADDITION_OVERHEAD: f64 = 50.0;
 const BUCKET_OVERHEAD: f64 = 30.0;
+/// Showing that an element's draws are unlike all others.
+const DRAW_OVERHEAD: f64 = 25.0;
+/// Below this, condensing never pays.
+const FEWEST_TO_CONDENSE: usize = 2000;
 /// A binary GCD, in scalar multiplications.
 pub(super) const GCD_COST: f64 = 55.0;
 
@@ -62,6 +67,17 @@ pub(crate) struct SymbolProfile {
     /// Of computing all of an element's values.
     pub evaluation: f64,
     pub values: Profile,
+}
+
+/// A condensation, and what follows it.
+pub(super) struct Condensing {
+    pub condenser: Condenser,
+    /// Passes that share one table.
+    pub together: usize,
+    /// Of the check of its sums.
+    pub rest: Strength,
+    /// Without that check.
+    pub cost: f64,
 }
 
 /// What the planner knows of one group on one back end.
@@ -183,11 +199,45 @@ impl Profile {
         shapes.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Shape { width: 1, together: 1 }, f64::INFINITY))
     }
 
+    fn condensing(&self, count: usize, strength: &Strength, passes: u32) -> Option<Condensing> {
+        /// Draws are refused at most about once in this many times.
+        const DRAWS_PER_REFUSAL: f64 = 1000.0;
+        let fewest_buckets = (count as f64).powi(2) * DRAWS_PER_REFUSAL / 2.0;
+        let (condenser, rest) = Condenser::new(strength, passes, fewest_buckets.powf(1.0 / f64::from(passes)) as u32)?;
+        let (passes, buckets) = (condenser.passes(), condenser.buckets());
+        let table_bytes = buckets * self.element_bytes;
+        let together = passes.div_ceil((passes * table_bytes).div_ceil(CACHED_BYTES).max(parallel::threads()).max(2));
+        let additions = (passes * count.checked_sub(buckets)? + buckets) as f64;
+        let cost = self.additions_cost(additions)
+            + (additions / batch_size(together * buckets) as f64 + 20.0) * self.inversion
+            + count as f64 * DRAW_OVERHEAD / self.nanoseconds
+            + self.exact_cost(8);
+        (table_bytes <= LARGEST_TABLE_BYTES).then_some(Condensing { condenser, together, rest, cost })
+    }
+
+    /// The condensation that pays best, if any does, and the cost of the whole check.
+    pub(super) fn best_check(&self, count: usize, strength: &Strength) -> (Option<Condensing>, f64) {
+        let mut best = (None, self.best_shape(count, strength).1);
+        if count >= FEWEST_TO_CONDENSE {
+            // From about 2^14 buckets down to about 2^6.
+            let bits = f64::from(strength.digits) * f64::from(strength.radix as u32).log2();
+            let passes = ((bits / 28.0) as u32).max(2)..=(bits / 12.0) as u32;
+            for plan in passes.filter_map(|passes| self.condensing(count, strength, passes)) {
+                let sums = plan.condenser.passes() * plan.condenser.buckets();
+                let cost = plan.cost + self.best_shape(sums, &plan.rest).1;
+                if cost < best.1 {
+                    best = (Some(plan), cost);
+                }
+            }
+        }
+        best
+    }
+
     pub(super) fn prefilter_cost(&self, count: usize, bits: u32) -> f64 {
         let symbol_cost = |SymbolProfile { values_per_element, evaluation, values }: &SymbolProfile| {
             let all = count * values_per_element;
             self.blocks(count) * evaluation
-                + values.exact_cost(all).min(values.best_shape(all, &values.strength(bits)).1)
+                + values.exact_cost(all).min(values.best_check(all, &values.strength(bits)).1)
         };
         self.symbols.iter().map(symbol_cost).sum()
     }
@@ -200,11 +250,11 @@ impl Profile {
             Strategy::Exact(test) => self.blocks(count) * self.test_cost(test)?,
             Strategy::WithoutRoots => self.blocks(count) * self.test_cost(Exact::Endomorphism)?,
             Strategy::Batch { prefiltered: false } => {
-                self.least_prime.map(|_| self.best_shape(count, &self.strength(bits + 1)).1)?
+                self.least_prime.map(|_| self.best_check(count, &self.strength(bits + 1)).1)?
             }
             Strategy::Batch { prefiltered: true } => {
                 let bits = self.symbols.first().map(|_| bits + 1 + PREFILTER_EXTRA_BITS)?;
-                self.prefilter_cost(count, bits) + self.best_shape(count, &self.strength_after_prefilter(bits)).1
+                self.prefilter_cost(count, bits) + self.best_check(count, &self.strength_after_prefilter(bits)).1
             }
         };
         Some(self.blocks(count) * self.decoding[usize::from(decoded)] + testing)
@@ -220,12 +270,15 @@ impl Profile {
         needs_y: bool,
         bits: u32,
     ) -> Option<(Strategy, f64)> {
-        /// Below this no batch wins, and planning one would show in a lone point's time.
-        const SMALLEST_AUTOMATIC_BATCH: usize = 8;
+        // A batch cannot win with fewer points than sums, and planning one would show in a few points' time.
+        let fewest_sums = |prefiltered| {
+            let least_prime = if prefiltered { self.least_prime_left } else { self.least_prime };
+            (bits / (least_prime.unwrap_or(2).ilog2() + 1)) as usize
+        };
         let offered = |strategy: &Strategy| match strategy {
             _ if method != Method::Auto && method != strategy.method() => false,
             Strategy::WithoutRoots => self.without_roots && compressed && !needs_y,
-            Strategy::Batch { .. } => method != Method::Auto || count >= SMALLEST_AUTOMATIC_BATCH,
+            Strategy::Batch { prefiltered } => method != Method::Auto || count > fewest_sums(*prefiltered).max(self.lanes),
             _ => true,
         };
         let exact = [Exact::Endomorphism, Exact::Tate, Exact::Order].map(Strategy::Exact);

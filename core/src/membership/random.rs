@@ -4,6 +4,7 @@ use crate::Error;
 use rand::distr::{Distribution, Uniform};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
+use std::ops::RangeInclusive;
 
 #[cfg_attr(test, derive(Clone))]
 pub(crate) struct Randomness(ChaCha20Rng);
@@ -26,9 +27,10 @@ impl Randomness {
         Self(ChaCha20Rng::from_rng(&mut self.0))
     }
 
-    /// Independent integers, exactly uniform from `lowest` to `highest`: `Uniform` samples by rejection.
-    pub fn uniform(&mut self, lowest: i32, highest: i32) -> impl Iterator<Item = i32> {
-        Uniform::new_inclusive(lowest, highest).expect("a range of buckets is not empty").sample_iter(&mut self.0)
+    /// Independent integers, exactly uniform: `Uniform` samples by rejection.
+    pub fn uniform(&mut self, range: RangeInclusive<i32>, count: usize) -> Vec<i32> {
+        let uniform = Uniform::try_from(range).expect("a range of buckets is not empty");
+        (0..count).map(|_| uniform.sample(&mut self.0)).collect()
     }
 
     /// Exactly uniform over the integers of `bits` bits in two's complement, for 1 to 128 bits.

@@ -5,6 +5,7 @@
 //! 2^−bits.
 
 use super::batch::{self, Strength};
+use super::condense::Condensed;
 use super::locate::locate;
 use super::random::Randomness;
 use super::{Elements, Exact, Strategy};
@@ -41,15 +42,26 @@ fn test_each(elements: &dyn Elements, test: Exact, indices: &[u32], goal: Goal) 
     found
 }
 
-/// One randomised check of `indices`. A failure reports the cost spent.
-fn combinations(
+/// One randomised check of `indices`, condensed first where that is cheaper. A failure reports the cost spent.
+pub(super) fn combinations(
     elements: &dyn Elements,
     indices: &[u32],
     strength: &Strength,
     randomness: &mut Randomness,
 ) -> Result<(), f64> {
-    let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
-    batch::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
+    let directly = |elements: &dyn Elements, indices: &[u32], strength: &Strength, randomness: &mut Randomness| {
+        let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
+        batch::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
+    };
+    if let (Some(plan), _) = elements.profile().best_check(indices.len(), strength)
+        && let Some(draws) = plan.condenser.draw(indices.len(), randomness)
+    {
+        let Condensed { sums, count } =
+            plan.condenser.run(elements, indices, &draws, plan.together).map_err(|share| share * plan.cost)?;
+        let all: Vec<u32> = (0..count as u32).collect();
+        return directly(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost);
+    }
+    directly(elements, indices, strength, randomness)
 }
 
 /// Checks that the residues of `indices` are all powers: one by one, or through random products if that is cheaper.
@@ -57,7 +69,7 @@ fn prefilter(elements: &dyn Elements, indices: &[u32], bits: u32, randomness: &m
     elements.residues(indices).into_iter().all(|(residues, count)| {
         let (profile, all) = (residues.profile(), (0..count as u32).collect::<Vec<_>>());
         let strength = profile.strength(bits);
-        if profile.exact_cost(count) <= profile.best_shape(count, &strength).1 {
+        if profile.exact_cost(count) <= profile.best_check(count, &strength).1 {
             residues.test(profile.fastest_exact(), &all).into_iter().all(|is_power| is_power)
         } else {
             combinations(&*residues, &all, &strength, randomness).is_ok()

@@ -1,6 +1,6 @@
 //! [`Elements`] and [`Table`] for a real group.
 
-use super::{Elements, Exact, Profile, Source, Table};
+use super::{Elements, Exact, Filler, Profile, Source, Table};
 use crate::curve::{Addition, Summable};
 use crate::field::Mask;
 use crate::parallel;
@@ -68,6 +68,19 @@ impl<T: Tester> Elements for Stock<'_, T> {
 
     fn table(&self, slots: usize) -> Box<dyn Table + '_> {
         Box::new(self.slots(slots))
+    }
+
+    fn derive(&self, jobs: usize, slots: usize, fill: &Filler<'_>) -> (Box<dyn Elements + '_>, usize) {
+        let tables = parallel::map(0..jobs, |job| {
+            let mut table = self.slots(slots);
+            (fill(job, &mut table), table.stored)
+        });
+        let mut stored = Vec::with_capacity(tables.iter().map(|(kept, _)| kept.len()).sum());
+        for (kept, table) in &tables {
+            stored.extend(kept.iter().map(|slot| table[*slot as usize]));
+        }
+        let count = stored.len();
+        (Box::new(Stock { tester: self.tester, stored }), count)
     }
 
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {

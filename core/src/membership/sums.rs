@@ -5,7 +5,7 @@
 
 use super::{Source, Table};
 use crate::curve::Addition;
-use std::mem::take;
+use std::mem::replace;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -52,6 +52,20 @@ impl<'a> Sums<'a> {
         self.drain();
     }
 
+    /// For each of `indices` and each pass, the `addition(pass, place in indices, index)` that there is. The passes of
+    /// one element follow each other, so that it is fetched once.
+    pub fn spread(&mut self, indices: &[u32], passes: usize, addition: impl Fn(usize, usize, u32) -> Option<Addition>) {
+        self.source = Source::Elements;
+        for (place, &index) in indices.iter().enumerate() {
+            for pass in 0..passes {
+                if let Some(addition) = addition(pass, place, index) {
+                    self.push(addition);
+                }
+            }
+        }
+        self.drain();
+    }
+
     /// slot += ±(another slot) for each, complete on return. No slot may be both a source and a target.
     pub fn add_slots(&mut self, additions: impl Iterator<Item = Addition>) {
         self.source = Source::Table;
@@ -75,26 +89,28 @@ impl<'a> Sums<'a> {
         super::sieve::failures(&filled, self.table.test(&filled))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, addition: Addition) {
-        self.place(addition);
-        if self.additions.len().max(self.waiting.len()).max(self.copies.len()) >= self.batch_size {
+        if self.place(addition) >= self.batch_size {
             self.run_batch();
         }
     }
 
+    /// Returns the length of the queue that took it.
     #[inline(always)]
-    fn place(&mut self, addition: Addition) {
+    fn place(&mut self, addition: Addition) -> usize {
         let slot = &mut self.slots[addition.slot as usize];
-        if !slot.filled {
+        let (queue, negate) = if !slot.filled {
             (slot.filled, slot.negated) = (true, addition.negate);
-            self.copies.push(addition);
+            (&mut self.copies, false)
         } else if slot.batch == self.batch {
-            self.waiting.push(addition);
+            (&mut self.waiting, addition.negate)
         } else {
             slot.batch = self.batch;
-            self.additions.push(Addition { negate: addition.negate ^ slot.negated, ..addition });
-        }
+            (&mut self.additions, addition.negate ^ slot.negated)
+        };
+        queue.push(Addition { negate, ..addition });
+        queue.len()
     }
 
     #[inline(never)]
@@ -108,7 +124,10 @@ impl<'a> Sums<'a> {
             cancelled.into_iter().for_each(|slot| self.slots[slot as usize].filled = false);
         }
         self.batch += 1;
-        take(&mut self.waiting).into_iter().for_each(|addition| self.place(addition));
+        let waiting = replace(&mut self.waiting, Vec::with_capacity(self.batch_size));
+        for addition in waiting {
+            self.place(addition);
+        }
     }
 
     /// An addition waits only behind one that is queued, so nothing waits once the queues are empty.

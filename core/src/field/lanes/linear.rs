@@ -50,6 +50,7 @@ pub(super) fn settle<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; 
     carry(limbs)
 }
 
+#[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
@@ -57,11 +58,37 @@ pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vecto
     settle_near(modulus, limbs)
 }
 
+#[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn sub<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], b.0[I]); });
     settle_near(modulus, limbs)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(super) fn sub_both<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
+    let mut limbs = a.0;
+    unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_add_epi64(b.0[I], c.0[I])); });
+    settle(modulus, limbs)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(super) fn sub_from_signed<const L: usize>(modulus: &Modulus<L>, mask: u8, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+    let mut limbs = a.0;
+    unroll!(I < L => { limbs[I] = _mm512_sub_epi64(_mm512_mask_sub_epi64(limbs[I], mask, ZERO, limbs[I]), b.0[I]); });
+    settle(modulus, limbs)
+}
+
+/// Below 4p, and so no element: only a factor in `mixed_terms`.
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(super) fn unreduced_sum<const L: usize>([a, b]: [&Vector<L>; 2]) -> Vector<L> {
+    let mut limbs = a.0;
+    unroll!(I < L => { limbs[I] = _mm512_add_epi64(limbs[I], b.0[I]); });
+    carry(limbs)
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
@@ -80,6 +107,7 @@ pub(super) fn add_scaled<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b:
     settle(modulus, limbs)
 }
 
+#[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn half<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
     let (mut limbs, one) = (a.0, _mm512_set1_epi64(1));
@@ -104,6 +132,7 @@ pub(super) fn canonical<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> 
 }
 
 /// Below 2p, zero is 0 or p.
+#[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn is_zero<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> u8 {
     let (mut nought, mut p) = (u8::MAX, u8::MAX);

@@ -10,7 +10,8 @@ macro_rules! unroll {
     ($index:ident < $end:expr => $body:block) => { unroll!($index, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13) };
     ($index:ident, $end:expr, $body:block, $($value:literal)*) => {
         $(#[allow(unconditional_panic, reason = "the lint also looks at the copies past the end")]
-        { const $index: usize = $value; if const { $index < $end } $body };)*
+          #[allow(clippy::absurd_extreme_comparisons, clippy::erasing_op, clippy::out_of_bounds_indexing, reason = "likewise")]
+          { const $index: usize = $value; if const { $index < $end } $body };)*
     };
 }
 
@@ -165,10 +166,12 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         kernel!(linear::half(&self.modulus, a))
     }
 
+    #[inline(never)]
     fn scale(&self, a: &Vector<L>, factor: Small) -> Vector<L> {
         if factor.constant == 1 { *a } else { self.add_scaled(&Vector::ZERO, a, factor) }
     }
 
+    #[inline(never)]
     fn add_scaled(&self, a: &Vector<L>, b: &Vector<L>, factor: Small) -> Vector<L> {
         match factor.constant {
             1 => self.add(a, b),
@@ -220,6 +223,7 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         kernel!(linear::sub_wide(a, b))
     }
 
+    #[inline(never)]
     fn add_scaled_wide(&self, a: &Wide<L>, b: &Wide<L>, factor: Small) -> Wide<L> {
         match factor.constant {
             1 => self.add_wide(a, b),
@@ -231,6 +235,35 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     fn reduce(&self, wide: &Wide<L>) -> Vector<L> {
         debug_assert!(Load::fits::<L>(wide.load, self.modulus().bits()), "{:?} may overflow a column", wide.load);
         kernel!((self.products.reduce)(&self.modulus, wide))
+    }
+
+    fn sub_both(&self, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
+        kernel!(linear::sub_both(&self.modulus, a, b, c))
+    }
+
+    fn sub_from_signed(&self, mask: Mask, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        kernel!(linear::sub_from_signed(&self.modulus, mask, a, b))
+    }
+
+    fn mixed_terms(&self, a: [&Vector<L>; 2], b: [&Vector<L>; 2], diagonal: [&Wide<L>; 2]) -> Wide<L> {
+        kernel!((self.products.mixed_terms)(a, b, diagonal))
+    }
+
+    fn squares_difference(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
+        kernel!((self.products.squares_difference)(a, b))
+    }
+
+    fn twice_product(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
+        kernel!((self.products.twice_product)(a, b))
+    }
+
+    #[inline(always)]
+    fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512dq")]
+        fn enter<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        kernel!(enter(work))
     }
 }
 

@@ -5,7 +5,7 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: its multiplier's CPU features")]
 
 use super::limbs::{LIMB_MASK, Load, Modulus, Vector, Wide, ZERO};
-use super::linear::{carry, settle};
+use super::linear::{carry, settle, unreduced_sum};
 use std::arch::{asm, x86_64::*};
 
 /// Splits the product of two limbs at bit 52. Every method needs the implementation's CPU features.
@@ -19,6 +19,13 @@ trait Multiplier {
     unsafe fn low_half(a: __m512i, b: __m512i) -> __m512i;
     /// Adds the halves of a·b to `columns[at]` and the column above it.
     unsafe fn accumulate(columns: &mut [__m512i], at: usize, a: Self::Operand, b: Self::Operand);
+
+    /// As `accumulate`, where the low half makes `columns[at]` a multiple of 2^52; then carries that column up.
+    #[inline(always)]
+    unsafe fn cancel(columns: &mut [__m512i], at: usize, a: Self::Operand, b: Self::Operand) {
+        Self::accumulate(columns, at, a, b);
+        columns[at + 1] = _mm512_add_epi64(columns[at + 1], _mm512_srai_epi64::<52>(columns[at]));
+    }
 }
 
 struct Ifma;
@@ -41,6 +48,13 @@ impl Multiplier for Ifma {
     unsafe fn accumulate(columns: &mut [__m512i], at: usize, a: __m512i, b: __m512i) {
         columns[at] = _mm512_madd52lo_epu64(columns[at], a, b);
         columns[at + 1] = _mm512_madd52hi_epu64(columns[at + 1], a, b);
+    }
+
+    /// The low half only rounds the column up, so it need not be computed.
+    #[inline(always)]
+    unsafe fn cancel(columns: &mut [__m512i], at: usize, a: __m512i, b: __m512i) {
+        let carried = _mm512_srai_epi64::<52>(_mm512_add_epi64(columns[at], _mm512_set1_epi64(LIMB_MASK)));
+        columns[at + 1] = _mm512_madd52hi_epu64(_mm512_add_epi64(columns[at + 1], carried), a, b);
     }
 }
 
@@ -156,8 +170,7 @@ unsafe fn reduce_rows<M: Multiplier, const L: usize>(
     unroll!(I < L => {
         let (multiple, flat) = (next, columns.as_flattened_mut());
         M::accumulate(flat, I + 1, multiple, p[1]);
-        M::accumulate(flat, I, multiple, p[0]);
-        flat[I + 1] = _mm512_add_epi64(flat[I + 1], _mm512_srai_epi64::<52>(flat[I]));
+        M::cancel(flat, I, multiple, p[0]);
         next = M::operand(M::low_half(flat[I + 1], minus_inverse));
         unroll!(J < L => { if const { J >= 2 } { M::accumulate(flat, I + J, multiple, p[J]); } });
         if const { I + 2 < L } {
@@ -166,6 +179,14 @@ unsafe fn reduce_rows<M: Multiplier, const L: usize>(
     });
     let _ = next;
     columns[1]
+}
+
+/// `columns` + a·b, where the columns expect one product's bias.
+#[inline(always)]
+unsafe fn add_product<M: Multiplier, const L: usize>(mut columns: Columns<L>, a: &Vector<L>, b: &Vector<L>) -> Columns<L> {
+    let b = operands::<M, L>(b);
+    unroll!(I < L => { add_row::<M, L>(&mut columns, I, M::operand(a.0[I]), &b); });
+    columns
 }
 
 /// a², in columns that expect `more_products` products' bias besides.
@@ -189,6 +210,9 @@ pub(super) struct Products<const L: usize> {
     pub square_times: unsafe fn(&Modulus<L>, &Vector<L>, usize) -> Vector<L>,
     pub mul_wide: unsafe fn(&Vector<L>, &Vector<L>) -> Wide<L>,
     pub square_wide: unsafe fn(&Vector<L>) -> Wide<L>,
+    pub mixed_terms: unsafe fn([&Vector<L>; 2], [&Vector<L>; 2], [&Wide<L>; 2]) -> Wide<L>,
+    pub squares_difference: unsafe fn(&Vector<L>, &Vector<L>) -> Wide<L>,
+    pub twice_product: unsafe fn(&Vector<L>, &Vector<L>) -> Wide<L>,
     pub reduce: unsafe fn(&Modulus<L>, &Wide<L>) -> Vector<L>,
 }
 
@@ -218,9 +242,36 @@ macro_rules! products {
 
         #[target_feature(enable = $features)]
         unsafe fn mul_wide<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
-            let (b, mut columns) = (operands::<M, L>(b), unbiased::<M, L>(2));
-            unroll!(I < L => { add_row::<M, L>(&mut columns, I, M::operand(a.0[I]), &b); });
+            Wide { columns: add_product::<M, L>(unbiased::<M, L>(2), a, b), load: Load::of_product::<L>() }
+        }
+
+        #[target_feature(enable = $features)]
+        unsafe fn mixed_terms<const L: usize>(a: [&Vector<L>; 2], b: [&Vector<L>; 2], diagonal: [&Wide<L>; 2]) -> Wide<L> {
+            let mut columns = add_product::<M, L>(unbiased::<M, L>(2), &unreduced_sum(a), &unreduced_sum(b));
+            unroll!(HALF < 2 => { unroll!(I < L => {
+                let known = _mm512_add_epi64(diagonal[0].columns[HALF][I], diagonal[1].columns[HALF][I]);
+                columns[HALF][I] = _mm512_sub_epi64(columns[HALF][I], known);
+            }); });
+            Wide { columns, load: Load { column: 4 * L as u32, products: 2 } }
+        }
+
+        /// Two squares take hardly more multiplications than one product, and need no carries.
+        #[target_feature(enable = $features)]
+        unsafe fn squares_difference<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
+            let (mut columns, other) = (square_columns::<M, L>(a, 0), square_columns::<M, L>(b, 0));
+            unroll!(HALF < 2 => { unroll!(I < L => {
+                columns[HALF][I] = _mm512_sub_epi64(columns[HALF][I], other[HALF][I]);
+            }); });
             Wide { columns, load: Load::of_product::<L>() }
+        }
+
+        #[target_feature(enable = $features)]
+        unsafe fn twice_product<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
+            let (mut columns, load) = (add_product::<M, L>(unbiased::<M, L>(2), a, b), Load::of_product::<L>());
+            unroll!(HALF < 2 => { unroll!(I < L => {
+                columns[HALF][I] = _mm512_add_epi64(columns[HALF][I], columns[HALF][I]);
+            }); });
+            Wide { columns, load: load.plus(load) }
         }
 
         #[target_feature(enable = $features)]
@@ -238,7 +289,7 @@ macro_rules! products {
             settle(modulus, reduce_rows::<M, L>(modulus, columns, |_, _| ()))
         }
 
-        Products { mul, square_times, mul_wide, square_wide, reduce }
+        Products { mul, square_times, mul_wide, square_wide, mixed_terms, squares_difference, twice_product, reduce }
     }};
 }
 

@@ -27,6 +27,7 @@ const fn limbs_in_line<const L: usize>(line: usize) -> u8 {
     ((1u32 << L) - 1).wrapping_shr(8 * line as u32) as u8
 }
 
+#[inline]
 #[target_feature(enable = "avx512f")]
 pub(super) fn gather<const L: usize>(cells: &[&Cell<L>; 8]) -> Vector<L> {
     let mut limbs = [ZERO; L];
@@ -51,6 +52,7 @@ fn rows<const L: usize, const LINE: usize>(a: &Vector<L>) -> [__m512i; 8] {
     transpose(columns)
 }
 
+#[inline]
 #[target_feature(enable = "avx512f")]
 pub(super) fn scatter<const L: usize, S: ?Sized>(
     a: &Vector<L>,

@@ -13,7 +13,7 @@ pub(crate) use adx::Adx;
 pub(crate) use kernels::Words;
 use kernels::{Modulus, Montgomery, Wide};
 
-use super::{Field, MAX_LANES, Mask, Prime, Small, gcd, integer};
+use super::{Field, MAX_LANES, Mask, Prime, Small, composed, gcd, integer};
 use ark_ff::BigInt;
 use num_bigint::BigUint;
 
@@ -23,13 +23,15 @@ pub(crate) struct Scalar<const N: usize> {
     one: Words<N>,
     r_squared: Words<N>,
     p: BigUint,
+    /// Whether 4p < R, so that a product of two unreduced sums is a double-width value.
+    roomy: bool,
 }
 
 impl<const N: usize> Scalar<N> {
     pub fn portable(p: &BigUint) -> Self {
         let power_of_r = |power: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << (64 * N * power)) % p)).0);
         let montgomery = Montgomery::portable(Modulus::new(integer::<BigInt<N>>(p).0));
-        Self { montgomery, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone() }
+        Self { montgomery, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone(), roomy: p.bits() as usize + 2 <= 64 * N }
     }
 
     /// Fields wider than the assembly's nine words keep the portable kernels.
@@ -137,6 +139,7 @@ impl<const N: usize> Field for Scalar<N> {
         portable::half(a, self.montgomery.modulus())
     }
 
+    #[inline(never)]
     fn scale(&self, a: &Words<N>, factor: Small) -> Words<N> {
         match factor.constant {
             1 => *a,
@@ -145,6 +148,7 @@ impl<const N: usize> Field for Scalar<N> {
         }
     }
 
+    #[inline(never)]
     fn add_scaled(&self, a: &Words<N>, b: &Words<N>, factor: Small) -> Words<N> {
         match factor.constant {
             0 => *a,
@@ -202,6 +206,7 @@ impl<const N: usize> Field for Scalar<N> {
         self.montgomery.sub_wide(a, b)
     }
 
+    #[inline(never)]
     fn add_scaled_wide(&self, a: &Wide<N>, b: &Wide<N>, factor: Small) -> Wide<N> {
         match factor.constant {
             0 => *a,
@@ -214,6 +219,27 @@ impl<const N: usize> Field for Scalar<N> {
 
     fn reduce(&self, wide: &Wide<N>) -> Words<N> {
         self.montgomery.reduce(wide)
+    }
+
+    #[inline(never)]
+    fn mixed_terms(&self, a: [&Words<N>; 2], b: [&Words<N>; 2], diagonal: [&Wide<N>; 2]) -> Wide<N> {
+        if !self.roomy {
+            return composed::mixed_terms(self, a, b, diagonal);
+        }
+        portable::excess(&self.mul_wide(&portable::sum(a[0], a[1]), &portable::sum(b[0], b[1])), diagonal)
+    }
+
+    #[inline(never)]
+    fn squares_difference(&self, a: &Words<N>, b: &Words<N>) -> Wide<N> {
+        if !self.roomy {
+            return composed::squares_difference(self, a, b);
+        }
+        self.mul_wide(&portable::sum(a, b), &portable::difference(a, b, self.montgomery.modulus()))
+    }
+
+    #[inline(never)]
+    fn twice_product(&self, a: &Words<N>, b: &Words<N>) -> Wide<N> {
+        if self.roomy { self.mul_wide(&portable::sum(a, a), b) } else { composed::twice_product(self, a, b) }
     }
 }
 

@@ -54,6 +54,28 @@ pub(super) extern "C" fn sub<const N: usize>(a: &Words<N>, b: &Words<N>, modulus
     Words(add_modulus_if(&difference, borrow, modulus).0)
 }
 
+/// a + b, not reduced. It must fit.
+#[inline(always)]
+pub(super) fn sum<const N: usize>(a: &Words<N>, b: &Words<N>) -> Words<N> {
+    Words(add_words(&a.0, &b.0, false).0)
+}
+
+/// a + p − b, not reduced. It must fit.
+#[inline(always)]
+pub(super) fn difference<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+    Words(sub_words(&add_words(&a.0, &modulus.words, false).0, &b.0, false).0)
+}
+
+/// What is left of `whole` without two of its parts.
+#[inline(always)]
+pub(super) fn excess<const N: usize>(whole: &Wide<N>, parts: [&Wide<N>; 2]) -> Wide<N> {
+    let less = |a: &Wide<N>, b: &Wide<N>| {
+        let (low, borrow) = sub_words(&a.0[0], &b.0[0], false);
+        Wide([low, sub_words(&a.0[1], &b.0[1], borrow).0])
+    };
+    less(&less(whole, parts[0]), parts[1])
+}
+
 #[inline(never)]
 pub(super) fn half<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     let (even, carry) = add_modulus_if(&a.0, a.0[0] & 1 == 1, modulus);
