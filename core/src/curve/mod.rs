@@ -12,7 +12,7 @@ pub(crate) mod record;
 mod records;
 mod relation;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod weierstrass;
 
 pub(crate) use cyclotomic::{Cyclotomic, HalfField, TwistElem};

@@ -8,12 +8,12 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 use serde_json::Value;
 
-fn facts(curve: Curve) -> Value {
+pub fn facts(curve: Curve) -> Value {
     let path = format!("{}/tests/data/curves/{curve}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
-fn number(value: &Value) -> BigInt {
+pub fn number(value: &Value) -> BigInt {
     hexadecimal(&value.as_str().unwrap().replace("0x", ""))
 }
 
@@ -98,7 +98,7 @@ fn each_relation_vanishes_on_the_subgroup_and_nowhere_else() {
 fn records_match_the_independent_parameters() {
     for (curve, group, record, facts) in groups() {
         let own = &facts[group.name()];
-        assert_eq!([record.p().into(), record.r().into()], ["p", "r"].map(|key| number(&facts[key])));
+        assert_eq!([record.p(), record.r()].map(BigInt::from), ["p", "r"].map(|key| number(&facts[key])));
         assert_eq!(record.coefficient_bytes(), facts["fp_bytes"]);
         if let Some(points) = record.points(group) {
             assert_eq!(

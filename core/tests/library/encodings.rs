@@ -1,6 +1,6 @@
 //! Every encoding: against arkworks, blst and published generators, and strict about everything else.
 
-use crate::support::{backends, vectors, verdicts};
+use crate::support::{backends, refused_option, vectors, verdicts};
 use crate::vectors::cases;
 use ark_ec::{AffineRepr, CurveGroup, pairing::Pairing};
 use ark_serialize::{CanonicalSerialize, Compress};
@@ -248,19 +248,6 @@ fn each_flaw_gets_its_reason() {
 }
 
 #[test]
-fn the_test_without_y_refuses_the_quadratic_twist_of_g2() {
-    // Of order 2557 there. Its x is that of ψ applied to it, up to the seed.
-    let x1 = "94cb0ce253950b856336793a22263927df0d84c310abd28294af66c86539f6ef16e1b907a587fbf64ee230839c840bd1";
-    let x0 = "05360507e5eadb14e7e52e7c212573af8569c6c1e2d9403cd2816bd89176ff3507ca46f70bcc04096b1ccf7c637b9eda";
-    for bytes in [hex::decode([x1, x0].concat()).unwrap(), sparse(96, 0x80, 0)] {
-        for &backend in backends() {
-            let validator = Validator::new(Curve::Bls12_381, Group::G2).method(Method::Endomorphism).backend(backend);
-            assert_eq!(verdicts(&validator.validate(&[&bytes]).unwrap()), ["not_on_curve"]);
-        }
-    }
-}
-
-#[test]
 fn the_test_without_y_agrees_with_the_definition() {
     use Curve::*;
     for curve in [Bls12_381, Bls12_377, Bls12_377Strong, Bls12_376Strong] {
@@ -303,10 +290,7 @@ fn hints_name_the_likely_cause() {
 #[test]
 fn options_that_do_not_apply_are_errors() {
     let g1 = Validator::new(Curve::Bn254, Group::G1);
-    let option = |validator: Validator| match validator.validate(&[[0; 64]]) {
-        Err(Error::BadOption { option, .. }) => option,
-        other => panic!("{other:?}"),
-    };
+    let option = |validator: Validator| refused_option(validator.validate(&[[0; 64]]));
     assert_eq!(option(Validator::new(Curve::P384, Group::G2)), "group");
     assert_eq!(option(g1.encoding(Encoding::Zcash)), "encoding");
     assert_eq!(option(g1.output_encoding(Encoding::Zcash)), "output_encoding");

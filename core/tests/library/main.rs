@@ -1,9 +1,18 @@
 //! The library as its users call it. One binary, so that it is linked once.
 
+#[cfg(feature = "arkworks")]
+mod arkworks;
+mod clearing;
+mod combination;
 mod encodings;
+mod errata;
+mod hashing;
+mod multiplication;
 mod pairing;
 mod pairing_peers;
 mod pairing_public;
+mod plain;
 mod public;
 mod support;
+mod tate_variants;
 mod vectors;

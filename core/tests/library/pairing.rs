@@ -1,8 +1,8 @@
 //! Pairing equations on every curve, back end and algorithm.
 
-use crate::support::{backends, bytes, facts, for_each_curve, list, vectors};
+use crate::plain::PlainGroup;
+use crate::support::{backends, bytes, for_each_curve, list, vectors};
 use crate::vectors::cases;
-use num_bigint::BigUint;
 use pointgate_core::{
     Backend, Curve, Encoding, Equation, Error, Group, Method, PairingAlgorithm, PairingChecker, Reason, Report,
     Validator,
@@ -80,58 +80,14 @@ fn a_false_equation_is_found_in_a_batch(curve: Curve) {
 }
 for_each_pairing!(a_false_equation_is_found_in_a_batch);
 
-/// Fp[u]/(u^degree − non_residue), by the schoolbook.
-struct PlainField {
-    p: BigUint,
-    non_residue: BigUint,
-}
-
-impl PlainField {
-    fn of(curve: Curve) -> Self {
-        let number = |hex: &Value| BigUint::parse_bytes(&hex.as_str().unwrap().as_bytes()[2..], 16).unwrap();
-        let facts = facts(curve);
-        Self { p: number(&facts["p"]), non_residue: number(&facts["tower"][0]["non_residue"][0]) }
-    }
-
-    fn sub(&self, a: &[BigUint], b: &[BigUint]) -> Vec<BigUint> {
-        a.iter().zip(b).map(|(a, b)| (a + &self.p - b) % &self.p).collect()
-    }
-
-    fn mul(&self, a: &[BigUint], b: &[BigUint]) -> Vec<BigUint> {
-        let n = a.len();
-        let term = |k, i| if i <= k { &a[i] * &b[k - i] } else { &a[i] * &b[n + k - i] * &self.non_residue };
-        (0..n).map(|k| (0..n).map(|i: usize| term(k, i)).sum::<BigUint>() % &self.p).collect()
-    }
-
-    fn invert(&self, a: &[BigUint]) -> Vec<BigUint> {
-        let exponent = self.p.pow(a.len() as u32) - 2u32;
-        (0..exponent.bits() - 1).rev().fold(a.to_vec(), |power, bit| {
-            let square = self.mul(&power, &power);
-            if exponent.bit(bit) { self.mul(&square, a) } else { square }
-        })
-    }
-
-    /// The sum of two `raw` points with different x.
-    fn chord(&self, left: &[u8], right: &[u8]) -> Vec<u8> {
-        let width = self.p.bits().div_ceil(8) as usize;
-        let [left, right] = [left, right].map(|raw| raw.chunks(width).map(BigUint::from_bytes_be).collect::<Vec<_>>());
-        let ((x1, y1), (x2, y2)) = (left.split_at(left.len() / 2), right.split_at(right.len() / 2));
-        let slope = self.mul(&self.sub(y2, y1), &self.invert(&self.sub(x2, x1)));
-        let x = self.sub(&self.sub(&self.mul(&slope, &slope), x1), x2);
-        let y = self.sub(&self.mul(&slope, &self.sub(x1, &x)), y1);
-        let padded = |digits: Vec<u8>| [vec![0; width - digits.len()], digits].concat();
-        x.iter().chain(&y).flat_map(|coefficient| padded(coefficient.to_bytes_be())).collect()
-    }
-}
-
 fn is_bilinear_and_not_degenerate(curve: Curve) {
-    let (field, mut rng) = (PlainField::of(curve), ChaCha20Rng::seed_from_u64(curve as u64));
+    let mut rng = ChaCha20Rng::seed_from_u64(curve as u64);
     let [[p1, p2, p], [q1, q2, q]] = [Group::G1, Group::G2].map(|group| {
         let mut valid = points(curve, group, "valid");
         let first = valid[rng.next_u32() as usize % valid.len()].clone();
         valid.retain(|other| other[..first.len() / 2] != first[..first.len() / 2]);
         let second = valid[rng.next_u32() as usize % valid.len()].clone();
-        let sum = field.chord(&first, &second);
+        let sum = PlainGroup::new(curve, group).sum(&first, &second);
         [first, second, sum]
     });
     let value = PairingChecker::new(curve).encoding(Encoding::Raw).product(&[(&p, &q)]).unwrap();

@@ -1,6 +1,8 @@
 //! Test data and the back ends that this CPU runs.
 
-use pointgate_core::{Backend, Curve, Report};
+use num_bigint::{BigInt, BigUint};
+use pointgate_core::{Backend, Curve, Error, Group, Report};
+use rand::Rng;
 use serde_json::Value;
 use std::io::Write;
 use std::sync::LazyLock;
@@ -25,6 +27,53 @@ pub fn list(value: &Value) -> &[Value] {
 
 pub fn bytes(hex: &Value) -> Vec<u8> {
     hex::decode(hex.as_str().unwrap().trim_start_matches("0x")).unwrap()
+}
+
+pub fn number(hex: &Value) -> BigUint {
+    BigUint::parse_bytes(hex.as_str().unwrap().trim_start_matches("0x").as_bytes(), 16).unwrap()
+}
+
+/// z, of which p and r are polynomials.
+pub fn seed(curve: Curve) -> BigInt {
+    BigInt::parse_bytes(facts(curve)["z"].as_str().unwrap().replace("0x", "").as_bytes(), 16).unwrap()
+}
+
+/// G1, and G2 where it is offered.
+pub fn point_groups(curve: Curve) -> impl Iterator<Item = Group> {
+    curve.groups().iter().copied().filter(|group| *group != Group::Gt)
+}
+
+/// The vectors whose note starts with `note`; there is at least one.
+pub fn noted(curve: Curve, group: Group, note: &str) -> Vec<Vec<u8>> {
+    let vectors = vectors(curve);
+    let cases = list(&vectors[group.name()]).iter().filter(|case| case["note"].as_str().unwrap().starts_with(note));
+    let points: Vec<_> = cases.map(|case| bytes(&case["point"])).collect();
+    assert!(!points.is_empty(), "{curve} {group} has no case {note:?}");
+    points
+}
+
+pub fn random_bytes(random: &mut impl Rng, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    random.fill_bytes(&mut bytes);
+    bytes
+}
+
+/// The option that a call refused.
+#[track_caller]
+pub fn refused_option<T: std::fmt::Debug>(result: Result<T, Error>) -> &'static str {
+    match result {
+        Err(Error::BadOption { option, .. }) => option,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The place and the reason of the operand that a call refused.
+#[track_caller]
+pub fn refused_operand<T: std::fmt::Debug>(result: Result<T, Error>) -> (usize, &'static str) {
+    match result {
+        Err(Error::InvalidOperand { index, reason, .. }) => (index, reason.name()),
+        other => panic!("{other:?}"),
+    }
 }
 
 /// Every back end but `auto` that this CPU runs. The others are named past the test harness's capture.

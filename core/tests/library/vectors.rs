@@ -12,14 +12,14 @@ pub fn cases(vectors: &Value, group: Group) -> Cases {
     list(&vectors[group.name()]).iter().map(case).collect()
 }
 
-fn cancelling_sets(vectors: &Value, group: Group) -> Vec<Cases> {
+pub fn cancelling_sets(vectors: &Value, group: Group) -> Vec<Cases> {
     let sets = list(&vectors["cancelling"]).iter().filter(|set| set["group"] == group.name());
     sets.map(|set| list(&set["points"]).iter().map(|point| (bytes(point), "not_in_subgroup".to_owned())).collect())
         .collect()
 }
 
 #[track_caller]
-fn assert_verdicts(validator: Validator, cases: &[(Vec<u8>, String)]) -> Method {
+pub fn assert_verdicts(validator: Validator, cases: &[(Vec<u8>, String)]) -> Method {
     let report = validator.validate(&cases.iter().map(|(point, _)| point).collect::<Vec<_>>()).unwrap();
     assert_eq!(report.count, cases.len());
     for (index, (verdict, (_, expected))) in verdicts(&report).into_iter().zip(cases).enumerate() {
@@ -28,7 +28,7 @@ fn assert_verdicts(validator: Validator, cases: &[(Vec<u8>, String)]) -> Method 
     report.method
 }
 
-fn validators(curve: Curve, group: Group) -> impl Iterator<Item = (Method, Validator)> {
+pub fn validators(curve: Curve, group: Group) -> impl Iterator<Item = (Method, Validator)> {
     let raw = Validator::new(curve, group).encoding(Encoding::Raw);
     let on_each_backend =
         move |method| backends().iter().map(move |backend| (method, raw.method(method).backend(*backend)));
@@ -36,7 +36,7 @@ fn validators(curve: Curve, group: Group) -> impl Iterator<Item = (Method, Valid
 }
 
 /// `cases` spread among `count` copies of the valid points.
-fn hidden(all: &Cases, cases: &Cases, count: usize) -> Cases {
+pub fn hidden(all: &Cases, cases: &Cases, count: usize) -> Cases {
     let valid = all.iter().filter(|(_, expected)| expected == "valid");
     let mut batch: Cases = valid.cycle().take(count).cloned().collect();
     for (i, case) in cases.iter().enumerate() {

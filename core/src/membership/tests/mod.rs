@@ -5,4 +5,5 @@ mod bound;
 mod curves;
 mod gates;
 mod sums;
+mod torsion;
 mod toy;

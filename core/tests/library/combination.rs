@@ -1,0 +1,102 @@
+//! Linear combinations against the schoolbook, inside and outside the subgroup.
+
+use crate::plain::PlainGroup;
+use crate::support::{backends, for_each_curve, noted, point_groups, random_bytes, refused_operand, refused_option};
+use num_bigint::BigUint;
+use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Group};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+/// A few points, which long lists repeat so that the reference stays cheap and the buckets meet every exception.
+struct Pool {
+    plain: PlainGroup,
+    arithmetic: Arithmetic,
+    points: Vec<Vec<u8>>,
+}
+
+impl Pool {
+    /// The generator and its negative come first.
+    fn new(curve: Curve, group: Group) -> Self {
+        let notes = ["generator", "minus the generator", "identity", "random valid"];
+        let mut points: Vec<_> = notes.map(|note| noted(curve, group, note).remove(0)).into();
+        if curve.cofactor(group).unwrap() != [1] {
+            let (plain, outsider) = (PlainGroup::new(curve, group), noted(curve, group, "valid + order").remove(0));
+            points.extend([plain.times(&outsider, &plain.r), outsider]);
+        }
+        let arithmetic = Arithmetic::new(curve, group).encoding(Encoding::Raw);
+        Self { plain: PlainGroup::new(curve, group), arithmetic, points }
+    }
+
+    #[track_caller]
+    fn assert_sum(&self, scalars: &[Vec<u8>]) {
+        let mut totals = vec![BigUint::ZERO; self.points.len()];
+        for (index, scalar) in scalars.iter().enumerate() {
+            totals[index % self.points.len()] += BigUint::from_bytes_be(scalar);
+        }
+        let expected = self.plain.combination(self.points.iter().map(Vec::as_slice).zip(&totals));
+        let terms: Vec<_> = self.points.iter().cycle().zip(scalars).collect();
+        for &backend in backends().iter().chain(&[Backend::Auto]) {
+            let arithmetic = self.arithmetic.backend(backend);
+            assert_eq!(
+                arithmetic.linear_combination(&terms).unwrap(),
+                expected,
+                "{} terms, {arithmetic:?}",
+                terms.len()
+            );
+        }
+    }
+}
+
+fn random_scalars(count: usize, length: impl Fn(usize) -> usize) -> Vec<Vec<u8>> {
+    let mut random = ChaCha8Rng::seed_from_u64(count as u64);
+    (0..count).map(|index| random_bytes(&mut random, length(index))).collect()
+}
+
+fn agrees_with_the_schoolbook(curve: Curve) {
+    point_groups(curve).for_each(|group| Pool::new(curve, group).assert_sum(&random_scalars(25, |_| 6)));
+}
+for_each_curve!(agrees_with_the_schoolbook);
+
+fn takes_any_count_and_any_scalars(curve: Curve) {
+    let pool = Pool::new(curve, Group::G1);
+    for count in [0, 1, 2, 3, 9, 70, 600] {
+        pool.assert_sum(&random_scalars(count, |_| 32));
+    }
+    // Empty scalars, and some longer than the curve's order.
+    pool.assert_sum(&random_scalars(40, |index| 3 * index));
+    // Equal scalars overflow one bucket, and these bytes reach the largest digits.
+    for byte in [0, 1, 0x7f, 0x80, 0xaa, 0xff] {
+        [2, 7, 500].into_iter().for_each(|count| pool.assert_sum(&vec![vec![byte; 3]; count]));
+    }
+    pool.assert_sum(&vec![curve.order(); 6]);
+}
+for_each_curve!(takes_any_count_and_any_scalars: bls12_381 bls12_377 bn254 bw14_382 p_521);
+
+#[test]
+fn long_lists_are_summed_in_parts() {
+    const COUNT: usize = (1 << 17) + 3;
+    let (pool, scalars) = (Pool::new(Curve::Bn254, Group::G1), random_scalars(COUNT, |_| 2));
+    pool.assert_sum(&scalars);
+    let mut terms: Vec<_> = scalars.iter().map(|scalar| (&pool.points[0][..], scalar)).collect();
+    (terms[COUNT - 2].0, terms[COUNT - 1].0) = (&[1; 64], &[]);
+    assert_eq!(refused_operand(pool.arithmetic.linear_combination(&terms)), (COUNT - 2, "not_on_curve"));
+}
+
+#[test]
+fn results_come_in_the_encoding_of_the_operands() {
+    for group in [Group::G1, Group::G2] {
+        for encoding in Curve::Bls12_381.encodings(group) {
+            let arithmetic = Arithmetic::new(Curve::Bls12_381, group).encoding(encoding);
+            let generator = arithmetic.generator().unwrap();
+            let mut beyond = Curve::Bls12_381.order();
+            let identity = arithmetic.linear_combination(&[(&generator, &beyond)]).unwrap();
+            *beyond.last_mut().unwrap() += 1;
+            assert_eq!(arithmetic.linear_combination(&[(&generator, &beyond), (&identity, &beyond)]), Ok(generator));
+        }
+    }
+}
+
+#[test]
+fn gt_is_refused() {
+    assert_eq!(refused_option(Arithmetic::new(Curve::Bn254, Group::Gt).linear_combination(&[([0], [1])])), "group");
+}
