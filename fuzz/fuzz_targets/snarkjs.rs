@@ -2,7 +2,7 @@
 #![no_main]
 
 use pointgate_files::Format;
-use pointgate_fuzz::{options, read};
+use pointgate_fuzz::files::{options, read};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let format = if file.starts_with(b"p") { Format::Ptau } else { Format::Zkey };

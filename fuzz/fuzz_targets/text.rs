@@ -2,7 +2,7 @@
 #![no_main]
 
 use pointgate_files::Format;
-use pointgate_fuzz::{options, read, read_both_ways};
+use pointgate_fuzz::files::{options, read, read_both_ways};
 use std::num::NonZeroUsize;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {

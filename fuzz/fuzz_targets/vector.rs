@@ -3,7 +3,7 @@
 
 use pointgate_core::{Curve, Encoding, Group};
 use pointgate_files::Format;
-use pointgate_fuzz::{options, read};
+use pointgate_fuzz::files::{options, read};
 
 /// The byte chooses a value, or leaves the flag out.
 fn flag<T: Copy>(values: &[T], byte: u8) -> Option<T> {

@@ -16,5 +16,5 @@ mod server;
 mod settings;
 
 pub use cli::run_command_line;
-pub use server::Server;
+pub use server::{Server, routes};
 pub use settings::Settings;

@@ -5,6 +5,7 @@ mod tls;
 
 use crate::{exchange::Gateway, grpc, rest, settings::Settings};
 use anyhow::Context;
+use axum::Router;
 use listener::Listener;
 use std::{net::SocketAddr, sync::Arc};
 use tokio::{
@@ -92,6 +93,13 @@ impl Server {
             tracing::warn!("the drain timeout passed; dropping the requests still in flight");
         }
     }
+}
+
+/// The REST and the gRPC routes with no listener before them, for the fuzz targets. Not a stable interface.
+#[doc(hidden)]
+pub fn routes(settings: Settings) -> anyhow::Result<(Router, Router)> {
+    let gateway = Gateway::new(settings)?;
+    Ok((rest::router(&gateway)?, grpc::router(&gateway, HealthReporter::new())?))
 }
 
 async fn report_readiness(gateway: &Gateway, health: &HealthReporter, is_ready: bool) {
