@@ -209,12 +209,6 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
         })
     }
 
-    fn cell(&self, a: &Self::Elem, lane: usize) -> Self::Cell {
-        let mut cell = Self::BLANK;
-        self.scatter(a, 1 << lane, &mut cell, |cell, _| cell);
-        cell
-    }
-
     fn splat(&self, cell: &Self::Cell) -> Self::Elem {
         self.gather(|_| cell)
     }

@@ -63,6 +63,14 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
         ("square of a difference", out(f.square(&f.sub(a, b))), &|a, b| (a - b).pow(2)),
         ("square_times", out(f.square_times(&f.neg(a), 3)), &|a, _| a.pow(8)),
         ("half", out(f.double(&f.half(&f.mul(a, b)))), &|a, b| a * b),
+        ("sub_both", out(f.sub_both(a, b, &f.neg(a))), &|a, b| 2 * a - b),
+        ("sub_both, twice", out(f.sub_both(a, b, b)), &|a, b| a - 2 * b),
+        ("sub_from_signed", out(f.sub_from_signed(0, a, b)), &|a, b| a - b),
+        ("sub_from_signed, negated", out(f.sub_from_signed(P::ALL, a, b)), &|a, b| -a - b),
+        ("mixed_terms", out(f.reduce(&f.mixed_terms([a, b], [b, a], [ab, ab]))), &|a, b| a * a + b * b),
+        ("mixed_terms, square", out(f.reduce(&f.mixed_terms([a, b], [a, b], [aa, bb]))), &|a, b| 2 * a * b),
+        ("squares_difference", out(f.reduce(&f.squares_difference(a, b))), &|a, b| a * a - b * b),
+        ("twice_product", out(f.reduce(&f.twice_product(a, b))), &|a, b| 2 * a * b),
         ("add_wide", out(f.reduce(&f.add_wide(&f.add_wide(aa, ab), bb))), &|a, b| a * a + a * b + b * b),
         ("sub_wide", out(f.reduce(&f.sub_wide(&f.sub_wide(ab, aa), bb))), &|a, b| a * b - a * a - b * b),
         ("add_scaled_wide", out(f.reduce(&f.add_scaled_wide(aa, &f.sub_wide(ab, bb), n(9)))), &|a, b| {
@@ -140,8 +148,7 @@ fn avx512_matches_big_integers() {
 
 #[test]
 fn ifma_matches_big_integers() {
-    // Under `.ci/ifma-emulator.c` every IFMA instruction costs a signal.
-    matches_big_integers(Backend::Ifma, if std::env::var_os("IFMA_EMULATED").is_some() { 157 } else { 5 });
+    matches_big_integers(Backend::Ifma, 5);
 }
 
 struct QuadraticRoots(i32);

@@ -73,7 +73,7 @@ pub(crate) trait Chunk: Elements {
     /// The elements at `indices`, back to back.
     fn encode(&self, layout: &Layout, indices: &[u32]) -> Vec<u8>;
     /// The sum of each pair of elements, none of which may cancel.
-    #[cfg(any(test, feature = "measure"))]
+    #[cfg(feature = "measure")]
     fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_>;
 }
 
@@ -195,7 +195,7 @@ impl<C: Codec> Chunk for Stock<'_, Subgroup<C>> {
         encode_blocks(profile, layout.width(), indices, &encode)
     }
 
-    #[cfg(any(test, feature = "measure"))]
+    #[cfg(feature = "measure")]
     fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_> {
         let mut slots = self.slots(pairs.len());
         super::sums::add_pairs(&mut slots, pairs);

@@ -139,7 +139,7 @@ impl<'a> Sums<'a> {
 }
 
 /// Slot i = the sum of the elements of pair i.
-#[cfg(any(test, feature = "measure"))]
+#[cfg(feature = "measure")]
 pub(super) fn add_pairs(table: &mut dyn Table, pairs: &[[u32; 2]]) {
     let terms = (0..).zip(pairs).flat_map(|(slot, pair)| pair.map(|source| Addition { slot, source, negate: false }));
     Sums::new(table, pairs.len()).add_elements(terms);

@@ -1,14 +1,16 @@
 //! The same checks on real groups, where the additions are the affine ones in lanes.
 
 use super::bound::{assert_rate, passes};
+use super::condensing::{condenser, meaning};
 use super::sums::combinations;
 use crate::backend::{Cpu, OnPrime, OnTower};
 use crate::curve::record::Pairing;
 use crate::curve::{Digits, HalfField, Law, Record, Summable};
 use crate::encoding::{Codec, Layout, Status, TargetCodec};
 use crate::membership::buckets::Pass;
+use crate::membership::random::Randomness;
 use crate::membership::subgroup::Subgroup;
-use crate::membership::{Elements, Items, decoder};
+use crate::membership::{Elements, Exact, Items, decoder};
 use crate::{Backend, Curve, Encoding, Group};
 use serde_json::Value;
 
@@ -90,6 +92,36 @@ fn every_sum_is_the_naive_one() {
             cpu.on_prime(record, Naive(curve, cpu));
             cpu.on_tower(record, record.pairing.as_ref().unwrap(), Naive(curve, cpu));
         }
+    }
+}
+
+/// A bucket is an outsider just when the multiples of the torsion point in it do not cancel.
+#[test]
+fn condensing_keeps_each_bucket_of_real_points() {
+    const BUCKETS: usize = 16;
+    for (curve, order) in [(Curve::Bls12_381, 3), (Curve::Bls12_377, 2)] {
+        let valid = vectors(curve, Group::G1, |note| note == "random valid");
+        let pair = cancelling(curve, &format!("valid + T, valid - T; T of order {order}"));
+        let points: Vec<(&Vec<u8>, i64)> = valid.iter().zip([0; 8]).chain(pair.iter().zip([1, -1])).collect();
+        let (elements, _) = decoder(curve, Group::G1, Cpu::new(Backend::Auto).unwrap())
+            .decode(&raw(curve, Group::G1), Items { count: points.len(), bytes: &|index| points[index].0 });
+        let (condenser, indices) = (condenser(order, 4, BUCKETS as u32), (0..points.len() as u32).collect::<Vec<_>>());
+        let mut draws = condenser.draw(points.len(), &mut Randomness::seeded(12)).unwrap();
+        // The pair cancels in the first pass, and so gets by the probe.
+        draws[0][points.len() - 2..].fill(0);
+        let mut expected = 0;
+        for pass in &draws {
+            let mut multiples = [0; BUCKETS];
+            for (draw, (_, multiple)) in pass.iter().zip(&points) {
+                let (bucket, sign) = meaning(order, *draw);
+                multiples[bucket] += sign * multiple;
+            }
+            expected += multiples.iter().filter(|multiple| *multiple % i64::from(order) != 0).count();
+        }
+        let condensed = condenser.run(&*elements, &indices, &draws, 3).unwrap();
+        let verdicts = condensed.sums.test(Exact::Order, &(0..condensed.count as u32).collect::<Vec<_>>());
+        assert!(expected >= 2);
+        assert_eq!(verdicts.iter().filter(|member| !**member).count(), expected);
     }
 }
 

@@ -2,6 +2,7 @@
 //! computes: each sum, each gate, the escape rate, and the count of digits.
 
 mod bound;
+mod condensing;
 mod curves;
 mod gates;
 mod sums;

@@ -2,7 +2,7 @@
 
 use super::toy::{Toy, ToyTable};
 use crate::membership::Table;
-use crate::membership::batch::{BLOCK, Strength, combine};
+use crate::membership::batch::{Strength, combine};
 use crate::membership::buckets::{Pass, Radix};
 use crate::membership::random::Randomness;
 use crate::membership::sums::Sums;
@@ -21,13 +21,11 @@ pub fn combinations(
     let slots = combine(&mut sums, &(0..count as u32).collect::<Vec<_>>(), &passes, strength, &mut randomness);
 
     let lowest = |digits: u32| if radix == 3 { (1 - radix.pow(digits)) / 2 } else { 0 };
-    let mut draws = vec![Vec::new(); widths.len()];
-    for start in (0..count).step_by(BLOCK) {
-        for (draws, &width) in draws.iter_mut().zip(widths) {
-            let (low, high) = (lowest(width), lowest(width) + radix.pow(width) - 1);
-            draws.extend(replay.uniform(low as i32, high as i32).take(BLOCK.min(count - start)).map(i64::from));
-        }
-    }
+    let replayed = |width: &u32| {
+        let (low, high) = (lowest(*width), lowest(*width) + radix.pow(*width) - 1);
+        replay.uniform(low as i32..=high as i32, count).into_iter().map(i64::from).collect()
+    };
+    let draws: Vec<Vec<i64>> = widths.iter().map(replayed).collect();
     let mut coefficients = Vec::new();
     for (draws, &width) in draws.iter().zip(widths) {
         let used = width.min(strength.digits);
@@ -80,8 +78,7 @@ fn draws_cover_their_range_evenly() {
         let (lowest, mut counts) = (*range.start(), vec![0.0; range.clone().count()]);
         let draws = (EXPECTED as usize) * counts.len();
         Randomness::seeded(3)
-            .uniform(lowest, *range.end())
-            .take(draws)
+            .uniform(range, draws).into_iter()
             .for_each(|draw| counts[(draw - lowest) as usize] += 1.0);
         assert!(counts.iter().all(|count: &f64| (count - EXPECTED).abs() < 4.5 * EXPECTED.sqrt()), "{counts:?}");
     }
@@ -92,7 +89,7 @@ fn no_two_streams_are_alike() {
     let mut parent = Randomness::from_os().unwrap();
     let streams =
         [parent.fork(), parent.fork(), parent, Randomness::from_os().unwrap(), Randomness::from_os().unwrap()];
-    let mut draws = streams.map(|mut stream| stream.uniform(0, i32::MAX).take(4).collect::<Vec<_>>());
+    let mut draws = streams.map(|mut stream| stream.uniform(0..=i32::MAX, 4));
     draws.sort();
     assert!(draws.windows(2).all(|pair| pair[0] != pair[1]));
 }

@@ -3,7 +3,7 @@
 
 use crate::curve::Addition;
 use crate::membership::plan::SymbolProfile;
-use crate::membership::{Elements, Exact, Profile, Source, Table};
+use crate::membership::{Elements, Exact, Filler, Profile, Source, Table};
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
@@ -15,6 +15,8 @@ pub struct Log {
     /// Each sum tested, with the cofactor of its group.
     pub sums: Vec<(i128, i128)>,
     pub exact_tests: usize,
+    /// The values of the last derived elements.
+    pub derived: Vec<i128>,
     /// The place in `sums` of one to call an outsider, whatever it is.
     pub sabotage: Option<usize>,
 }
@@ -85,6 +87,17 @@ impl Elements for Toy {
 
     fn table(&self, slots: usize) -> Box<dyn Table + '_> {
         Box::new(ToyTable { toy: self, slots: vec![None; slots] })
+    }
+
+    fn derive(&self, jobs: usize, slots: usize, fill: &Filler<'_>) -> (Box<dyn Elements + '_>, usize) {
+        let kept = |job| {
+            let mut table = ToyTable { toy: self, slots: vec![None; slots] };
+            fill(job, &mut table).into_iter().map(move |slot| table.slots[slot as usize].unwrap())
+        };
+        let values: Vec<i128> = (0..jobs).flat_map(kept).collect();
+        self.log.lock().unwrap().derived = values.clone();
+        let (count, profile, log) = (values.len(), self.profile.clone(), self.log.clone());
+        (Box::new(Toy { cofactor: self.cofactor, values, profile, log }), count)
     }
 
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
