@@ -5,7 +5,7 @@
 
 use super::cyclotomic::{minus, plus, square_pair};
 use super::{Cyclotomic, HalfField, TwistElem};
-use crate::field::{Field, Small, invert_all};
+use crate::field::{Field, Small};
 
 /// g₂, g₃, g₄ and g₅.
 pub(crate) type Compressed<H> = [TwistElem<H>; 4];
@@ -45,7 +45,7 @@ impl<H: HalfField> Cyclotomic<H> {
             numerators.push(numerator);
             denominators.push(denominator);
         }
-        invert_all(q, &mut denominators);
+        q.invert_all(&mut denominators);
 
         let mut restored = Vec::with_capacity(elements.len());
         for (i, [g2, g3, g4, g5]) in elements.iter().enumerate() {

@@ -20,6 +20,7 @@ pub(crate) trait HalfField: Field {
     fn twist(&self) -> &Self::Twist;
     /// The coefficients of 1, w², w⁴ and so on.
     fn parts(a: &Self::Elem) -> &[TwistElem<Self>];
+    fn parts_mut(a: &mut Self::Elem) -> &mut [TwistElem<Self>];
     fn from_parts(part: impl Fn(usize) -> TwistElem<Self>) -> Self::Elem;
 
     /// The square of a cyclotomic element. By default it uses only that the norm is 1: a² = 1 + w²b².
@@ -44,6 +45,10 @@ impl<Q: Field> HalfField for Extension<Q, 3> {
     }
 
     fn parts(a: &[Q::Elem; 3]) -> &[Q::Elem] {
+        a
+    }
+
+    fn parts_mut(a: &mut [Q::Elem; 3]) -> &mut [Q::Elem] {
         a
     }
 
@@ -101,6 +106,10 @@ macro_rules! quadratic_twists {
 
             fn parts(a: &Self::Elem) -> &[Self::Elem] {
                 slice::from_ref(a)
+            }
+
+            fn parts_mut(a: &mut Self::Elem) -> &mut [Self::Elem] {
+                slice::from_mut(a)
             }
 
             #[inline(always)]

@@ -4,7 +4,7 @@
 //! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
 //! Curves", §3).
 
-use super::{Degree, Field, Mask, Prime, PrimeElem, Small, Unrolled};
+use super::{Degree, Field, MAX_PRODUCTS, Mask, Prime, PrimeElem, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use std::array::from_fn;
@@ -86,6 +86,11 @@ where
 
     fn is_complex(&self) -> bool {
         D == 2 && self.non_residue == Small::integer(-1)
+    }
+
+    /// In lanes, a fourth multiplication costs less than moving Karatsuba's three through memory.
+    fn prefers_schoolbook(&self) -> bool {
+        F::LANES > 1 && F::DEGREE == 1 && self.is_complex()
     }
 
     /// The product of the other conjugates, and the norm to the base field.
@@ -212,7 +217,7 @@ where
 
     #[inline(never)]
     fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        self.reduce(&self.mul_wide(a, b))
+        if self.prefers_schoolbook() { self.dot(&[Product::of(a, b)]) } else { self.reduce(&self.mul_wide(a, b)) }
     }
 
     #[inline(never)]
@@ -230,6 +235,35 @@ where
         let (adjoint, norm) = self.adjoint_and_norm(a);
         let inverse = self.base.invert(&norm);
         each!(|i| self.base.mul(&adjoint[i], &inverse))
+    }
+
+    /// Through the norms, which lie in the base field.
+    fn invert_all(&self, elems: &mut [Self::Elem]) {
+        let mut norms = Vec::with_capacity(elems.len());
+        for elem in elems.iter_mut() {
+            let (adjoint, norm) = self.adjoint_and_norm(elem);
+            *elem = adjoint;
+            norms.push(norm);
+        }
+        self.base.invert_all(&mut norms);
+        for (elem, inverse) in elems.iter_mut().zip(&norms) {
+            elem.iter_mut().for_each(|coefficient| *coefficient = self.base.mul(coefficient, inverse));
+        }
+    }
+
+    #[inline(never)]
+    fn dot(&self, products: &[Product<'_, Self::Elem>]) -> Self::Elem {
+        if !self.prefers_schoolbook() {
+            return composed::dot(self, products);
+        }
+        each!(|i| {
+            let mut terms = [Product::of(&products[0].factors[0][0], &products[0].factors[1][0]); MAX_PRODUCTS];
+            for (terms, &Product { factors: [a, b], subtracted }) in terms.chunks_exact_mut(2).zip(products) {
+                terms[0] = Product { factors: [&a[0], &b[i]], subtracted };
+                terms[1] = Product { factors: [&a[1], &b[usize::from(i == 0)]], subtracted: subtracted ^ (i == 0) };
+            }
+            self.base.dot(&terms[..2 * products.len()])
+        })
     }
 
     #[inline(never)]

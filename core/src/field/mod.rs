@@ -4,6 +4,7 @@
 //! [`Field::Elem`] holds [`Field::LANES`] independent elements; a scalar is a vector of one lane.
 //! Everything here runs in variable time: for public inputs only.
 
+mod composed;
 mod extension;
 mod gcd;
 mod in_place;
@@ -57,6 +58,22 @@ impl Small {
 
     pub const fn times(self, factor: i32) -> Self {
         Self { constant: self.constant * factor, linear: self.linear * factor }
+    }
+}
+
+/// A term of [`Field::dot`].
+#[derive(Clone, Copy)]
+pub(crate) struct Product<'a, E> {
+    pub factors: [&'a E; 2],
+    pub subtracted: bool,
+}
+
+/// The terms that a prime field's [`Field::dot`] takes, to serve its quadratic extension.
+const MAX_PRODUCTS: usize = 4;
+
+impl<'a, E> Product<'a, E> {
+    pub fn of(a: &'a E, b: &'a E) -> Self {
+        Self { factors: [a, b], subtracted: false }
     }
 }
 
@@ -183,9 +200,19 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
         work()
     }
 
+    /// The sum of one or two products, reduced once. The first is not subtracted.
+    fn dot(&self, products: &[Product<'_, Self::Elem>]) -> Self::Elem {
+        composed::dot(self, products)
+    }
+
     /// a·b − c·d, reduced once.
     fn cross(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem, d: &Self::Elem) -> Self::Elem {
-        self.reduce(&self.sub_wide(&self.mul_wide(a, b), &self.mul_wide(c, d)))
+        self.dot(&[Product::of(a, b), Product { subtracted: true, ..Product::of(c, d) }])
+    }
+
+    /// Inverts every element for the price of one inversion. Zero lanes stay zero.
+    fn invert_all(&self, elems: &mut [Self::Elem]) {
+        composed::invert_all(self, elems);
     }
 
     fn coefficients(a: &Self::Elem) -> &[PrimeElem<Self>] {
@@ -214,24 +241,6 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
     }
 }
 
-/// Products of sums, for a field that has no room to leave the sums unreduced.
-mod composed {
-    use super::Field;
-
-    #[inline(never)]
-    pub fn mixed_terms<F: Field>(f: &F, a: [&F::Elem; 2], b: [&F::Elem; 2], diagonal: [&F::Wide; 2]) -> F::Wide {
-        f.sub_wide(&f.mul_wide(&f.add(a[0], a[1]), &f.add(b[0], b[1])), &f.add_wide(diagonal[0], diagonal[1]))
-    }
-
-    pub fn squares_difference<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
-        f.mul_wide(&f.add(a, b), &f.sub(a, b))
-    }
-
-    pub fn twice_product<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
-        f.mul_wide(&f.double(a), b)
-    }
-}
-
 /// A field of prime order.
 pub(crate) trait Prime: Field<Prime = Self> {
     type Integer: BigInteger;
@@ -250,22 +259,4 @@ pub(crate) fn integer<I: BigInteger>(value: &BigUint) -> I {
     let mut integer = I::default();
     integer.as_mut().iter_mut().zip(value.iter_u64_digits()).for_each(|(word, digit)| *word = digit);
     integer
-}
-
-/// Inverts every element for the price of one inversion. Zero lanes stay zero.
-pub(crate) fn invert_all<F: Field>(field: &F, elems: &mut [F::Elem]) {
-    let one = field.one();
-    let nonzero = |elem: &F::Elem| field.select(field.is_zero(elem), &one, elem);
-    let mut prefixes = Vec::with_capacity(elems.len());
-    let mut product = one;
-    for elem in elems.iter() {
-        prefixes.push(product);
-        product = field.mul(&product, &nonzero(elem));
-    }
-    let mut inverse = field.invert(&product);
-    for (elem, prefix) in elems.iter_mut().zip(&prefixes).rev() {
-        let own = field.mul(&inverse, prefix);
-        inverse = field.mul(&inverse, &nonzero(elem));
-        *elem = field.select(field.is_zero(elem), elem, &own);
-    }
 }

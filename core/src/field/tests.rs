@@ -1,6 +1,6 @@
 //! Every back end against plain big integers, on the values where carries go wrong.
 
-use super::{Extension, Field, MAX_LANES, Prime, Small, SquareRoots, integer, invert_all};
+use super::{Extension, Field, MAX_LANES, Prime, Product, Small, SquareRoots, integer};
 use crate::backend::{Cpu, OnPrime};
 use crate::{Backend, Curve};
 use num_bigint::{BigInt, BigUint};
@@ -54,6 +54,7 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
     let (a, b, n) = (&load(f, left), &load(f, right), Small::integer);
     let (ab, aa, bb) = (&f.mul_wide(a, b), &f.square_wide(a), &f.square_wide(b));
     let out = |elem: P::Elem| unload(f, &elem);
+    let minus = |a, b| Product { factors: [a, b], subtracted: true };
     let results: Results<'_> = vec![
         ("add", out(f.add(a, b)), &|a, b| a + b),
         ("sub", out(f.sub(a, b)), &|a, b| a - b),
@@ -71,6 +72,8 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
         ("mixed_terms, square", out(f.reduce(&f.mixed_terms([a, b], [a, b], [aa, bb]))), &|a, b| 2 * a * b),
         ("squares_difference", out(f.reduce(&f.squares_difference(a, b))), &|a, b| a * a - b * b),
         ("twice_product", out(f.reduce(&f.twice_product(a, b))), &|a, b| 2 * a * b),
+        ("cross", out(f.cross(a, b, b, b)), &|a, b| (a - b) * b),
+        ("dot", out(f.dot(&[Product::of(a, a), minus(a, b), minus(b, a), Product::of(b, b)])), &|a, b| (a - b).pow(2)),
         ("add_wide", out(f.reduce(&f.add_wide(&f.add_wide(aa, ab), bb))), &|a, b| a * a + a * b + b * b),
         ("sub_wide", out(f.reduce(&f.sub_wide(&f.sub_wide(ab, aa), bb))), &|a, b| a * b - a * a - b * b),
         ("add_scaled_wide", out(f.reduce(&f.add_scaled_wide(aa, &f.sub_wide(ab, bb), n(9)))), &|a, b| {
@@ -115,7 +118,7 @@ impl OnPrime for Compare {
         pairs.step_by(self.stride).for_each(|(left, start)| binary(&f, left, &values[start..]));
         let mut all = [load(&f, &values[1..]), f.zero(), load(&f, &values[40..])];
         let expected = all.each_ref().map(|elem| unload(&f, &f.invert(elem)));
-        invert_all(&f, &mut all);
+        f.invert_all(&mut all);
         assert_eq!(all.each_ref().map(|elem| unload(&f, elem)), expected);
     }
 }

@@ -1,5 +1,6 @@
 //! The optimal ate pairing of one curve, on decoded points of order r.
 
+use super::affine;
 use super::final_power::FinalPower;
 use super::formulas::{Formula, formula};
 use super::lines::Running;
@@ -76,6 +77,7 @@ impl<H: HalfField> Ate<H> {
     pub fn miller(&self, algorithm: PairingAlgorithm, walks: &mut [Walk<H>]) -> Full<H> {
         if const { H::TWIST_DEGREE == 6 } {
             let mut value = match algorithm {
+                PairingAlgorithm::Miller if walks.len() >= affine::FEWEST_WALKS => self.affine_loop(walks),
                 PairingAlgorithm::Miller => self.sextic_loop(walks),
                 PairingAlgorithm::EllipticNet => self.nets(walks),
             };

@@ -7,7 +7,7 @@ use crate::backend::{Cpu, OnTower, PerCurve};
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Jacobian, Law, Summable, Weierstrass};
 use crate::encoding::{Codec, Layout, PointCodec, Status, TargetCodec};
-use crate::field::{Extension, Field, Integer, MAX_LANES, Prime, invert_all, mask_where};
+use crate::field::{Extension, Field, Integer, MAX_LANES, Prime, mask_where};
 use crate::membership::stock::{Stock, Tester};
 use crate::membership::{Elements, Items, Profile, Subgroup};
 use crate::{Curve, PairingAlgorithm, parallel};
@@ -220,7 +220,7 @@ fn join_windows<P: Prime>(
         inverses.push(sum.z);
         blocks.push(sum);
     }
-    invert_all(f, &mut inverses);
+    f.invert_all(&mut inverses);
     let (mut sums, mut vanished) = (vec![[P::BLANK; 2]; window_sums.len() / windows], Vec::new());
     for (i, stored) in sums.chunks_mut(P::LANES).enumerate() {
         curve.store(&curve.rescaled(&blocks[i], &inverses[i]), stored);

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 /// The pairs in one lane of a Miller loop. Fewer would not be worth a thread; more would not stay in the cache.
 const SHORTEST_TRACK: usize = 4;
-const LONGEST_TRACK: usize = 48;
+const LONGEST_TRACK: usize = 64;
 
 pub(super) struct Machine {
     pub engine: &'static dyn Engine,

@@ -3,6 +3,7 @@
 //! The arithmetic is generic over the tower: [`ate`] and the modules below it. The rest sees only indices, through the
 //! traits of [`engine`], so it is compiled once. `docs/soundness.md` proves its bound.
 
+mod affine;
 mod ate;
 mod combination;
 mod engine;

@@ -82,6 +82,15 @@ pub(super) fn sub_from_signed<const L: usize>(modulus: &Modulus<L>, mask: u8, a:
     settle(modulus, limbs)
 }
 
+/// 2p − a: at most 2p, and so only a factor in `dot`.
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(super) fn complement<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
+    let mut limbs = a.0;
+    unroll!(I < L => { limbs[I] = _mm512_sub_epi64(_mm512_set1_epi64(2 * modulus.limbs[I]), limbs[I]); });
+    carry(limbs)
+}
+
 /// Below 4p, and so no element: only a factor in `mixed_terms`.
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]

@@ -21,7 +21,7 @@ mod product;
 mod transpose;
 
 use super::scalar::{Adx, Scalar, Words};
-use super::{Field, MAX_LANES, Mask, Prime, Small, integer, invert_all, mask_where};
+use super::{Field, MAX_LANES, MAX_PRODUCTS, Mask, Prime, Product, Small, integer, mask_where};
 use ark_ff::BigInt;
 use limbs::{Cell, LIMB_BITS, Load, Modulus, Vector, Wide};
 use num_bigint::BigUint;
@@ -199,7 +199,7 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     #[inline(never)]
     fn invert(&self, a: &Vector<L>) -> Vector<L> {
         let mut words = self.raw_words(a);
-        invert_all(&self.scalar, &mut words);
+        self.scalar.invert_all(&mut words);
         self.mul(&self.raw_vector(|lane| words[lane].0), &self.inverse_scale)
     }
 
@@ -235,6 +235,11 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     fn reduce(&self, wide: &Wide<L>) -> Vector<L> {
         debug_assert!(Load::fits::<L>(wide.load, self.modulus().bits()), "{:?} may overflow a column", wide.load);
         kernel!((self.products.reduce)(&self.modulus, wide))
+    }
+
+    fn dot(&self, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
+        debug_assert!(products.len() <= MAX_PRODUCTS);
+        kernel!((self.products.dot)(&self.modulus, products))
     }
 
     fn sub_both(&self, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {

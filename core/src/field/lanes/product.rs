@@ -5,7 +5,8 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: its multiplier's CPU features")]
 
 use super::limbs::{LIMB_MASK, Load, Modulus, Vector, Wide, ZERO};
-use super::linear::{carry, settle, unreduced_sum};
+use super::linear::{carry, complement, settle, unreduced_sum};
+use crate::field::Product;
 use std::arch::{asm, x86_64::*};
 
 /// Splits the product of two limbs at bit 52. Every method needs the implementation's CPU features.
@@ -208,6 +209,7 @@ unsafe fn square_columns<M: Multiplier, const L: usize>(a: &Vector<L>, more_prod
 pub(super) struct Products<const L: usize> {
     pub mul: unsafe fn(&Modulus<L>, &Vector<L>, &Vector<L>) -> Vector<L>,
     pub square_times: unsafe fn(&Modulus<L>, &Vector<L>, usize) -> Vector<L>,
+    pub dot: unsafe fn(&Modulus<L>, &[Product<'_, Vector<L>>]) -> Vector<L>,
     pub mul_wide: unsafe fn(&Vector<L>, &Vector<L>) -> Wide<L>,
     pub square_wide: unsafe fn(&Vector<L>) -> Wide<L>,
     pub mixed_terms: unsafe fn([&Vector<L>; 2], [&Vector<L>; 2], [&Wide<L>; 2]) -> Wide<L>,
@@ -238,6 +240,16 @@ macro_rules! products {
                 power = carry(reduce_rows::<M, L>(modulus, square_columns::<M, L>(&power, 1), |_, _| ()));
             }
             power
+        }
+
+        /// Up to 16 products of at most 4p² reduce to less than 2p.
+        #[target_feature(enable = $features)]
+        unsafe fn dot<const L: usize>(modulus: &Modulus<L>, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
+            let mut columns = unbiased::<M, L>(2 * products.len() as i64 + 2);
+            for &Product { factors: [a, b], subtracted } in products {
+                columns = add_product::<M, L>(columns, a, &if subtracted { complement(modulus, b) } else { *b });
+            }
+            carry(reduce_rows::<M, L>(modulus, columns, |_, _| ()))
         }
 
         #[target_feature(enable = $features)]
@@ -289,7 +301,7 @@ macro_rules! products {
             settle(modulus, reduce_rows::<M, L>(modulus, columns, |_, _| ()))
         }
 
-        Products { mul, square_times, mul_wide, square_wide, mixed_terms, squares_difference, twice_product, reduce }
+        Products { mul, square_times, dot, mul_wide, square_wide, mixed_terms, squares_difference, twice_product, reduce }
     }};
 }
 

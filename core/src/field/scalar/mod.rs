@@ -121,6 +121,7 @@ impl<const N: usize> Field for Scalar<N> {
         *if mask & 1 == 1 { yes } else { no }
     }
 
+    #[inline]
     fn add(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
         self.montgomery.add(a, b)
     }

@@ -1,0 +1,52 @@
+//! Compound operations from the simple ones, for a field that has no faster way.
+
+use super::{Field, Product};
+
+#[inline(never)]
+pub(super) fn mixed_terms<F: Field>(f: &F, a: [&F::Elem; 2], b: [&F::Elem; 2], diagonal: [&F::Wide; 2]) -> F::Wide {
+    f.sub_wide(&f.mul_wide(&f.add(a[0], a[1]), &f.add(b[0], b[1])), &f.add_wide(diagonal[0], diagonal[1]))
+}
+
+#[inline(never)]
+pub(super) fn squares_difference<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+    f.mul_wide(&f.add(a, b), &f.sub(a, b))
+}
+
+#[inline(never)]
+pub(super) fn twice_product<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+    f.mul_wide(&f.double(a), b)
+}
+
+#[inline(never)]
+pub(super) fn dot<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Elem {
+    #[inline(never)]
+    fn sum<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Wide {
+        let (earlier, &Product { factors: [a, b], subtracted }) = (&products[..products.len() - 1], &products[products.len() - 1]);
+        match (earlier, subtracted) {
+            ([], _) => f.mul_wide(a, b),
+            (_, false) => f.add_wide(&sum(f, earlier), &f.mul_wide(a, b)),
+            (_, true) => f.sub_wide(&sum(f, earlier), &f.mul_wide(a, b)),
+        }
+    }
+    f.reduce(&sum(f, products))
+}
+
+/// Montgomery's trick, with 1 standing in for zero.
+pub(super) fn invert_all<F: Field>(f: &F, elems: &mut [F::Elem]) {
+    let (mut product, mut earlier) = (f.one(), Vec::with_capacity(elems.len()));
+    for elem in elems.iter_mut() {
+        let zeros = f.is_zero(elem);
+        if zeros != 0 {
+            *elem = f.select(zeros, &f.one(), elem);
+        }
+        earlier.push((product, zeros));
+        product = f.mul(&product, elem);
+    }
+    let mut inverse = f.invert(&product);
+    for (elem, (product, zeros)) in elems.iter_mut().zip(&earlier).rev() {
+        (inverse, *elem) = (f.mul(&inverse, elem), f.mul(&inverse, product));
+        if *zeros != 0 {
+            *elem = f.select(*zeros, &f.zero(), elem);
+        }
+    }
+}

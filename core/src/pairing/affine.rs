@@ -1,0 +1,91 @@
+//! Miller's loop on a sextic twist for many pairs at once, in affine coordinates.
+//!
+//! The pairs share one inversion a step, which makes a step no dearer than a projective one. The gain is in the lines:
+//! divided by the y of P they have a coefficient 1, and so a third fewer products. As in [`lines`](super::lines), no
+//! step is exceptional for points of order r.
+
+use super::ate::{Ate, Full, Walk};
+use super::lines::Running;
+use crate::curve::record::Twist;
+use crate::curve::{Affine, HalfField, TwistElem};
+use crate::field::{Field, PrimeElem, Product};
+
+/// With fewer, the inversions cost more than the lines save.
+pub(super) const FEWEST_WALKS: usize = 6;
+
+struct Walker<'a, H: HalfField> {
+    walk: &'a mut Walk<H>,
+    running: Affine<H::Twist>,
+    /// −x/y and 1/y of P. They are zero outside the live lanes, which leaves lines that count for 1.
+    scales: [PrimeElem<H>; 2],
+}
+
+impl<H: HalfField> Ate<H> {
+    #[inline(never)]
+    pub(super) fn affine_loop(&self, walks: &mut [Walk<H>]) -> Full<H> {
+        let (p, mut value) = (&self.g1.field, self.gt.field.one());
+        let mut inverses: Vec<_> = walks.iter().map(|walk| p.select(walk.live, &walk.mirrored.y, &p.zero())).collect();
+        p.invert_all(&mut inverses);
+        let (mut walkers, mut runs) = (Vec::with_capacity(walks.len()), Vec::with_capacity(walks.len()));
+        for (walk, inverse) in walks.iter_mut().zip(&inverses) {
+            walkers.push(Walker { running: walk.signed[0], scales: [p.mul(&walk.mirrored.x, inverse), *inverse], walk });
+        }
+        for (step, &digit) in self.length.tail.iter().enumerate() {
+            if step > 0 {
+                value = self.gt.field.square(&value);
+            }
+            for term in &[0, digit][..1 + usize::from(digit != 0)] {
+                self.affine_steps(&mut value, &mut walkers, *term, &mut runs);
+            }
+        }
+        for Walker { walk, running, .. } in &mut walkers {
+            walk.running = Running::at(&self.g2.field, running);
+        }
+        value
+    }
+
+    /// Doubles each running point if `term` is 0, and otherwise adds that multiple of its base.
+    #[inline(never)]
+    fn affine_steps(&self, value: &mut Full<H>, walkers: &mut [Walker<'_, H>], term: i8, runs: &mut Vec<TwistElem<H>>) {
+        let (q, side) = (&self.g2.field, usize::from(term < 0));
+        runs.clear();
+        for Walker { walk, running, .. } in walkers.iter() {
+            runs.push(if term == 0 { q.double(&running.y) } else { q.sub(&walk.signed[side].x, &running.x) });
+        }
+        q.invert_all(runs);
+        for (Walker { walk, running: Affine { x, y }, scales }, inverse) in walkers.iter_mut().zip(runs.iter()) {
+            let (slope, other_x) = if term == 0 {
+                let xx = q.square(x);
+                (q.mul(&q.add(&q.double(&xx), &xx), inverse), &*x)
+            } else {
+                (q.mul(&q.sub(&walk.signed[side].y, y), inverse), &walk.signed[side].x)
+            };
+            let constant = q.sub(&q.mul(&slope, x), y);
+            *x = q.sub_both(&q.square(&slope), x, other_x);
+            *y = q.sub(&constant, &q.mul(&slope, x));
+            self.times_monic_line(value, &q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
+        }
+    }
+
+    /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, where w⁶ = ξ.
+    #[inline(never)]
+    fn times_monic_line(&self, value: &mut Full<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
+        let (q, xi, old) = (&self.g2.field, self.gt.xi, *value);
+        let (x, c) = ([x, &q.scale(x, xi)], [c, &q.scale(c, xi)]);
+        // The coefficient of w^(power − shift), and whether that wraps around.
+        let below = |power: usize, shift: usize| {
+            let from = (power + 6 - shift) % 6;
+            (&H::parts(&old[from % 2])[from / 2], usize::from(power < shift))
+        };
+        for power in 0..6 {
+            let [with_one, with_x, with_c] = match self.twist {
+                Twist::D => [0, 1, 3],
+                Twist::M => [3, 2, 0],
+            }
+            .map(|shift| below(power, shift));
+            let rest = q.dot(&[Product::of(with_x.0, x[with_x.1]), Product::of(with_c.0, c[with_c.1])]);
+            H::parts_mut(&mut value[power % 2])[power / 2] =
+                if with_one.1 == 1 { q.add_scaled(&rest, with_one.0, xi) } else { q.add(&rest, with_one.0) };
+        }
+    }
+}
