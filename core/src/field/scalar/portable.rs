@@ -1,22 +1,26 @@
 //! The word-level routines in plain Rust. They have the assembly's calling convention so that one table holds either.
+//!
+//! Loops count by hand: in the test profile a range's `next` stays a call, which makes these ten times slower.
 
 use super::kernels::{Modulus, Wide, Words};
 use std::array::from_fn;
 
 #[inline(always)]
 fn add_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut carry: bool) -> ([u64; N], bool) {
-    let mut sum = [0; N];
-    for i in 0..N {
+    let (mut sum, mut i) = ([0; N], 0);
+    while i < N {
         (sum[i], carry) = a[i].carrying_add(b[i], carry);
+        i += 1;
     }
     (sum, carry)
 }
 
 #[inline(always)]
 fn sub_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut borrow: bool) -> ([u64; N], bool) {
-    let mut difference = [0; N];
-    for i in 0..N {
+    let (mut difference, mut i) = ([0; N], 0);
+    while i < N {
         (difference[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+        i += 1;
     }
     (difference, borrow)
 }
@@ -38,8 +42,10 @@ fn finish_sum<const N: usize>((sum, carry): ([u64; N], bool), modulus: &Modulus<
 #[inline(always)]
 fn row<const N: usize>(window: &mut [u64; N], words: &[u64; N], factor: u64) -> u64 {
     let (lowest, mut carry) = words[0].carrying_mul(factor, window[0]);
-    for j in 1..N {
+    let mut j = 1;
+    while j < N {
         (window[j - 1], carry) = words[j].carrying_mul_add(factor, window[j], carry);
+        j += 1;
     }
     window[N - 1] = carry;
     lowest
@@ -70,9 +76,10 @@ pub(super) extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<
 
 #[inline(always)]
 pub(super) extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
-    let (mut low, mut window) = ([0; N], [0; N]);
-    for (word, factor) in low.iter_mut().zip(b.0) {
-        *word = row(&mut window, &a.0, factor);
+    let (mut low, mut window, mut i) = ([0; N], [0; N], 0);
+    while i < N {
+        low[i] = row(&mut window, &a.0, b.0[i]);
+        i += 1;
     }
     Wide([low, window])
 }
@@ -83,10 +90,11 @@ pub(super) extern "C" fn square_wide<const N: usize>(a: &Words<N>) -> Wide<N> {
 
 #[inline(always)]
 pub(super) extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
-    let mut window = wide.0[0];
-    for _ in 0..N {
+    let (mut window, mut i) = (wide.0[0], 0);
+    while i < N {
         let factor = window[0].wrapping_mul(modulus.minus_inverse);
         row(&mut window, &modulus.words, factor);
+        i += 1;
     }
     Words(finish_sum(add_words(&window, &wide.0[1], false), modulus))
 }
