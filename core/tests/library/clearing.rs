@@ -2,7 +2,8 @@
 
 use crate::plain::PlainGroup;
 use crate::support::{
-    backends, bytes, facts, for_each_curve, list, noted, number, point_groups, refused_option, seed, vectors, verdicts,
+    backends, bytes, distinct_backends, facts, for_each_curve, list, noted, number, point_groups, refused_option, seed,
+    vectors, verdicts,
 };
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
@@ -37,7 +38,7 @@ fn every_vector_lands_in_the_subgroup(curve: Curve) {
         let by_order = Validator::new(curve, group).encoding(Encoding::Raw).method(Method::Order);
         let expected: Vec<_> = verdicts(&report).into_iter().filter(|v| ["valid", "identity"].contains(v)).collect();
         assert_eq!(verdicts(&by_order.validate(&images).unwrap()), expected, "{group}");
-        for &backend in backends() {
+        for backend in if group == Group::G1 { backends().to_vec() } else { distinct_backends() } {
             assert_eq!(raw.backend(backend).clear_cofactor(&points).unwrap(), report, "{group} on {backend}");
         }
     }

@@ -3,10 +3,10 @@
 
 use crate::pairing::{check, checkers};
 use crate::plain::PlainGroup;
-use crate::support::{bytes, facts, for_each_curve, list, noted, number, seed, vectors};
+use crate::support::{backends, bytes, distinct_backends, facts, for_each_curve, list, noted, number, seed, vectors};
 use crate::vectors::{Cases, assert_verdicts, cases, hidden, validators};
 use num_bigint::BigUint;
-use pointgate_core::{Curve, Encoding, Group, Method, Reason};
+use pointgate_core::{Backend, Curve, Encoding, Group, Method, Reason};
 
 type Points = Vec<Vec<u8>>;
 
@@ -51,7 +51,7 @@ fn outside_g1(plain: &PlainGroup, curve: Curve) -> Points {
         Curve::Bls12_377 => {
             points.extend([7, 13, 499].into_iter().flat_map(of_order).chain([unseen_by(plain, curve, 36, 7)]))
         }
-        // The printed cofactor map, \[z³ − 1\], up to sign.
+        // The printed cofactor map, [z³ − 1], up to sign.
         Curve::Bw10_511 => points.push(
             plain.times(&noted(curve, Group::G1, "random on the curve")[0], (seed(curve).pow(3) - 1u32).magnitude()),
         ),
@@ -133,9 +133,9 @@ fn on_the_quadratic_twist() -> Cases {
     [hex::decode([x1, x0].concat()).unwrap(), zero].map(|x| (x, "not_on_curve".to_owned())).into()
 }
 
-/// Checks the lists that `arrange` makes of (the valid vectors, the counter-examples), with every method and back end,
+/// Checks the lists that `arrange` makes of (the valid vectors, the counter-examples), with every method,
 /// uncompressed and, where a point may be tested without its y, compressed.
-fn assert_refused(curve: Curve, arrange: impl Fn(&Cases, &Cases) -> Vec<Cases>) {
+fn assert_refused(curve: Curve, backends: &[Backend], arrange: impl Fn(&Cases, &Cases) -> Vec<Cases>) {
     for &group in curve.groups() {
         let (all, bad) = (cases(&vectors(curve), group), counter_examples(curve, group));
         let mut forms = vec![(Encoding::Raw, arrange(&all, &bad))];
@@ -146,7 +146,7 @@ fn assert_refused(curve: Curve, arrange: impl Fn(&Cases, &Cases) -> Vec<Cases>) 
             forms.push((Encoding::Zcash, arrange(&compressed(&all, group), &bad)));
         }
         for (encoding, lists) in &forms {
-            for (_, validator) in validators(curve, group) {
+            for (_, validator) in validators(curve, group, backends) {
                 lists.iter().for_each(|list| _ = assert_verdicts(validator.encoding(*encoding), list));
             }
         }
@@ -154,7 +154,7 @@ fn assert_refused(curve: Curve, arrange: impl Fn(&Cases, &Cases) -> Vec<Cases>) 
 }
 
 fn are_refused_together(curve: Curve) {
-    assert_refused(curve, |all, bad| vec![hidden(all, bad, 2)]);
+    assert_refused(curve, &distinct_backends(), |all, bad| vec![hidden(all, bad, 2)]);
 }
 for_each_curve!(are_refused_together: bls12_381 bls12_377 bls12_377_strong bls12_376_strong bls24_315 bw10_511);
 
@@ -177,7 +177,9 @@ mod exhaustive {
     #[ignore = "takes a minute; .ci/run runs it"]
     fn every_counter_example_alone_and_in_a_batch() {
         for &curve in Curve::ALL {
-            assert_refused(curve, |all, bad| bad.chunks(1).map(Cases::from).chain([hidden(all, bad, 64)]).collect());
+            assert_refused(curve, backends(), |all, bad| {
+                bad.chunks(1).map(Cases::from).chain([hidden(all, bad, 64)]).collect()
+            });
         }
     }
 }

@@ -89,6 +89,13 @@ pub fn backends() -> &'static [Backend] {
     &AVAILABLE
 }
 
+/// One back end with lanes and one without. The others differ from these only in their kernels, so the costliest
+/// quick tests leave them to the exhaustive ones.
+pub fn distinct_backends() -> Vec<Backend> {
+    let kinds = [[Backend::Ifma, Backend::Avx512], [Backend::Adx, Backend::Portable]];
+    kinds.into_iter().filter_map(|kind| kind.into_iter().find(|backend| backends().contains(backend))).collect()
+}
+
 /// For each item: the reason that it is invalid, or else `identity` or `valid`.
 pub fn verdicts(report: &Report) -> Vec<&'static str> {
     assert!(report.invalid.is_sorted_by(|a, b| a.index < b.index));
@@ -100,17 +107,23 @@ pub fn verdicts(report: &Report) -> Vec<&'static str> {
 
 /// A test for each curve, in a module named after the function that it calls.
 macro_rules! for_each_curve {
-    ($test:ident) => {
-        crate::support::for_each_curve!($test: bls12_381 bls12_377 bn254 bls12_377_strong bls12_376_strong bls12_446
-            bn254_nogami bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 kss18_676 bls24_315 bls24_509 bls48_575 bw13_310
-            bw19_286 p_384 p_521);
+    ($(#[$attribute:meta])* $test:ident) => {
+        crate::support::for_each_curve!([test $(, $attribute)*] $test: bls12_381 bls12_377 bn254 bls12_377_strong
+            bls12_376_strong bls12_446 bn254_nogami bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 kss18_676 bls24_315
+            bls24_509 bls48_575 bw13_310 bw19_286 p_384 p_521);
     };
     ($test:ident: $($curve:ident)*) => {
+        crate::support::for_each_curve!([test] $test: $($curve)*);
+    };
+    ($attributes:tt $test:ident: $($curve:ident)*) => {
         mod $test {
-            $(#[test]
-            fn $curve() {
-                super::$test(stringify!($curve).parse().unwrap());
-            })*
+            $(crate::support::for_each_curve!($attributes $test($curve));)*
+        }
+    };
+    ([$($attribute:meta),*] $test:ident($curve:ident)) => {
+        $(#[$attribute])*
+        fn $curve() {
+            super::$test(stringify!($curve).parse().unwrap());
         }
     };
 }

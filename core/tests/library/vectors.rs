@@ -1,7 +1,7 @@
 //! The vectors of every curve and group, whose verdicts come from the definition, on every method and back end.
 
-use crate::support::{backends, bytes, for_each_curve, list, vectors, verdicts};
-use pointgate_core::{Curve, Encoding, Group, Method, Validator};
+use crate::support::{backends, bytes, distinct_backends, for_each_curve, list, vectors, verdicts};
+use pointgate_core::{Backend, Curve, Encoding, Group, Method, Validator};
 use serde_json::Value;
 
 /// Raw points and their expected verdicts.
@@ -28,10 +28,10 @@ pub fn assert_verdicts(validator: Validator, cases: &[(Vec<u8>, String)]) -> Met
     report.method
 }
 
-pub fn validators(curve: Curve, group: Group) -> impl Iterator<Item = (Method, Validator)> {
+pub fn validators(curve: Curve, group: Group, backends: &[Backend]) -> impl Iterator<Item = (Method, Validator)> {
     let raw = Validator::new(curve, group).encoding(Encoding::Raw);
     let on_each_backend =
-        move |method| backends().iter().map(move |backend| (method, raw.method(method).backend(*backend)));
+        move |method| backends.iter().map(move |backend| (method, raw.method(method).backend(*backend)));
     curve.methods(group).into_iter().flat_map(on_each_backend)
 }
 
@@ -49,7 +49,8 @@ fn together(curve: Curve) {
     let vectors = vectors(curve);
     for &group in curve.groups() {
         let all = [cases(&vectors, group), cancelling_sets(&vectors, group).concat()].concat();
-        for (method, validator) in validators(curve, group) {
+        let backends = if group == Group::G1 { backends() } else { &distinct_backends() };
+        for (method, validator) in validators(curve, group, backends) {
             let ran = assert_verdicts(validator, &all);
             assert!(ran == method && ran != Method::Auto || method == Method::Auto);
         }
@@ -58,42 +59,43 @@ fn together(curve: Curve) {
 for_each_curve!(together);
 
 /// In a list of their own, so that a randomised method cannot owe a verdict to another point's failure.
-fn each_alone(curve: Curve, is_tested: impl Fn(Group, Method) -> bool) {
+fn each_alone(curve: Curve, backends: &[Backend], is_tested: impl Fn(Group, Method) -> bool) {
     let vectors = vectors(curve);
     for &group in curve.groups() {
         let singles = cases(&vectors, group).into_iter().map(|case| vec![case]);
         let lists: Vec<Cases> = singles.chain(cancelling_sets(&vectors, group)).collect();
-        for (_, validator) in validators(curve, group).filter(|(method, _)| is_tested(group, *method)) {
+        for (_, validator) in validators(curve, group, backends).filter(|(method, _)| is_tested(group, *method)) {
             lists.iter().for_each(|list| _ = assert_verdicts(validator, list));
         }
     }
 }
 
 fn alone(curve: Curve) {
-    each_alone(curve, |group, method| {
+    each_alone(curve, &distinct_backends(), |group, method| {
         curve == Curve::Bls12_381 && group == Group::G1 || method == Method::PrefilterBatch
     });
 }
 for_each_curve!(alone: bls12_381 bls12_377);
 
-fn in_a_batch(curve: Curve, count: usize, is_tested: impl Fn(Method) -> bool) {
+/// Among `count` valid points.
+fn in_a_batch(curve: Curve, count: impl Fn(Group, Method) -> usize) {
     let vectors = vectors(curve);
     for &group in curve.groups() {
-        let all = cases(&vectors, group);
-        let batch = hidden(&all, &[all.clone(), cancelling_sets(&vectors, group).concat()].concat(), count);
-        validators(curve, group)
-            .filter(|(method, _)| is_tested(*method))
-            .for_each(|(_, v)| _ = assert_verdicts(v, &batch));
+        let all = [cases(&vectors, group), cancelling_sets(&vectors, group).concat()].concat();
+        for (method, validator) in validators(curve, group, backends()) {
+            assert_verdicts(validator, &hidden(&all, &all, count(group, method)));
+        }
     }
 }
 
 #[test]
 fn bls12_381_forgeries_are_found_by_bisection_in_a_large_batch() {
     let (curve, vectors) = (Curve::Bls12_381, vectors(Curve::Bls12_381));
+    let backends = distinct_backends();
     for group in [Group::G1, Group::G2] {
         let batch = hidden(&cases(&vectors, group), &cancelling_sets(&vectors, group).concat(), 20_000);
-        let batched =
-            validators(curve, group).filter(|(method, _)| matches!(method, Method::Batch | Method::PrefilterBatch));
+        let batched = validators(curve, group, &backends)
+            .filter(|(method, _)| matches!(method, Method::Batch | Method::PrefilterBatch));
         batched.for_each(|(_, validator)| _ = assert_verdicts(validator, &batch));
     }
 }
@@ -102,18 +104,17 @@ fn bls12_381_forgeries_are_found_by_bisection_in_a_large_batch() {
 mod exhaustive {
     use super::*;
 
-    #[test]
-    #[ignore = "takes minutes; .ci/run runs it"]
-    fn every_case_alone() {
-        rayon::scope(|scope| Curve::ALL.iter().for_each(|&curve| scope.spawn(move |_| each_alone(curve, |_, _| true))));
+    fn alone_and_in_a_large_batch(curve: Curve) {
+        each_alone(curve, backends(), |_, _| true);
+        in_a_batch(curve, |group, method| match (group, method) {
+            // An exact test treats each block of lanes alike, whatever the batch's size.
+            (_, Method::Order | Method::Endomorphism | Method::Tate) => 16,
+            (Group::G1, _) => 1024,
+            _ => 256,
+        });
     }
-
-    #[test]
-    #[ignore = "takes minutes; .ci/run runs it"]
-    fn every_case_in_a_large_batch() {
-        for &curve in Curve::ALL {
-            in_a_batch(curve, 1024, |method| method != Method::Order);
-            in_a_batch(curve, 128, |method| method == Method::Order);
-        }
-    }
+    for_each_curve!(
+        #[ignore = "the curves take minutes in all; .ci/run runs them"]
+        alone_and_in_a_large_batch
+    );
 }
