@@ -151,7 +151,10 @@ impl Exchange {
     }
 
     pub(crate) fn label(&self, mut response: Response) -> Response {
-        response.headers_mut().insert(REQUEST_ID, self.id.clone());
+        let mut id = self.id.clone();
+        // This keeps it out of HTTP/2's header table, where every past id would lengthen the search for the next.
+        id.set_sensitive(true);
+        response.headers_mut().insert(REQUEST_ID, id);
         response
     }
 

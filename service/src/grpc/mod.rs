@@ -221,10 +221,9 @@ async fn unknown_method(State(gateway): State<Arc<Gateway>>, request: Request) -
         return conclude(exchange, Err(error));
     }
     // A gRPC error has HTTP status 200, which a REST client on the wrong port would take for a verdict.
-    let result =
-        Err(ErrorKind::UnsupportedMediaType.because("this is the gRPC port; REST is on another (--http-addr)"));
-    exchange.record(&result);
-    exchange.label(result.unwrap_or_else(rest::problem))
+    let error = ErrorKind::UnsupportedMediaType.because("this is the gRPC port; REST is on another (--http-addr)");
+    exchange.record::<()>(&Err(error.clone()));
+    exchange.label(rest::problem(error))
 }
 
 /// Admits the caller, and gives its timeout.

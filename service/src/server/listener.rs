@@ -91,7 +91,9 @@ impl Listener {
                 response.await
             }
         });
-        let protocols = protocols();
+        let mut protocols = protocols();
+        // gRPC has no use for the date, and past dates would fill HTTP/2's header table.
+        protocols.http2().auto_date_header(self.name != "grpc");
         let mut connection = pin!(protocols.serve_connection(TokioIo::new(stream), service));
         tokio::select! {
             _ = &mut connection => return,
