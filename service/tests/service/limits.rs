@@ -73,7 +73,7 @@ async fn a_small_request_with_a_huge_answer_is_refused() {
 
 #[tokio::test]
 async fn announcing_a_body_reserves_nothing_and_sending_it_does() {
-    let (_server, client) = start(&["--max-inflight-bytes=16MiB", "--stall-timeout-ms=60000"]).await;
+    let (_server, client) = start(&["--max-inflight-bytes=16MiB"]).await;
     let mut senders = Vec::new();
     for _ in 0..8 {
         senders.push(client.announce(VALIDATE_G1, 12 << 20).await);
@@ -96,7 +96,7 @@ async fn announcing_a_body_reserves_nothing_and_sending_it_does() {
 
 #[tokio::test]
 async fn a_trickle_is_cut_off() {
-    let (_server, client) = start(&["--stall-timeout-ms=500"]).await;
+    let (_server, client) = start(&["--stall-timeout-ms=2000"]).await;
     let mut stream = client.announce(VALIDATE_G1, 48_000).await;
     let mut first_byte = [0];
     let trickle = async {
@@ -120,7 +120,7 @@ async fn a_truncated_body_gets_no_verdict() {
 
 #[tokio::test]
 async fn silent_and_idle_connections_are_closed() {
-    let (_server, client) = start(&["--stall-timeout-ms=500", "--idle-timeout-ms=500"]).await;
+    let (_server, client) = start(&["--stall-timeout-ms=3000", "--idle-timeout-ms=3000"]).await;
     let mut silent = TcpStream::connect(client.grpc).await.unwrap();
     let mut half_a_head = TcpStream::connect(client.http).await.unwrap();
     half_a_head.write_all(b"POST /v1/validate HTTP/1.1\r\nhost").await.unwrap();
@@ -137,7 +137,7 @@ async fn silent_and_idle_connections_are_closed() {
 
 #[tokio::test]
 async fn an_answer_that_is_not_read_is_dropped() {
-    let (_server, client) = start(&["--stall-timeout-ms=1000"]).await;
+    let (_server, client) = start(&["--stall-timeout-ms=3000"]).await;
     let stream = TokioIo::new(TcpStream::connect(client.http).await.unwrap());
     let handshake = http2::Builder::new(TokioExecutor::new()).initial_stream_window_size(1000).handshake(stream);
     let (mut sender, connection) = handshake.await.unwrap();
@@ -154,8 +154,7 @@ async fn an_answer_that_is_not_read_is_dropped() {
 
 #[tokio::test]
 async fn connections_over_the_limit_are_closed_at_once() {
-    let (server, client) =
-        start(&["--max-connections=2", "--admin-addr=127.0.0.1:0", "--stall-timeout-ms=600000"]).await;
+    let (server, client) = start(&["--max-connections=2", "--admin-addr=127.0.0.1:0"]).await;
     let admin = Client { http: server.admin_addr().unwrap(), ..client };
     let held = [TcpStream::connect(client.http).await.unwrap(), TcpStream::connect(client.http).await.unwrap()];
     assert_eq!(status_on(&mut TcpStream::connect(client.http).await.unwrap()).await, None);
@@ -192,9 +191,9 @@ async fn a_deadline_stops_the_work() {
     client.await_metric("inflight_bytes", "", |bytes| bytes == 0.0).await;
     assert!(client.metric("batch_items_sum", "").await < LONG_JOB_POINTS as f64);
 
-    let (_server, client) = start(&["--backend=portable", "--request-timeout-ms=2000"]).await;
+    let (_server, client) = start(&["--backend=portable", "--request-timeout-ms=4000"]).await;
     assert_eq!(status_on(&mut client.announce(VALIDATE_G1, 48).await).await, Some(504));
-    let hopeless = client.post_packed(&format!("{VALIDATE_G1}&method=order"), generator().repeat(50_000)).await;
+    let hopeless = client.post_packed(&format!("{VALIDATE_G1}&method=order"), generator().repeat(100_000)).await;
     assert!(hopeless.problem(413)["detail"].as_str().unwrap().contains("--request-timeout-ms"));
 }
 
@@ -217,7 +216,7 @@ async fn beyond_the_queue_limit_requests_are_refused_and_the_rest_are_right() {
 
 #[tokio::test]
 async fn a_drain_goes_unready_then_finishes_what_is_in_flight() {
-    let (server, client) = start(&["--drain-delay-ms=0", "--stall-timeout-ms=60000"]).await;
+    let (server, client) = start(&["--drain-delay-ms=0"]).await;
     assert_eq!(client.get("/readyz").await.status, 200);
     server.withdraw().await;
     assert_eq!(client.get("/readyz").await.problem(503)["code"], "draining");

@@ -2,7 +2,7 @@
 
 use crate::vectors::Named;
 use bytes::Bytes;
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use http_body_util::{BodyExt, Full};
 use hyper::{HeaderMap, Request, client::conn::http1};
 use hyper_util::rt::TokioIo;
@@ -30,7 +30,11 @@ pub const VALIDATE_G1: &str = "/v1/validate?curve=bls12-381&group=g1";
 
 pub async fn try_start(flags: &[&str]) -> anyhow::Result<Server> {
     let fixed = ["serve", "--http-addr=127.0.0.1:0", "--grpc-addr=127.0.0.1:0", "--threads=2"];
-    Server::start(Settings::try_parse_from(fixed.iter().chain(flags))?).await
+    // A debug build on a busy machine must not pass for an overload or a stall. A test's own flags override these.
+    let patient = ["--max-queue-ms=600000", "--stall-timeout-ms=600000"];
+    let matches =
+        Settings::command().args_override_self(true).try_get_matches_from([&fixed, &patient[..], flags].concat());
+    Server::start(Settings::from_arg_matches(&matches?)?).await
 }
 
 pub async fn start(flags: &[&str]) -> (Server, Client) {
