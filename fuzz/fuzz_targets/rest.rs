@@ -6,7 +6,8 @@ use axum::http::Request;
 use pointgate_fuzz::service::{rest, split_line};
 use serde_json::Value;
 
-const ROUTES: [(&str, &str); 3] = [("validate", "points"), ("pairing-check", "equations"), ("clear-cofactor", "points")];
+const ROUTES: [(&str, &str); 3] =
+    [("validate", "points"), ("pairing-check", "equations"), ("clear-cofactor", "points")];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, input @ ..] = input else { return };

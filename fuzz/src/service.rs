@@ -14,7 +14,8 @@ use tokio::runtime::{Builder, Runtime};
 use tower::ServiceExt;
 
 /// The fuzzer's inputs are short, so the limits are low enough for it to reach them.
-const FLAGS: [&str; 5] = ["serve", "--threads=1", "--max-request-bytes=3000", "--max-points=24", "--max-equation-pairs=6"];
+const FLAGS: [&str; 5] =
+    ["serve", "--threads=1", "--max-request-bytes=3000", "--max-points=24", "--max-equation-pairs=6"];
 const FRAME_BYTES: usize = 13;
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Builder::new_current_thread().enable_time().build().unwrap());

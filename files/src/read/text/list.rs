@@ -117,7 +117,8 @@ impl Column {
     }
 
     fn end_row(&mut self, scan: &mut Scan<'_>) -> Result<(), Error> {
-        const MISSING: Flaw = Flaw::hinted(Reason::BadLength, "the row has nothing in the points' column, or a cell holds a line break");
+        const MISSING: Flaw =
+            Flaw::hinted(Reason::BadLength, "the row has nothing in the points' column, or a cell holds a line break");
         self.row_without_point.take().map_or(Ok(()), |line| scan.flawed(self.field, [line, 0], MISSING))
     }
 }
