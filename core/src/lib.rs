@@ -58,10 +58,10 @@ mod report;
 pub use api::ArkworksPoint;
 pub use api::{Arithmetic, Equation, PairingChecker, Validator};
 pub use error::Error;
+pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};
 #[cfg(feature = "measure")]
 #[doc(hidden)]
 pub use pairing::measure as measure_pairing;
-pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};
 pub use report::{EncodedPoints, Invalid, Report};
 
 /// Runs the manual's examples as tests.

@@ -16,7 +16,10 @@ pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_fa
     let (r, mut random) = (BigUint::from_bytes_be(&curve.order()), generator());
     let multiple = |group, log: &BigUint| {
         let arithmetic = Arithmetic::new(curve, group).encoding(ENCODING);
-        arithmetic.generator().and_then(|base| arithmetic.multiply_unchecked(&base, &log.to_bytes_be())).expect("a point")
+        arithmetic
+            .generator()
+            .and_then(|base| arithmetic.multiply_unchecked(&base, &log.to_bytes_be()))
+            .expect("a point")
     };
     let mut log = || BigUint::from_bytes_be(&scalar(curve, &mut random));
     let with_point = |log: BigUint| (multiple(Group::G2, &log), log);
@@ -35,7 +38,8 @@ pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_fa
 }
 
 fn checking(curve: Curve, equations: &[Vec<u8>], false_ones: usize) -> Side<'_> {
-    let (checker, list) = (PairingChecker::new(curve).encoding(ENCODING), equations.iter().map(|input| Equation::Input(input)));
+    let (checker, list) =
+        (PairingChecker::new(curve).encoding(ENCODING), equations.iter().map(|input| Equation::Input(input)));
     let list: Vec<_> = list.collect();
     timed(list.len(), move || assert_eq!(checker.check(&list).expect("good options").invalid.len(), false_ones))
 }
@@ -48,26 +52,34 @@ pub fn batches() -> String {
         ("bn254, 256 equations of 4 pairs, three G2 points shared", Bn254, 256, 4, 3, "20 / 45"),
         ("bls12-381, one equation of 2 pairs", Bls12_381, 1, 2, 0, "0.7 / 1.1"),
     ];
-    let mut table = Table::new("Work | pointgate, µs an equation | blst | arkworks | Times faster | Target, first / tuned");
+    let mut table =
+        Table::new("Work | pointgate, µs an equation | blst | arkworks | Times faster | Target, first / tuned");
     for (name, curve, count, pairs, shared, target) in rows {
         let equations = equations(curve, count, pairs, shared, false);
         let sample = &equations[..count.min(16)];
         let input = sample.concat();
-        let mut sides = vec![checking(curve, &equations, 0), arkworks(format!("{curve} {pairs} pairs"), sample.len(), &input)];
+        let mut sides =
+            vec![checking(curve, &equations, 0), arkworks(format!("{curve} {pairs} pairs"), sample.len(), &input)];
         sides.extend((curve == Bls12_381).then(|| blst_equations(sample)));
         let times = best_of_list(7, sides);
         let (peer, peer_time) = times.get(2).map_or(("arkworks", times[1]), |blst| ("blst", *blst));
         let [ours, arkworks, blst] = [0, 1, 2].map(|side| times.get(side).copied().map_or(String::new(), microseconds));
-        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}** {peer} | {target}", figure(peer_time / times[0])));
+        table.row(format!(
+            "{name} | {ours} | {blst} | {arkworks} | **{}** {peer} | {target}",
+            figure(peer_time / times[0])
+        ));
     }
 
     // In eights, so that checking alone also fills the lanes.
     let all_false = equations(Bls12_381, 256, 2, 0, true);
     let mut eights: Vec<_> = all_false.chunks(8).map(|eight| checking(Bls12_381, eight, 8)).take(4).collect();
     let by_eights: Side<'_> = Box::new(move || eights.iter_mut().map(|side| side()).sum::<f64>() / 4.0);
-    let [batch, lone, eights] = best(3, [checking(Bls12_381, &all_false, 256), checking(Bls12_381, &all_false[..1], 1), by_eights]);
+    let [batch, lone, eights] =
+        best(3, [checking(Bls12_381, &all_false, 256), checking(Bls12_381, &all_false[..1], 1), by_eights]);
     let (lone, eights) = (figure(batch / lone), figure(batch / eights));
-    format!("{table}\nWith all 256 false, naming them takes {lone}× the time of a call for each, and {eights}× that of a call for each eight (target: 1.5×).\n")
+    format!(
+        "{table}\nWith all 256 false, naming them takes {lone}× the time of a call for each, and {eights}× that of a call for each eight (target: 1.5×).\n"
+    )
 }
 
 fn bare<'a>(pairing: BarePairing) -> Side<'a> {
@@ -76,17 +88,27 @@ fn bare<'a>(pairing: BarePairing) -> Side<'a> {
 
 pub fn single() -> String {
     let Ok(scalar) = Backend::Adx.resolve() else { return "This CPU cannot run `adx`.\n".to_owned() };
-    let mut table = Table::new("Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx` | Target");
+    let mut table = Table::new(
+        "Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx` | Target",
+    );
     for &curve in Curve::ALL.iter().filter(|curve| !curve.pairing_algorithms().is_empty()) {
-        let choices = [(PairingAlgorithm::Miller, scalar), (PairingAlgorithm::Miller, Backend::Auto), (PairingAlgorithm::EllipticNet, scalar)];
-        let offered = choices.into_iter().filter_map(|(algorithm, backend)| BarePairing::new(curve, algorithm, backend).ok());
+        let choices = [
+            (PairingAlgorithm::Miller, scalar),
+            (PairingAlgorithm::Miller, Backend::Auto),
+            (PairingAlgorithm::EllipticNet, scalar),
+        ];
+        let offered =
+            choices.into_iter().filter_map(|(algorithm, backend)| BarePairing::new(curve, algorithm, backend).ok());
         let times = best_of_list(5, offered.map(bare).collect());
         let target = if curve == Curve::Kss18_676 { 2.5 } else { 1.6 };
         let net = times.get(2).map_or(" | ".to_owned(), |net| format!("{}× | ≤ {target}×", figure(net / times[0])));
         table.row(format!("{curve} | {} | {} | {net}", microseconds(times[0]), microseconds(times[1])));
     }
     let variants = [Variant::AsBuilt, Variant::EagerReduction, Variant::PlainSquaring];
-    let [built, eager, plain] = best(15, variants.map(|variant| bare(BarePairing::nogami(variant).expect("`adx` runs"))));
+    let [built, eager, plain] =
+        best(15, variants.map(|variant| bare(BarePairing::nogami(variant).expect("`adx` runs"))));
     let [lazy, compressed] = [eager, plain].map(|without| 100.0 * (1.0 - built / without));
-    format!("{table}\nOn bn254-nogami, lazy reduction saves {lazy:.0}% of a pairing's time, and compressed squaring {compressed:.0}%.\n")
+    format!(
+        "{table}\nOn bn254-nogami, lazy reduction saves {lazy:.0}% of a pairing's time, and compressed squaring {compressed:.0}%.\n"
+    )
 }

@@ -71,7 +71,13 @@ impl<F: Field> Weierstrass<F> {
 
     /// The backward sweep. Neighbouring steps are independent where they can be, so that the CPU overlaps them.
     #[inline(always)]
-    fn finish_additions(&self, table: &mut [[F::Cell; 2]], additions: &[Addition], pending: &mut [Pending<F>], mut inverse: F::Elem) {
+    fn finish_additions(
+        &self,
+        table: &mut [[F::Cell; 2]],
+        additions: &[Addition],
+        pending: &mut [Pending<F>],
+        mut inverse: F::Elem,
+    ) {
         let f = &self.field;
         for Pending { run, numerator, .. } in pending.iter_mut().rev() {
             let next = f.mul(&inverse, run);
@@ -80,7 +86,9 @@ impl<F: Field> Weierstrass<F> {
         }
         let Some(first) = pending.first() else { return };
         let mut square = f.square(&first.numerator);
-        for (i, (block, Pending { left, right_x, numerator: slope, .. })) in additions.chunks(F::LANES).zip(&*pending).enumerate() {
+        for (i, (block, Pending { left, right_x, numerator: slope, .. })) in
+            additions.chunks(F::LANES).zip(&*pending).enumerate()
+        {
             let x = f.sub_both(&square, &left.x, right_x);
             let drop = f.sub(&left.x, &x);
             if let Some(next) = pending.get(i + 1) {
@@ -127,7 +135,10 @@ impl<F: Field> Summable for Weierstrass<F> {
         let (f, zero) = (&self.field, self.field.zero());
         let blocks = additions.len().div_ceil(F::LANES);
         if pending.len() < blocks {
-            pending.resize(blocks, Pending { left: Affine { x: zero, y: zero }, right_x: zero, run: zero, numerator: zero });
+            pending.resize(
+                blocks,
+                Pending { left: Affine { x: zero, y: zero }, right_x: zero, run: zero, numerator: zero },
+            );
         }
         let pending = &mut pending[..blocks];
         let product = f.inlined(

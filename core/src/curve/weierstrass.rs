@@ -240,8 +240,10 @@ impl<F: Field> Law for Weierstrass<F> {
         let opposite = self.negate(&base);
         let signed = if digits.negative { [&opposite, &base] } else { [&base, &opposite] };
         self.where_affine(&point.z, |a| {
-            let (double, add) =
-                (|sum: &mut _, times| self.double_on(a, sum, times), |sum: &_, term: &_| self.add_affine_on(a, sum, term));
+            let (double, add) = (
+                |sum: &mut _, times| self.double_on(a, sum, times),
+                |sum: &_, term: &_| self.add_affine_on(a, sum, term),
+            );
             double_and_add(self.lift(signed[0]), signed, digits, double, add)
         })
     }

@@ -21,7 +21,8 @@ pub(super) fn twice_product<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wid
 pub(super) fn dot<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Elem {
     #[inline(never)]
     fn sum<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Wide {
-        let (earlier, &Product { factors: [a, b], subtracted }) = (&products[..products.len() - 1], &products[products.len() - 1]);
+        let (earlier, &Product { factors: [a, b], subtracted }) =
+            (&products[..products.len() - 1], &products[products.len() - 1]);
         match (earlier, subtracted) {
             ([], _) => f.mul_wide(a, b),
             (_, false) => f.add_wide(&sum(f, earlier), &f.mul_wide(a, b)),

@@ -279,7 +279,9 @@ where
     fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
         let base = &self.base;
         let diagonal = each!(|i| base.mul_wide(&a[i], &b[i]));
-        self.karatsuba(&diagonal, &|i, j| base.mixed_terms([&a[i], &a[j]], [&b[i], &b[j]], [&diagonal[i], &diagonal[j]]))
+        self.karatsuba(&diagonal, &|i, j| {
+            base.mixed_terms([&a[i], &a[j]], [&b[i], &b[j]], [&diagonal[i], &diagonal[j]])
+        })
     }
 
     #[inline(never)]

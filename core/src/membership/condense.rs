@@ -116,7 +116,11 @@ impl Condenser {
     /// The outsiders among a few sums of the first pass's buckets. It lets most bad batches fail early.
     fn probe(&self, sums: &mut Sums<'_>, spare: u32, spares: u32) -> usize {
         const PROBES: u32 = 8;
-        sums.add_slots((0..self.buckets).map(|source| Addition { slot: spare + source % spares, source, negate: false }));
+        sums.add_slots((0..self.buckets).map(|source| Addition {
+            slot: spare + source % spares,
+            source,
+            negate: false,
+        }));
         let mut run = [(spare, spares)];
         halve(sums, &mut run, PROBES);
         sums.outsiders(spare..spare + run[0].1).len()

@@ -278,7 +278,9 @@ impl Profile {
         let offered = |strategy: &Strategy| match strategy {
             _ if method != Method::Auto && method != strategy.method() => false,
             Strategy::WithoutRoots => self.without_roots && compressed && !needs_y,
-            Strategy::Batch { prefiltered } => method != Method::Auto || count > fewest_sums(*prefiltered).max(self.lanes),
+            Strategy::Batch { prefiltered } => {
+                method != Method::Auto || count > fewest_sums(*prefiltered).max(self.lanes)
+            }
             _ => true,
         };
         let exact = [Exact::Endomorphism, Exact::Tate, Exact::Order].map(Strategy::Exact);

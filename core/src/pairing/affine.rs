@@ -28,7 +28,11 @@ impl<H: HalfField> Ate<H> {
         p.invert_all(&mut inverses);
         let (mut walkers, mut runs) = (Vec::with_capacity(walks.len()), Vec::with_capacity(walks.len()));
         for (walk, inverse) in walks.iter_mut().zip(&inverses) {
-            walkers.push(Walker { running: walk.signed[0], scales: [p.mul(&walk.mirrored.x, inverse), *inverse], walk });
+            walkers.push(Walker {
+                running: walk.signed[0],
+                scales: [p.mul(&walk.mirrored.x, inverse), *inverse],
+                walk,
+            });
         }
         for (step, &digit) in self.length.tail.iter().enumerate() {
             if step > 0 {

@@ -76,7 +76,12 @@ pub(super) fn sub_both<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
-pub(super) fn sub_from_signed<const L: usize>(modulus: &Modulus<L>, mask: u8, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+pub(super) fn sub_from_signed<const L: usize>(
+    modulus: &Modulus<L>,
+    mask: u8,
+    a: &Vector<L>,
+    b: &Vector<L>,
+) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(_mm512_mask_sub_epi64(limbs[I], mask, ZERO, limbs[I]), b.0[I]); });
     settle(modulus, limbs)

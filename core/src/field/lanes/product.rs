@@ -184,7 +184,11 @@ unsafe fn reduce_rows<M: Multiplier, const L: usize>(
 
 /// `columns` + a·b, where the columns expect one product's bias.
 #[inline(always)]
-unsafe fn add_product<M: Multiplier, const L: usize>(mut columns: Columns<L>, a: &Vector<L>, b: &Vector<L>) -> Columns<L> {
+unsafe fn add_product<M: Multiplier, const L: usize>(
+    mut columns: Columns<L>,
+    a: &Vector<L>,
+    b: &Vector<L>,
+) -> Columns<L> {
     let b = operands::<M, L>(b);
     unroll!(I < L => { add_row::<M, L>(&mut columns, I, M::operand(a.0[I]), &b); });
     columns

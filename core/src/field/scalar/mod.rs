@@ -31,7 +31,13 @@ impl<const N: usize> Scalar<N> {
     pub fn portable(p: &BigUint) -> Self {
         let power_of_r = |power: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << (64 * N * power)) % p)).0);
         let montgomery = Montgomery::portable(Modulus::new(integer::<BigInt<N>>(p).0));
-        Self { montgomery, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone(), roomy: p.bits() as usize + 2 <= 64 * N }
+        Self {
+            montgomery,
+            one: power_of_r(1),
+            r_squared: power_of_r(2),
+            p: p.clone(),
+            roomy: p.bits() as usize + 2 <= 64 * N,
+        }
     }
 
     /// Fields wider than the assembly's nine words keep the portable kernels.

@@ -78,7 +78,8 @@ fn draws_cover_their_range_evenly() {
         let (lowest, mut counts) = (*range.start(), vec![0.0; range.clone().count()]);
         let draws = (EXPECTED as usize) * counts.len();
         Randomness::seeded(3)
-            .uniform(range, draws).into_iter()
+            .uniform(range, draws)
+            .into_iter()
             .for_each(|draw| counts[(draw - lowest) as usize] += 1.0);
         assert!(counts.iter().all(|count: &f64| (count - EXPECTED).abs() < 4.5 * EXPECTED.sqrt()), "{counts:?}");
     }

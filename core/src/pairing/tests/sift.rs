@@ -69,7 +69,8 @@ fn every_placement_is_named_within_the_error_budget_and_the_bound_on_time() {
     let mut randomness = Randomness::seeded(1);
     for (count, share) in [1, 2, 9, 70, 3000].into_iter().flat_map(|n| [0.01, 0.2, 0.6, 1.2].map(|share| (n, share))) {
         for per_thousand in [0, 1, 10, 100, 600, 1000] {
-            let scattered: Vec<bool> = randomness.uniform(0..=999, count).into_iter().map(|n| n >= per_thousand).collect();
+            let scattered: Vec<bool> =
+                randomness.uniform(0..=999, count).into_iter().map(|n| n >= per_thousand).collect();
             let mut gathered = scattered.clone();
             gathered.sort_unstable();
             for holds in [gathered.iter().rev().copied().collect(), gathered, scattered] {
