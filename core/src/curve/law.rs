@@ -45,7 +45,12 @@ pub(crate) trait Summable: Send + Sync + 'static {
 
     /// `stored[indices[i]]` in lane i; lanes past the end repeat the last.
     fn pick(&self, stored: &[Self::Stored], indices: &[u32]) -> Self::Base {
-        self.gather(|lane| &stored[indices[lane.min(indices.len() - 1)] as usize])
+        // Indexed out here, because a panic inside an extension's `gather` could not be caught.
+        let mut picked = [&stored[indices[0] as usize]; MAX_LANES];
+        for (lane, place) in picked.iter_mut().enumerate().take(Self::Field::LANES) {
+            *place = &stored[indices[lane.min(indices.len() - 1)] as usize];
+        }
+        self.gather(|lane| picked[lane])
     }
 }
 

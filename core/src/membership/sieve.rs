@@ -7,13 +7,14 @@
 use super::batch::{self, Strength};
 use super::condense::Condensed;
 use super::locate::locate;
+use super::plan::Condensing;
 use super::random::Randomness;
 use super::{Elements, Exact, Strategy};
 use crate::Error;
 
 /// What may go to failed checks and to bisection, as a share of testing every element exactly. Past it, outsiders are
 /// too dense for anything but exact tests.
-const WASTE_ALLOWED: f64 = 0.18;
+const WASTE_ALLOWED: f64 = 0.16;
 /// A prefiltered attempt is at most four checks, which share its error.
 pub(super) const PREFILTER_EXTRA_BITS: u32 = 2;
 
@@ -42,26 +43,44 @@ fn test_each(elements: &dyn Elements, test: Exact, indices: &[u32], goal: Goal) 
     found
 }
 
-/// One randomised check of `indices`, condensed first where that is cheaper. A failure reports the cost spent.
+/// One randomised check of `indices`. A failure, here and below, reports the cost spent.
+fn directly(
+    elements: &dyn Elements,
+    indices: &[u32],
+    strength: &Strength,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
+    batch::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
+}
+
+/// Refused draws also lead to a check at `plan.rest`, so the bound does not depend on how often that happens.
+pub(super) fn condensed(
+    elements: &dyn Elements,
+    indices: &[u32],
+    plan: &Condensing,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    let Some(draws) = plan.condenser.draw(indices.len(), randomness) else {
+        return directly(elements, indices, &plan.rest, randomness);
+    };
+    let Condensed { sums, count } =
+        plan.condenser.run(elements, indices, &draws, plan.together).map_err(|share| share * plan.cost)?;
+    let all: Vec<u32> = (0..count as u32).collect();
+    directly(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost)
+}
+
+/// One randomised check of `indices`, condensed first where that is cheaper.
 pub(super) fn combinations(
     elements: &dyn Elements,
     indices: &[u32],
     strength: &Strength,
     randomness: &mut Randomness,
 ) -> Result<(), f64> {
-    let directly = |elements: &dyn Elements, indices: &[u32], strength: &Strength, randomness: &mut Randomness| {
-        let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
-        batch::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
-    };
-    if let (Some(plan), _) = elements.profile().best_check(indices.len(), strength)
-        && let Some(draws) = plan.condenser.draw(indices.len(), randomness)
-    {
-        let Condensed { sums, count } =
-            plan.condenser.run(elements, indices, &draws, plan.together).map_err(|share| share * plan.cost)?;
-        let all: Vec<u32> = (0..count as u32).collect();
-        return directly(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost);
+    match elements.profile().best_check(indices.len(), strength).0 {
+        Some(plan) => condensed(elements, indices, &plan, randomness),
+        None => directly(elements, indices, strength, randomness),
     }
-    directly(elements, indices, strength, randomness)
 }
 
 /// Checks that the residues of `indices` are all powers: one by one, or through random products if that is cheaper.

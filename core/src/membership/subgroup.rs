@@ -19,9 +19,11 @@ pub(crate) struct Items<'a> {
     pub bytes: &'a (dyn Fn(usize) -> &'a [u8] + Sync),
 }
 
+type OnBlock<'work, 'a> = dyn FnMut(Range<usize>, &[&'a [u8]]) + 'work;
+
 impl<'a> Items<'a> {
     /// Calls `work` with each block of `lanes` items from `first`, and its place among the `count` taken.
-    fn blocks(&self, first: usize, count: usize, lanes: usize, work: &mut dyn FnMut(Range<usize>, &[&'a [u8]])) {
+    fn blocks(&self, first: usize, count: usize, lanes: usize, work: &mut OnBlock<'_, 'a>) {
         let mut block: [&[u8]; MAX_LANES] = [&[]; MAX_LANES];
         for start in (0..count).step_by(lanes) {
             let place = start..count.min(start + lanes);

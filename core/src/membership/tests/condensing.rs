@@ -4,8 +4,9 @@ use super::bound::assert_rate;
 use super::toy::Toy;
 use crate::membership::batch::Strength;
 use crate::membership::condense::{Condensed, Condenser};
+use crate::membership::plan::Condensing;
 use crate::membership::random::Randomness;
-use crate::membership::sieve::combinations;
+use crate::membership::sieve::{combinations, condensed};
 use crate::membership::{Elements, Exact};
 use num_bigint::BigUint;
 use std::collections::HashSet;
@@ -91,6 +92,17 @@ fn draws_are_refused_just_when_two_elements_share_every_bucket() {
         assert_rate(4000, 24.0 * 23.0 * 22.0 / 25f64.powi(3), is_accepted);
         assert_eq!(seen, (0..condenser.draws() as i32).collect());
     }
+}
+
+#[test]
+fn refused_draws_lead_to_a_check_of_the_elements_with_the_extra_digit() {
+    // More elements than buckets: two always share one.
+    let (mut toy, rest) = (Toy::new(3, 3, 60), Strength::new(20, 3, true));
+    let plan = Condensing { condenser: condenser(3, 1, 5), together: 1, rest, cost: 0.0 };
+    assert!(condensed(&toy, &toy.indices(), &plan, &mut Randomness::seeded(13)).is_ok());
+    assert_eq!(toy.log.lock().unwrap().sums.len(), rest.digits as usize);
+    toy.forge(59, 3, 1);
+    assert!(condensed(&toy, &toy.indices(), &plan, &mut Randomness::seeded(13)).is_err());
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub fn profile(least_prime: u32, can_negate: bool) -> Profile {
 impl Toy {
     /// `count` distinct members.
     pub fn new(least_prime: u32, cofactor: i128, count: usize) -> Self {
-        let values = (1..=count as i128).map(|i| cofactor * (i * i % R * 0x1234_5678_9abc_def % R)).collect();
+        let values = (1..=count as i128).map(|i| cofactor * (i * i % R * 0x0123_4567_89ab_cdef % R)).collect();
         Self { cofactor, values, profile: profile(least_prime, true), log: Arc::default() }
     }
 
