@@ -7,7 +7,7 @@ use crate::backend::{Cpu, OnTower, PerCurve};
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Jacobian, Law, Summable, Weierstrass};
 use crate::encoding::{Codec, Layout, PointCodec, Status, TargetCodec};
-use crate::field::{Extension, Field, Integer, MAX_LANES, Prime, mask_where};
+use crate::field::{Extension, Field, Integer, MAX_LANES, Mask, Prime, mask_where};
 use crate::membership::stock::{Stock, Tester};
 use crate::membership::{Elements, Items, Profile, Subgroup};
 use crate::{Curve, PairingAlgorithm, parallel};
@@ -88,9 +88,10 @@ impl<H: HalfField> Ate<H> {
         for (row, first) in tracks[0].iter().enumerate() {
             let (mut in_g1, mut in_g2, mut live) = ([first.g1; MAX_LANES], [first.g2; MAX_LANES], 0);
             for (lane, track) in tracks.iter().enumerate() {
-                if let Some(pair) = track.get(row) {
-                    (in_g1[lane], in_g2[lane], live) = (pair.g1, pair.g2, live | 1 << lane);
-                }
+                // A track that has ended idles on a pair of its own, so that its value depends on no other track.
+                let pair = &track[row.min(track.len() - 1)];
+                (in_g1[lane], in_g2[lane]) = (pair.g1, pair.g2);
+                live |= Mask::from(row < track.len()) << lane;
             }
             walks.push(Walk::new(self, &self.g1.pick(g1, &in_g1), &self.g2.pick(g2, &in_g2), live));
         }

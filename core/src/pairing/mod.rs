@@ -1,7 +1,7 @@
 //! Pairings, and which of many pairing equations are false.
 //!
 //! The arithmetic is generic over the tower: [`ate`] and the modules below it. The rest sees only indices, through the
-//! traits of [`engine`], so it is compiled once. `docs/soundness.md` proves its bound.
+//! traits of [`engine`], so it is compiled once. `docs/soundness-equations.md` proves its bound.
 
 mod affine;
 mod ate;

@@ -67,7 +67,11 @@ fn outside_g2(plain: &PlainGroup, curve: Curve) -> Points {
         // They zero an elliptic net, and incomplete formulas. One from each of the 14 lines.
         Curve::Bls12_381 => {
             let [a, b] = basis(13);
-            span(plain, &[a.clone()], 13).iter().map(|multiple| plain.sum(multiple, &b)).chain([a, b.clone()]).collect()
+            span(plain, std::slice::from_ref(&a), 13)
+                .iter()
+                .map(|multiple| plain.sum(multiple, &b))
+                .chain([a, b.clone()])
+                .collect()
         }
         // A relation that meets the printed gcd condition passes some of these.
         Curve::Bw10_480 => span(plain, &basis(3), 3),

@@ -1,7 +1,7 @@
 //! Pairing equations on every curve, back end and algorithm.
 
 use crate::plain::PlainGroup;
-use crate::support::{backends, bytes, for_each_curve, list, vectors};
+use crate::support::{backends, bytes, distinct_backends, for_each_curve, list, vectors};
 use crate::vectors::cases;
 use pointgate_core::{
     Backend, Curve, Encoding, Equation, Error, Group, Method, PairingAlgorithm, PairingChecker, Reason, Report,
@@ -99,6 +99,23 @@ fn is_bilinear_and_not_degenerate(curve: Curve) {
     }
 }
 for_each_pairing!(is_bilinear_and_not_degenerate);
+
+/// Long enough, on one thread, for the affine loop in every lane, with the last lane ending early.
+fn true_equations_leave_a_long_product_unchanged(curve: Curve) {
+    let all = equations(curve);
+    let two_pairs = |holds| all.iter().find(|case| case.0.len() == 2 && case.1 == holds).unwrap().0.iter();
+    let short: Pairs = two_pairs(false).cloned().collect();
+    let long: Pairs = two_pairs(true).cycle().take(44).chain(&short).cloned().collect();
+    let checker = PairingChecker::new(curve).encoding(Encoding::Raw);
+    let (value, one_thread) = (checker.product(&borrowed(&short)), rayon::ThreadPoolBuilder::new().num_threads(1));
+    assert_ne!(value, checker.product(&[]));
+    one_thread.build().unwrap().install(|| {
+        for backend in distinct_backends() {
+            assert_eq!(checker.backend(backend).product(&borrowed(&long)), value, "{backend}");
+        }
+    });
+}
+for_each_pairing!(true_equations_leave_a_long_product_unchanged);
 
 fn a_bad_point_gives_its_reason_and_place(curve: Curve) {
     let vectors = vectors(curve);

@@ -77,6 +77,7 @@ pub fn refused_operand<T: std::fmt::Debug>(result: Result<T, Error>) -> (usize, 
 }
 
 /// Every back end but `auto` that this CPU runs. The others are named past the test harness's capture.
+#[expect(clippy::explicit_write, reason = "`eprintln` would be captured")]
 pub fn backends() -> &'static [Backend] {
     static AVAILABLE: LazyLock<Vec<Backend>> = LazyLock::new(|| {
         let (available, missing): (Vec<_>, Vec<_>) =

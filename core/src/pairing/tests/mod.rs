@@ -6,10 +6,8 @@ mod sift;
 
 use crate::Backend;
 use crate::backend::Cpu;
-use std::io::Write;
 
-/// Every back end that this CPU runs. The others are named past the test harness's capture.
+/// Every back end that this CPU runs.
 fn cpus() -> Vec<Cpu> {
-    let skip = |backend| writeln!(std::io::stderr(), "SKIPPED: this CPU cannot run the {backend} back end").unwrap();
-    Backend::ALL[1..].iter().filter_map(|&backend| Cpu::new(backend).inspect_err(|_| skip(backend)).ok()).collect()
+    Backend::ALL[1..].iter().copied().filter_map(Cpu::for_test).collect()
 }

@@ -78,7 +78,7 @@ fn every_placement_is_named_within_the_error_budget_and_the_bound_on_time() {
                 let ((named, time), (some, early)) = (run(holds.clone(), share, true), run(holds, share, false));
                 assert_eq!(named, expected);
                 assert!(some.is_empty() == expected.is_empty() && some.iter().all(|i| expected.contains(i)));
-                assert!(time.max(early) <= 1.5, "{time} and {early} for {per_thousand}‰ of {count} at {share}");
+                assert!(time.max(early) <= 1.42, "{time} and {early} for {per_thousand}‰ of {count} at {share}");
             }
         }
     }
