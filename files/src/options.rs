@@ -63,7 +63,8 @@ pub struct Options {
     pub reject_identity: bool,
     /// Accept the identity in proofs, where it is well formed but no honest prover makes it.
     pub allow_identity: bool,
-    /// A bad point or a broken relation passes with probability at most 2^-`soundness_bits`.
+    /// A bad point or a broken relation passes with probability at most 2^-`soundness_bits`. Relations give at most
+    /// 247 bits, and the report says so.
     pub soundness_bits: u32,
     /// The membership test.
     pub method: Method,

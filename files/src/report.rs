@@ -28,7 +28,7 @@ pub struct FileReport {
     pub invalid_count: u64,
     /// How many are the identity, refused or not.
     pub identity_count: u64,
-    /// Any one bad point is reported valid with probability at most 2^-`soundness_bits`.
+    /// Any one bad point or broken relation passes with probability at most 2^-`soundness_bits`.
     pub soundness_bits: u32,
     /// The method that ran on the largest batch.
     pub method: Method,
@@ -147,6 +147,10 @@ impl FileReport {
             Some(method) => method,
             None => method_for_no_points(&locators, options)?,
         };
+        let soundness_bits = relations.iter().fold(options.soundness_bits, |bits, relation| match relation.outcome {
+            Outcome::Holds { soundness_bits } => bits.min(soundness_bits),
+            _ => bits,
+        });
         Ok(Self {
             format,
             layout: outline.layout,
@@ -155,7 +159,7 @@ impl FileReport {
             count: outline.count,
             invalid_count: fields.iter().map(|field| field.invalid_count).sum(),
             identity_count: fields.iter().map(|field| field.identity_count).sum(),
-            soundness_bits: options.soundness_bits,
+            soundness_bits,
             method,
             fields,
             relations,

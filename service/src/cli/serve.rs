@@ -34,6 +34,8 @@ enum LogFormat {
 impl Serve {
     pub(super) fn run(self) -> Result<ExitCode> {
         self.start_logging()?;
+        // The lanes have their own pools. Cost estimates on the async threads consult this one for its size.
+        rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.threads().div_ceil(COMPUTE_THREADS_PER_ASYNC_THREAD))
             .thread_name("async")

@@ -51,7 +51,9 @@ impl<K: Copy + Eq, T> Queue<K, T> {
         let is_ready = |batch: &Batch<K, T>| {
             batch.key.is_none() || batch.cost >= WORTH_A_THREAD || !self.running.contains(&batch.key)
         };
-        let batch = self.waiting.remove(self.waiting.iter().position(is_ready)?)?;
+        // The turn goes to the earliest batch of that key, or costly ones could hold a cheap one back forever.
+        let key = self.waiting.iter().find(|batch| is_ready(batch))?.key;
+        let batch = self.waiting.remove(self.waiting.iter().position(|batch| batch.key == key)?)?;
         self.running.push(batch.key);
         Some(batch)
     }
@@ -106,6 +108,17 @@ mod tests {
         assert_eq!(next(&mut queue), None, "both slots are taken");
         queue.finish(Some('a'));
         assert_eq!(next(&mut queue), Some(vec![4, 5]));
+    }
+
+    #[test]
+    fn costly_batches_do_not_pass_a_cheap_one_of_their_key() {
+        let (mut queue, now) = (Queue::new(2, ms(100)), Instant::now());
+        queue.push(Some('a'), 0, ms(900), now);
+        assert_eq!(next(&mut queue), Some(vec![0]));
+        queue.push(Some('a'), 1, ms(1), now + ms(1));
+        assert_eq!(next(&mut queue), None);
+        queue.push(Some('a'), 2, ms(900), now + ms(900));
+        assert_eq!(next(&mut queue), Some(vec![1]));
     }
 
     #[test]
