@@ -7,9 +7,9 @@ use std::{env, fs, io, path::Path};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rustc-check-cfg=cfg(x86_kernels)");
-    // The assembly follows the System V calling convention.
-    let x86_64 = env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64");
-    if x86_64 && env::var_os("CARGO_CFG_UNIX").is_some() {
+    // The assembly needs 64-bit pointers and the System V calling convention, which Cygwin does not follow.
+    let is = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|own| own == value);
+    if is("ARCH", "x86_64") && is("POINTER_WIDTH", "64") && is("FAMILY", "unix") && !is("OS", "cygwin") {
         println!("cargo::rustc-cfg=x86_kernels");
         let out_dir = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
         fs::write(Path::new(&out_dir).join("adx.rs"), adx::source())?;

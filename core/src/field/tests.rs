@@ -151,7 +151,8 @@ fn avx512_matches_big_integers() {
 
 #[test]
 fn ifma_matches_big_integers() {
-    matches_big_integers(Backend::Ifma, 5);
+    // Under `.ci/ifma-emulator.c` every IFMA instruction costs a signal.
+    matches_big_integers(Backend::Ifma, if std::env::var_os("IFMA_EMULATED").is_some() { 157 } else { 5 });
 }
 
 struct QuadraticRoots(i32);
