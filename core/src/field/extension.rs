@@ -4,7 +4,7 @@
 //! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
 //! Curves", §3).
 
-use super::{Degree, Field, MAX_PRODUCTS, Mask, Prime, PrimeElem, Product, Small, Unrolled, composed};
+use super::{Degree, Field, Fused, MAX_PRODUCTS, Mask, Prime, PrimeElem, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use std::array::from_fn;
@@ -18,12 +18,24 @@ macro_rules! each {
     };
 }
 
+/// Returns what the base field's routine for whole elements gives, if it has one.
+macro_rules! return_fused {
+    ($field:ident.$routine:ident($($argument:expr),*) $(if $condition:expr)?) => {
+        if const { F::LANES == 1 && F::DEGREE == 1 && D == 2 } $(&& $condition)? && let Some(fused) = &$field.fused {
+            return fused.$routine($($argument),*);
+        }
+    };
+}
+
+const ONE_PLUS_X: Small = Small { constant: 1, linear: 1 };
+
 #[derive(Clone)]
 pub(crate) struct Extension<F: Field, const D: usize> {
     base: F,
     non_residue: Small,
     /// ζ^i, where X ↦ ζX generates the Galois group.
     roots_of_unity: [PrimeElem<F>; D],
+    fused: Option<Fused<F, D>>,
 }
 
 impl<F: Field, const D: usize> Extension<F, D>
@@ -41,7 +53,14 @@ where
             roots.find(|root| !root.is_one()).unwrap_or_default().into()
         };
         let roots_of_unity = from_fn(|i| base.prime().constant(&[root.pow(i as u32)]));
-        Self { base, non_residue, roots_of_unity }
+        let fused = base.complex().filter(|_| non_residue == Small::integer(-1));
+        Self { base, non_residue, roots_of_unity, fused }
+    }
+
+    /// The same field, composed from its base field's operations alone.
+    #[cfg(feature = "measure")]
+    pub fn unfused(self) -> Self {
+        Self { fused: None, ..self }
     }
 
     pub fn base(&self) -> &F {
@@ -122,6 +141,10 @@ where
         self.base.prime()
     }
 
+    fn is_fused(&self) -> bool {
+        self.fused.is_some()
+    }
+
     fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<F>] {
         F::flatten(elems.as_flattened())
     }
@@ -165,11 +188,13 @@ where
 
     #[inline(never)]
     fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        return_fused!(self.add(a, b));
         each!(|i| self.base.add(&a[i], &b[i]))
     }
 
     #[inline(never)]
     fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        return_fused!(self.sub(a, b));
         each!(|i| self.base.sub(&a[i], &b[i]))
     }
 
@@ -195,6 +220,7 @@ where
 
     #[inline(never)]
     fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem {
+        return_fused!(self.twisted(a) if factor == ONE_PLUS_X);
         let (base, constant) = (&self.base, Small::integer(factor.constant));
         each!(|i| {
             let (from, linear) = self.shifted(i, factor.linear);
@@ -277,6 +303,7 @@ where
 
     #[inline(never)]
     fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
+        return_fused!(self.mul_wide(a, b));
         let base = &self.base;
         let diagonal = each!(|i| base.mul_wide(&a[i], &b[i]));
         self.karatsuba(&diagonal, &|i, j| {
@@ -286,6 +313,7 @@ where
 
     #[inline(never)]
     fn square_wide(&self, a: &Self::Elem) -> Self::Wide {
+        return_fused!(self.square_wide(a));
         let base = &self.base;
         if self.is_complex() {
             return each!(|i| match i {
@@ -302,16 +330,19 @@ where
 
     #[inline(never)]
     fn add_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
+        return_fused!(self.add_wide(a, b));
         each!(|i| self.base.add_wide(&a[i], &b[i]))
     }
 
     #[inline(never)]
     fn sub_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide {
+        return_fused!(self.sub_wide(a, b));
         each!(|i| self.base.sub_wide(&a[i], &b[i]))
     }
 
     #[inline(never)]
     fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide {
+        return_fused!(self.add_twisted_wide(a, b) if factor == ONE_PLUS_X);
         let (base, constant) = (&self.base, Small::integer(factor.constant));
         each!(|i| {
             let (from, linear) = self.shifted(i, factor.linear);
@@ -325,6 +356,7 @@ where
 
     #[inline(never)]
     fn reduce(&self, wide: &Self::Wide) -> Self::Elem {
+        return_fused!(self.reduce(wide));
         each!(|i| self.base.reduce(&wide[i]))
     }
 }

@@ -77,6 +77,8 @@ impl<'a, E> Product<'a, E> {
     }
 }
 
+type Fused<F, const D: usize> = scalar::Complex<[<F as Field>::Elem; D], [<F as Field>::Wide; D]>;
+
 pub(crate) type PrimeElem<F> = <<F as Field>::Prime as Field>::Elem;
 pub(crate) type Integer<F> = <<F as Field>::Prime as Prime>::Integer;
 
@@ -192,6 +194,16 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
     /// 2ab.
     fn twice_product(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
         composed::twice_product(self, a, b)
+    }
+
+    /// Routines for whole elements of the extension by X^D = −1, if the back end has them.
+    fn complex<const D: usize>(&self) -> Option<Fused<Self, D>> {
+        None
+    }
+
+    /// Whether this field runs on such routines.
+    fn is_fused(&self) -> bool {
+        false
     }
 
     /// Runs `work` where the compiler may inline this field's short kernels into it.

@@ -155,6 +155,55 @@ fn ifma_matches_big_integers() {
     matches_big_integers(Backend::Ifma, if std::env::var_os("IFMA_EMULATED").is_some() { 157 } else { 5 });
 }
 
+/// Fp[u]/(u² + 1), whose routines must be the fused ones.
+struct CompareComplex;
+
+impl OnPrime for CompareComplex {
+    type Output = ();
+
+    fn run<P: Prime>(self, prime: P) {
+        let (p, values) = (prime.modulus().clone(), edge_values(prime.modulus(), 32));
+        let (f, xi) = (Extension::<P, 2>::new(prime, Small::integer(-1)), Small { constant: 1, linear: 1 });
+        assert!(f.is_fused());
+        let reduced = |parts: [BigInt; 2]| parts.map(|part| part.mod_floor(&p.clone().into()).into_parts().1);
+        let plus = |a: &[BigInt; 2], sign: i32, b: &[BigInt; 2]| [&a[0] + sign * &b[0], &a[1] + sign * &b[1]];
+        let times = |a: &[BigInt; 2], b: &[BigInt; 2]| [&a[0] * &b[0] - &a[1] * &b[1], &a[0] * &b[1] + &a[1] * &b[0]];
+        let (twist, mut random) = (&[1.into(), 1.into()], ChaCha8Rng::seed_from_u64(2));
+        for round in 0..6000 {
+            // Half of the rounds keep to the values whose Montgomery forms are nearest to 0 and to p.
+            let choices = if round % 2 == 0 { &values[28..35] } else { &values };
+            let [x, y] = &from_fn(|_| from_fn(|_| choices[random.next_u32() as usize % choices.len()].clone().into()));
+            let (xx, xy) = (&times(x, x), &times(x, y));
+            let (a, b) = (&f.constant(x), &f.constant(y));
+            let (aa, ab) = (&f.square_wide(a), &f.mul_wide(a, b));
+            let results = [
+                ("add", f.add(a, b), plus(x, 1, y)),
+                ("sub", f.sub(a, b), plus(x, -1, y)),
+                ("scale", f.scale(a, xi), times(x, twist)),
+                ("mul", f.reduce(ab), xy.clone()),
+                ("square", f.reduce(aa), xx.clone()),
+                ("add_wide", f.reduce(&f.add_wide(aa, ab)), plus(xx, 1, xy)),
+                ("sub_wide", f.reduce(&f.sub_wide(aa, ab)), plus(xx, -1, xy)),
+                ("add_scaled_wide", f.reduce(&f.add_scaled_wide(aa, ab, xi)), plus(xx, 1, &times(xy, twist))),
+            ];
+            for (name, found, expected) in results {
+                let expected = reduced(expected);
+                assert_eq!(found.map(|part| unload(f.base(), &part).remove(0)), expected, "{name} of {x:x?}, {y:x?}");
+                // Unloading would hide a zero left as p.
+                assert_eq!(found.map(|part| f.base().is_zero(&part) == 1), expected.map(|part| part == BigUint::ZERO));
+            }
+        }
+    }
+}
+
+#[test]
+fn fused_routines_match_big_integers() {
+    let Some(cpu) = Cpu::for_test(Backend::Adx) else { return };
+    for curve in [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_446] {
+        cpu.on_prime(curve.record(), CompareComplex);
+    }
+}
+
 struct QuadraticRoots(i32);
 
 impl OnPrime for QuadraticRoots {

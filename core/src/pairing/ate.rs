@@ -89,9 +89,9 @@ impl<H: HalfField> Ate<H> {
     }
 
     pub fn counts(&self, algorithm: PairingAlgorithm) -> Counts {
-        /// What a tower's additions come to, over its multiplications.
-        const OVERHEAD: f64 = 1.9;
-        let product = OVERHEAD * <Extension<H, 2>>::MUL_COST;
+        // What a tower's additions and calls come to, over its multiplications.
+        let overhead = if self.g2.field.is_fused() { 1.3 } else { 1.9 };
+        let product = overhead * <Extension<H, 2>>::MUL_COST;
         let (doublings, additions) = (self.length.tail.len() as f64, self.length.additions() as f64);
         let (squaring, line) = match algorithm {
             _ if H::TWIST_DEGREE == 2 => (1.7, 5.0),

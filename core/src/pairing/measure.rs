@@ -36,28 +36,30 @@ impl BarePairing {
     /// # Errors
     /// If the curve does not offer the algorithm, or the CPU lacks the back end.
     pub fn new(curve: Curve, algorithm: PairingAlgorithm, backend: Backend) -> Result<Self, Error> {
-        Self::build(curve, algorithm, backend, true)
+        PairingChecker::new(curve).algorithm(algorithm).widths()?;
+        let pairing = pairing_of(curve);
+        Ok(Cpu::new(backend)?.on_tower(
+            curve.record(),
+            pairing,
+            Build { curve, pairing, algorithm, may_compress: true },
+        ))
     }
 
-    /// On bn254-nogami with the `adx` back end.
+    /// On bn254-nogami with the `adx` back end. Its routines for whole elements of Fp2 are all lazy, so no variant
+    /// gets them.
     ///
     /// # Errors
     /// If the CPU lacks that back end.
     pub fn nogami(variant: Variant) -> Result<Self, Error> {
+        Backend::Adx.resolve()?;
         let (curve, algorithm) = (Curve::Bn254Nogami, PairingAlgorithm::Miller);
-        let lazy = Self::build(curve, algorithm, Backend::Adx, variant != Variant::PlainSquaring)?;
-        if variant != Variant::EagerReduction {
-            return Ok(lazy);
-        }
-        let build = Build { curve, pairing: pairing_of(curve), algorithm, may_compress: true };
-        let twist = Extension::new(Eager(adx_field(curve.record())), Small::integer(build.pairing.non_residue));
-        Ok(build.run::<Extension<Extension<_, 2>, 3>>(twist))
-    }
-
-    fn build(curve: Curve, algorithm: PairingAlgorithm, backend: Backend, may_compress: bool) -> Result<Self, Error> {
-        PairingChecker::new(curve).algorithm(algorithm).widths()?;
-        let pairing = pairing_of(curve);
-        Ok(Cpu::new(backend)?.on_tower(curve.record(), pairing, Build { curve, pairing, algorithm, may_compress }))
+        let (pairing, prime) = (pairing_of(curve), adx_field(curve.record()));
+        let build = Build { curve, pairing, algorithm, may_compress: variant != Variant::PlainSquaring };
+        let beta = Small::integer(pairing.non_residue);
+        Ok(match variant {
+            Variant::EagerReduction => build.run::<Extension<Extension<_, 2>, 3>>(Extension::new(Eager(prime), beta)),
+            _ => build.run::<Extension<Extension<_, 2>, 3>>(Extension::new(prime, beta).unfused()),
+        })
     }
 
     /// Computes the pairing in every lane. Returns the words of its coefficients, lowest first.

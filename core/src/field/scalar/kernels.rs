@@ -20,13 +20,15 @@ pub(super) struct Modulus<const N: usize> {
     pub words: [u64; N],
     /// −1/p mod 2^64.
     pub minus_inverse: u64,
+    /// What a result that needs no correction is corrected by.
+    zeros: [u64; N],
 }
 
 impl<const N: usize> Modulus<N> {
     pub fn new(words: [u64; N]) -> Self {
         // Each Newton step doubles the correct bits; 1 is right mod 2.
         let inverse = (0..6).fold(1u64, |x, _| x.wrapping_mul(2u64.wrapping_sub(words[0].wrapping_mul(x))));
-        Self { words, minus_inverse: inverse.wrapping_neg() }
+        Self { words, minus_inverse: inverse.wrapping_neg(), zeros: [0; N] }
     }
 }
 

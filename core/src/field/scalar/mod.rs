@@ -5,11 +5,13 @@
 
 #[cfg(x86_kernels)]
 mod adx;
+mod complex;
 mod kernels;
 mod portable;
 
 #[cfg(x86_kernels)]
 pub(crate) use adx::Adx;
+pub(crate) use complex::Complex;
 pub(crate) use kernels::Words;
 use kernels::{Modulus, Montgomery, Wide};
 
@@ -25,6 +27,8 @@ pub(crate) struct Scalar<const N: usize> {
     p: BigUint,
     /// Whether 4p < R, so that a product of two unreduced sums is a double-width value.
     roomy: bool,
+    #[cfg(x86_kernels)]
+    assembly: Option<Adx>,
 }
 
 impl<const N: usize> Scalar<N> {
@@ -37,6 +41,8 @@ impl<const N: usize> Scalar<N> {
             r_squared: power_of_r(2),
             p: p.clone(),
             roomy: p.bits() as usize + 2 <= 64 * N,
+            #[cfg(x86_kernels)]
+            assembly: None,
         }
     }
 
@@ -45,7 +51,7 @@ impl<const N: usize> Scalar<N> {
     pub fn adx(p: &BigUint, cpu: Adx) -> Self {
         let mut field = Self::portable(p);
         field.montgomery.use_assembly(cpu);
-        field
+        Self { assembly: Some(cpu), ..field }
     }
 
     fn p_words(&self) -> BigInt<N> {
@@ -226,6 +232,11 @@ impl<const N: usize> Field for Scalar<N> {
 
     fn reduce(&self, wide: &Wide<N>) -> Words<N> {
         self.montgomery.reduce(wide)
+    }
+
+    #[cfg(x86_kernels)]
+    fn complex<const D: usize>(&self) -> Option<super::Fused<Self, D>> {
+        self.assembly.filter(|_| self.roomy)?.complex(self.montgomery.modulus())
     }
 
     #[inline(never)]

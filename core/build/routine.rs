@@ -1,0 +1,228 @@
+//! The pieces of a MULX/ADCX/ADOX routine, for any word count and with the modulus at `rcx`.
+//!
+//! Every piece keeps a window of n words in registers and slides it up one word per row. Low halves of products
+//! ride the overflow flag and high halves the carry flag. No spare top bit of the modulus is assumed. Every piece may
+//! overwrite `rdx`. A place is the text of an address, such as `rsi + 48`.
+
+/// Caller-saved ones first.
+const REGISTERS: [&str; 11] = ["rax", "r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15"];
+const CALLER_SAVED: usize = 5;
+
+/// The instruction for the lowest word, and for the others.
+pub type Chain = [&'static str; 2];
+pub const LOAD: Chain = ["mov", "mov"];
+pub const ADD: Chain = ["add", "adc"];
+pub const SUB: Chain = ["sub", "sbb"];
+
+macro_rules! emit {
+    ($routine:expr, $($line:literal),+) => {{ $($routine.lines.push(format!($line));)+ }};
+}
+
+/// The place `index` words after `base`.
+pub fn after(base: &str, index: usize) -> String {
+    format!("{base} + {}", 8 * index)
+}
+
+fn word(base: &str, index: usize) -> String {
+    format!("qword ptr [{}]", after(base, index))
+}
+
+pub struct Routine {
+    pub n: usize,
+    lines: Vec<String>,
+    /// Rare paths, which go after the return.
+    cold: Vec<String>,
+    /// The words of stack in use.
+    frame: usize,
+}
+
+impl Routine {
+    /// The text of a whole routine. It saves the registers that `body` names, and makes the room that it asks for.
+    pub fn write(n: usize, body: impl FnOnce(&mut Self)) -> String {
+        let mut routine = Self { n, lines: Vec::new(), cold: Vec::new(), frame: 0 };
+        body(&mut routine);
+        let (body, frame) = (routine.lines.join("\n"), (routine.frame > 0).then_some(8 * routine.frame));
+        let saved = REGISTERS[CALLER_SAVED..].iter().filter(|register| body.contains(**register));
+        let mut lines: Vec<String> = saved.clone().map(|register| format!("push {register}")).collect();
+        lines.extend(frame.map(|bytes| format!("sub rsp, {bytes}")));
+        lines.extend(routine.lines);
+        lines.extend(frame.map(|bytes| format!("add rsp, {bytes}")));
+        lines.extend(saved.rev().map(|register| format!("pop {register}")));
+        lines.extend(["mov rax, rdi", "ret"].map(String::from));
+        [lines, routine.cold].concat().join("\n")
+    }
+
+    /// A place of `words` words on the stack.
+    pub fn room(&mut self, words: usize) -> String {
+        self.frame += words;
+        after("rsp", self.frame - words)
+    }
+
+    pub fn copy(&mut self, to: &str, from: &str) {
+        emit!(self, "mov {to}, {from}");
+    }
+
+    /// A register that no piece touches. There is none at nine words.
+    pub fn spare(&self) -> &'static str {
+        REGISTERS[self.n + 2]
+    }
+
+    /// The register that holds word `position` of a sliding window.
+    fn at(&self, position: usize) -> &'static str {
+        REGISTERS[position % self.n]
+    }
+
+    fn temporaries(&self) -> (&'static str, &'static str) {
+        (REGISTERS[self.n], REGISTERS[self.n + 1])
+    }
+
+    /// Applies `chain` to each window register and the matching word of `base`.
+    pub fn chain(&mut self, chain: Chain, base: &str) {
+        for i in 0..self.n {
+            let (operation, register, memory) = (chain[usize::from(i > 0)], self.at(i), word(base, i));
+            emit!(self, "{operation} {register}, {memory}");
+        }
+    }
+
+    fn store(&mut self, base: &str, index: usize, position: usize) {
+        let (memory, register) = (word(base, index), self.at(position));
+        emit!(self, "mov {memory}, {register}");
+    }
+
+    pub fn store_window(&mut self, out: &str) {
+        (0..self.n).for_each(|i| self.store(out, i, i));
+    }
+
+    /// Positions `from`..=n = rdx × base[from..]. A `spill` receives position 0, whose register becomes position n.
+    fn first_row(&mut self, base: &str, from: usize, spill: Option<&str>) {
+        let (low, _) = self.temporaries();
+        for j in from..self.n {
+            let (this, next, factor) = (self.at(j), self.at(j + 1), word(base, j));
+            if j == from {
+                emit!(self, "mulx {next}, {this}, {factor}");
+                spill.inspect(|out| self.store(out, 0, 0));
+            } else {
+                let add = if j == from + 1 { "add" } else { "adc" };
+                emit!(self, "mulx {next}, {low}, {factor}", "{add} {this}, {low}");
+            }
+        }
+        let top = self.at(self.n);
+        emit!(self, "adc {top}, 0");
+    }
+
+    /// Adds rdx × base[from..] at position `row + from`. The old position `row` is given up for position `row + n`,
+    /// after being written to `spill`.
+    fn row(&mut self, row: usize, base: &str, from: usize, spill: Option<&str>) {
+        let (low, high) = self.temporaries();
+        let top = self.at(row + self.n);
+        emit!(self, "xor {low}, {low}");
+        for j in from..self.n {
+            let (this, next, factor) = (self.at(row + j), self.at(row + j + 1), word(base, j));
+            let last = j == self.n - 1;
+            let target = if last { top } else { high };
+            emit!(self, "mulx {target}, {low}, {factor}", "adox {this}, {low}");
+            if !last {
+                emit!(self, "adcx {next}, {high}");
+            }
+            if let (0, Some(out)) = (j, spill) {
+                self.store(out, row, row);
+            }
+        }
+        emit!(self, "mov {low}, 0", "adcx {top}, {low}", "adox {top}, {low}");
+    }
+
+    /// out = a × b.
+    pub fn product(&mut self, out: &str, a: &str, b: &str) {
+        for i in 0..self.n {
+            self.copy("rdx", &word(b, i));
+            if i == 0 { self.first_row(a, 0, Some(out)) } else { self.row(i, a, 0, Some(out)) }
+        }
+        self.store_window(&after(out, self.n));
+    }
+
+    /// out = rsi²: the products above the diagonal, doubled while the diagonal is added.
+    pub fn square(&mut self, out: &str) {
+        for i in 0..self.n - 1 {
+            let factor = word("rsi", i);
+            emit!(self, "mov rdx, {factor}");
+            if i == 0 {
+                self.first_row("rsi", 1, None)
+            } else {
+                self.row(i, "rsi", i + 1, None)
+            }
+            (2 * i + 1..=2 * i + 2).for_each(|position| self.store(out, position, position));
+        }
+        let ((low, high), sum) = (self.temporaries(), self.at(0));
+        emit!(self, "xor {low}, {low}");
+        for position in 0..2 * self.n {
+            let (memory, factor) = (word(out, position), word("rsi", position / 2));
+            let half = if position % 2 == 0 { low } else { high };
+            if position % 2 == 0 {
+                emit!(self, "mov rdx, {factor}", "mulx {high}, {low}, rdx");
+            }
+            let old = if position == 0 || position == 2 * self.n - 1 { "0" } else { &memory };
+            emit!(self, "mov {sum}, {old}", "adcx {sum}, {sum}", "adox {sum}, {half}", "mov {memory}, {sum}");
+        }
+    }
+
+    /// out = wide / R mod p. Reducing the low half alone gives at most p, so the window never overflows.
+    pub fn reduce(&mut self, out: &str, wide: &str) {
+        self.chain(LOAD, wide);
+        for i in 0..self.n {
+            let (lowest, inverse) = (self.at(i), word("rcx", self.n));
+            emit!(self, "mov rdx, {inverse}", "imul rdx, {lowest}");
+            self.row(i, "rcx", 0, None);
+        }
+        self.chain(ADD, &after(wide, self.n));
+        self.finish(ADD, out);
+    }
+
+    /// Writes the window mod p. With the carry flag it holds what `chain` left: a sum below 2p, or a difference.
+    pub fn finish(&mut self, chain: Chain, out: &str) {
+        // The correction is read through `rdx`, which points at p or at zeros.
+        let zeros = after("rcx", self.n + 1);
+        emit!(self, "lea rdx, [{zeros}]", "cmovc rdx, rcx");
+        if chain == SUB {
+            self.chain(ADD, "rdx");
+            return self.store_window(out);
+        }
+        // The top words decide. If they are equal and the sum was below p after all, a rare path adds p back.
+        let ((carry, _), top, p_top) = (self.temporaries(), self.at(self.n - 1), word("rcx", self.n - 1));
+        emit!(self, "mov {carry}, 0", "adc {carry}, 0", "cmp {top}, {p_top}", "cmovae rdx, rcx");
+        self.chain(SUB, "rdx");
+        // Labels of only the digits 0 and 1 would be read as binary numbers.
+        let label = self.lines.len();
+        emit!(self, "sbb {carry}, 0", "jc 2{label}f", "3{label}:");
+        let first_cold = self.lines.len();
+        emit!(self, "2{label}:");
+        self.chain(ADD, "rcx");
+        emit!(self, "jmp 3{label}b");
+        self.cold.extend(self.lines.drain(first_cold..));
+        self.store_window(out);
+    }
+
+    /// The window = a ± b.
+    pub fn linear(&mut self, chain: Chain, a: &str, b: &str) {
+        self.chain(LOAD, a);
+        self.chain(chain, b);
+    }
+
+    /// a ± b at double width: the low half goes to `out`, and the high half stays in the window.
+    pub fn linear_wide(&mut self, chain: Chain, out: &str, a: &str, b: &str) {
+        self.linear(chain, a, b);
+        self.store_window(out);
+        self.linear([chain[1]; 2], &after(a, self.n), &after(b, self.n));
+    }
+
+    /// out = a ± b mod p.
+    pub fn modular(&mut self, chain: Chain, out: &str, a: &str, b: &str) {
+        self.linear(chain, a, b);
+        self.finish(chain, out);
+    }
+
+    /// out = a ± b mod pR.
+    pub fn modular_wide(&mut self, chain: Chain, out: &str, a: &str, b: &str) {
+        self.linear_wide(chain, out, a, b);
+        self.finish(chain, &after(out, self.n));
+    }
+}
