@@ -114,40 +114,23 @@ pub(crate) trait OnTower {
     fn run<H: HalfField>(self, twist: H::Twist) -> Self::Output;
 }
 
-/// For quick builds while developing: `POINTGATE_WORDS=46` compiles only fields of 4 and 6 words (`b` is 11).
-const fn is_built(words: u8) -> bool {
-    let Some(wanted) = option_env!("POINTGATE_WORDS") else { return true };
-    let mut i = 0;
-    while i < wanted.len() {
-        if wanted.as_bytes()[i] == b"0123456789ab"[words as usize] {
-            return true;
-        }
-        i += 1;
-    }
-    false
-}
-
 /// Evaluates `$work` with `$prime` bound to the field of `$words` words and `$limbs` limbs.
 macro_rules! with_field {
     ($cpu:expr, $p:expr, $words:literal, $limbs:literal, |$prime:ident| $work:expr) => {
-        if const { !is_built($words) } {
-            unreachable!("left out by POINTGATE_WORDS")
-        } else {
-            match $cpu.kernels {
-                Kernels::Portable => {
-                    let $prime = Scalar::<$words>::portable($p);
-                    $work
-                }
-                #[cfg(x86_kernels)]
-                Kernels::Adx(proof) => {
-                    let $prime = Scalar::<$words>::adx($p, proof);
-                    $work
-                }
-                #[cfg(x86_kernels)]
-                Kernels::Lanes(proof) => {
-                    let $prime = Lanes::<$words, $limbs>::new($p, proof);
-                    $work
-                }
+        match $cpu.kernels {
+            Kernels::Portable => {
+                let $prime = Scalar::<$words>::portable($p);
+                $work
+            }
+            #[cfg(x86_kernels)]
+            Kernels::Adx(proof) => {
+                let $prime = Scalar::<$words>::adx($p, proof);
+                $work
+            }
+            #[cfg(x86_kernels)]
+            Kernels::Lanes(proof) => {
+                let $prime = Lanes::<$words, $limbs>::new($p, proof);
+                $work
             }
         }
     };
