@@ -184,6 +184,7 @@ impl OnPrime for CompareComplex {
                 ("square", f.reduce(aa), xx.clone()),
                 ("add_wide", f.reduce(&f.add_wide(aa, ab)), plus(xx, 1, xy)),
                 ("sub_wide", f.reduce(&f.sub_wide(aa, ab)), plus(xx, -1, xy)),
+                ("add_wide near pR", f.reduce(&f.add_wide(&f.sub_wide(aa, ab), aa)), plus(xx, -1, &plus(xy, -1, xx))),
                 ("add_scaled_wide", f.reduce(&f.add_scaled_wide(aa, ab, xi)), plus(xx, 1, &times(xy, twist))),
             ];
             for (name, found, expected) in results {
