@@ -12,8 +12,17 @@ use crate::membership::{Goal, Strategy, outsiders, with_status};
 use crate::{Backend, Curve, Error, Group, Invalid, Method, PairingAlgorithm, Reason, Report};
 
 /// A quarter of the error goes to the points of G1, a quarter to those of G2, and half to the equations.
-const MEMBERSHIP_EXTRA_BITS: u32 = 2;
-const EQUATION_EXTRA_BITS: u32 = 1;
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub each_group: Goal,
+    pub equations: Goal,
+}
+
+impl Budget {
+    pub fn new(whole: Goal) -> Self {
+        Self { each_group: Goal { bits: whole.bits + 2, ..whole }, equations: Goal { bits: whole.bits + 1, ..whole } }
+    }
+}
 
 pub(crate) struct Job {
     machine: Machine,
@@ -44,15 +53,15 @@ impl Job {
         goal: Goal,
     ) -> Result<Self, Error> {
         let cpus: Vec<Cpu> = Cpu::candidates(backend)?.collect();
-        let order_bits = curve.record().r().bits() as u32;
+        let (order_bits, budget) = (curve.record().r().bits() as u32, Budget::new(goal));
         let plan = |cpu: &Cpu| {
             let machine = Machine::new(curve, algorithm, *cpu, cpus[cpus.len() - 1]);
             let [g1, g2] = [0, 1].map(|side| {
-                let (count, bits) = (size.points[side], goal.bits + MEMBERSHIP_EXTRA_BITS);
+                let (count, bits) = (size.points[side], budget.each_group.bits);
                 let profile = machine.engine.profiles()[side];
                 profile.plan(Method::Auto, count, layouts[side].compressed, true, bits).expect("`order` always applies")
             });
-            let strength = Strength::new(goal.bits + EQUATION_EXTRA_BITS + 1, order_bits);
+            let strength = Strength::new(budget.equations.bits + 1, order_bits);
             let sums = size.points[1].max(1);
             let round = machine.time(1, sums) + sums as f64 * strength.sum_time(&machine, size.pairs.div_ceil(sums));
             let products = machine.time(size.equations, size.pairs).min(f64::from(strength.rounds) * round);
@@ -69,7 +78,7 @@ impl Job {
             Status::Identity if reject_identity => Some(Reason::Identity),
             Status::Identity | Status::OnCurve => None,
         };
-        let goal = Goal { bits: self.goal.bits + MEMBERSHIP_EXTRA_BITS, ..self.goal };
+        let goal = Budget::new(self.goal).each_group;
         for (side, elements) in points.elements().into_iter().enumerate() {
             if !goal.identify && status.iter().flatten().any(|status| reason(*status).is_some()) {
                 break;
@@ -116,8 +125,7 @@ impl Job {
             equations: &open.iter().map(|(_, pairs)| pairs.as_slice()).collect::<Vec<_>>(),
             order_bits: self.order_bits,
         };
-        let goal = Goal { bits: self.goal.bits + EQUATION_EXTRA_BITS, ..self.goal };
-        let findings = sift(&combiner, open.len(), goal, Randomness::from_os)?;
+        let findings = sift(&combiner, open.len(), Budget::new(self.goal).equations, Randomness::from_os)?;
         let named = |equation: &u32| Invalid::new(open[*equation as usize].0, Reason::EquationFalse);
         report.invalid.extend(findings.false_equations.iter().map(named));
         if findings.combined {

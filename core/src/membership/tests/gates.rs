@@ -73,17 +73,18 @@ fn a_few_residues_are_tested_one_by_one() {
 
 #[test]
 fn each_attempt_gets_one_more_bit() {
-    let goal = Goal { bits: 40, identify: true };
-    let toy = Toy::new(2, 2, 16_384);
-    assert!(sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)).is_empty());
-    assert_eq!(std::mem::take(&mut toy.log.lock().unwrap().sums).len(), 41);
+    for identify in [true, false] {
+        let (toy, goal) = (Toy::new(2, 2, 16_384), Goal { bits: 40, identify });
+        assert!(sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)).is_empty());
+        assert_eq!(std::mem::take(&mut toy.log.lock().unwrap().sums).len(), 41);
 
-    // The first attempt fails, the tree's 64 top nodes show nothing, and the second attempt runs in full.
-    toy.log.lock().unwrap().sabotage = Some(0);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    assert!(threads.install(|| sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4))).is_empty());
-    let log = toy.log.lock().unwrap();
-    assert_eq!((log.sums.len(), log.exact_tests), (41 + 64 + 42, 0));
+        // The first attempt fails, the tree's 64 top nodes show nothing, and the second attempt runs in full.
+        toy.log.lock().unwrap().sabotage = Some(0);
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        assert!(threads.install(|| sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4))).is_empty());
+        let log = toy.log.lock().unwrap();
+        assert_eq!((log.sums.len(), log.exact_tests), (41 + 64 + 42, 0));
+    }
 }
 
 #[test]

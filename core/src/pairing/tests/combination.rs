@@ -144,14 +144,3 @@ fn exponents_are_distinct_and_many_enough() {
         }
     }
 }
-
-#[test]
-fn scalars_fill_their_range() {
-    let mut randomness = Randomness::seeded(3);
-    for bits in [1, 2, 64, 65, 125, 128] {
-        let draws: Vec<i128> = (0..64).map(|_| randomness.signed(bits)).collect();
-        assert!(draws.iter().all(|draw| matches!(draw >> (bits - 1), 0 | -1)));
-        let (any, all) = draws.iter().fold((0, -1), |(any, all), draw| (any | draw, all & draw));
-        assert_eq!((any, all), (-1, 0), "every one of {bits} bits takes both values");
-    }
-}

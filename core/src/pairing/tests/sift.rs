@@ -2,6 +2,7 @@
 
 use crate::membership::Goal;
 use crate::membership::random::Randomness;
+use crate::pairing::job::Budget;
 use crate::pairing::sift::{Trials, sift};
 use std::cell::{Cell, RefCell};
 
@@ -81,6 +82,16 @@ fn every_placement_is_named_within_the_error_budget_and_the_bound_on_time() {
                 assert!(time.max(early) <= 1.42, "{time} and {early} for {per_thousand}‰ of {count} at {share}");
             }
         }
+    }
+}
+
+#[test]
+fn the_shares_of_the_error_add_up_to_the_whole() {
+    let error = |goal: Goal| 0.5f64.powi(goal.bits as i32);
+    for whole in [Goal { bits: 64, identify: true }, Goal { bits: 255, identify: false }] {
+        let Budget { each_group, equations } = Budget::new(whole);
+        assert_eq!(2.0 * error(each_group) + error(equations), error(whole));
+        assert_eq!([each_group.identify, equations.identify], [whole.identify; 2]);
     }
 }
 
