@@ -100,7 +100,7 @@ pub fn tate() -> String {
         let points = members(curve, Group::G1, SAMPLE);
         let side = |method| validating(raw(curve, Group::G1, method), &points, &[]);
         let [tate, floor, exact] =
-            best(7, [side(Method::Tate), floor(curve, Group::G1, Method::Tate), side(Method::Endomorphism)]);
+            best(25, [side(Method::Tate), floor(curve, Group::G1, Method::Tate), side(Method::Endomorphism)]);
         let paper = printed.iter().find(|(own, _)| *own == curve).map_or(String::new(), |(_, ratio)| ratio.to_string());
         let (counted, gain) = (figure(tate / floor), figure(exact / tate));
         table.row(format!(

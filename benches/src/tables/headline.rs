@@ -43,7 +43,16 @@ pub fn measure() -> String {
         let ours =
             validating(Validator::new(CURVE, group).encoding(encoding).backend(backend).method(method), &points, &[]);
         let sides = [ours, blst_points(group, encoding, &points), arkworks_points(CURVE, group, encoding, &points)];
-        let times = best(if count > LARGE { 3 } else { 7 }, sides);
+        let times = best(
+            if count > LARGE {
+                3
+            } else if count == LARGE {
+                10
+            } else {
+                30
+            },
+            sides,
+        );
         let [ours, blst, arkworks] = times.map(microseconds);
         table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}** | {target}", figure(times[1] / times[0])));
     }
@@ -54,7 +63,7 @@ fn kernels() -> Table {
     const COUNT: usize = 100_000;
     let mut table = Table::new("Back end | One multiplication in the 381-bit field, ns");
     for &backend in &Backend::ALL[1..] {
-        let time = backend.resolve().map(|_| best(5, [timed(COUNT, || measure::multiply(CURVE, backend, COUNT))])[0]);
+        let time = backend.resolve().map(|_| best(50, [timed(COUNT, || measure::multiply(CURVE, backend, COUNT))])[0]);
         table.row(format!(
             "`{backend}` | {}",
             time.map_or("not on this CPU".to_owned(), |seconds| figure(seconds * 1e9))

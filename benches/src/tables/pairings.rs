@@ -61,7 +61,7 @@ pub fn batches() -> String {
         let mut sides =
             vec![checking(curve, &equations, 0), arkworks(format!("{curve} {pairs} pairs"), sample.len(), &input)];
         sides.extend((curve == Bls12_381).then(|| blst_equations(sample)));
-        let times = best_of_list(7, sides);
+        let times = best_of_list(if count == 1 { 100 } else { 20 }, sides);
         let (peer, peer_time) = times.get(2).map_or(("arkworks", times[1]), |blst| ("blst", *blst));
         let [ours, arkworks, blst] = [0, 1, 2].map(|side| times.get(side).copied().map_or(String::new(), microseconds));
         table.row(format!(
@@ -91,22 +91,29 @@ pub fn single() -> String {
     let mut table = Table::new(
         "Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx` | Target",
     );
-    for &curve in Curve::ALL.iter().filter(|curve| !curve.pairing_algorithms().is_empty()) {
-        let choices = [
-            (PairingAlgorithm::Miller, scalar),
-            (PairingAlgorithm::Miller, Backend::Auto),
-            (PairingAlgorithm::EllipticNet, scalar),
-        ];
-        let offered =
-            choices.into_iter().filter_map(|(algorithm, backend)| BarePairing::new(curve, algorithm, backend).ok());
-        let times = best_of_list(5, offered.map(bare).collect());
+    let has_lanes = Backend::Auto.resolve() != Ok(scalar);
+    let choices = [
+        Some((PairingAlgorithm::Miller, scalar)),
+        has_lanes.then_some((PairingAlgorithm::Miller, Backend::Auto)),
+        Some((PairingAlgorithm::EllipticNet, scalar)),
+    ];
+    let offered =
+        |curve| choices.map(|choice| choice.and_then(|(way, backend)| BarePairing::new(curve, way, backend).ok()));
+    // All curves take turns, so that a slow spell of the machine cannot fall on one row.
+    let sides = Curve::ALL.iter().flat_map(|&curve| offered(curve)).flatten().map(bare);
+    let mut times = best_of_list(60, sides.collect()).into_iter();
+    for &curve in Curve::ALL {
+        let [Some(miller), in_lanes, net] = offered(curve).map(|pairing| pairing.and_then(|_| times.next())) else {
+            continue;
+        };
         let target = if curve == Curve::Kss18_676 { 2.5 } else { 1.6 };
-        let net = times.get(2).map_or(" | ".to_owned(), |net| format!("{}× | ≤ {target}×", figure(net / times[0])));
-        table.row(format!("{curve} | {} | {} | {net}", microseconds(times[0]), microseconds(times[1])));
+        let net = net.map_or(" | ".to_owned(), |net| format!("{}× | ≤ {target}×", figure(net / miller)));
+        let in_lanes = in_lanes.map_or(String::new(), microseconds);
+        table.row(format!("{curve} | {} | {in_lanes} | {net}", microseconds(miller)));
     }
     let variants = [Variant::AsBuilt, Variant::EagerReduction, Variant::PlainSquaring];
     let [built, eager, plain] =
-        best(15, variants.map(|variant| bare(BarePairing::nogami(variant).expect("`adx` runs"))));
+        best(50, variants.map(|variant| bare(BarePairing::nogami(variant).expect("`adx` runs"))));
     let [lazy, compressed] = [eager, plain].map(|without| 100.0 * (1.0 - built / without));
     format!(
         "{table}\nOn bn254-nogami, lazy reduction saves {lazy:.0}% of a pairing's time, and compressed squaring {compressed:.0}%.\n"
