@@ -22,12 +22,16 @@ impl Plot<'_> {
             (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max))
         };
         let ((left, right), (bottom, top)) = (extent(|point| point.0), extent(|point| point.1));
+        let axis = |low: f64, high: f64, steps: &[f64]| {
+            let ticks = (-1..7).flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
+            (low..high).log_scale().with_key_points(ticks.filter(|tick| (low..=high).contains(tick)).collect())
+        };
         let mut chart = ChartBuilder::on(&area)
             .caption(self.title, ("sans-serif", 20))
             .margin(24)
             .x_label_area_size(44)
             .y_label_area_size(56)
-            .build_cartesian_2d((left..right).log_scale(), (bottom / 2.5..top * 1.5).log_scale())?;
+            .build_cartesian_2d(axis(left, right, &[1.0]), axis(bottom / 2.5, top * 1.5, &[1.0, 2.0, 5.0]))?;
         let label = |value: &f64| format!("{value}");
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(self.axes[0]).y_desc(self.axes[1]).label_style(("sans-serif", 14));
