@@ -8,6 +8,7 @@ mod encodings;
 mod errata;
 mod hashing;
 mod multiplication;
+mod options;
 mod pairing;
 mod pairing_peers;
 mod pairing_public;

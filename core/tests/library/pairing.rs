@@ -1,7 +1,7 @@
 //! Pairing equations on every curve, back end and algorithm.
 
 use crate::plain::PlainGroup;
-use crate::support::{backends, bytes, distinct_backends, for_each_curve, list, vectors};
+use crate::support::{backends, bytes, distinct_backends, for_each_curve, list, vectors, verdicts};
 use crate::vectors::cases;
 use pointgate_core::{
     Backend, Curve, Encoding, Equation, Error, Group, Method, PairingAlgorithm, PairingChecker, Reason, Report,
@@ -146,6 +146,16 @@ fn a_bad_point_gives_its_reason_and_place(curve: Curve) {
     }
 }
 for_each_curve!(a_bad_point_gives_its_reason_and_place: bls12_381 bn254 bw14_351);
+
+#[test]
+fn a_false_equation_is_named_beside_a_bad_point_and_without_identification() {
+    let (all, checker) = (equations(Curve::Bn254), PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw));
+    let two_pairs = |holds| &all.iter().find(|case| case.0.len() == 2 && case.1 == holds).unwrap().0;
+    assert_eq!(named_false(&check(checker.identify(false), [two_pairs(true), two_pairs(false)])), [1]);
+    let outsider = vec![(vec![0; 64], points(Curve::Bn254, Group::G2, "not_in_subgroup").remove(0))];
+    let report = check(checker, [&outsider, two_pairs(true), two_pairs(false)]);
+    assert_eq!(verdicts(&report), ["not_in_subgroup", "valid", "equation_false"]);
+}
 
 #[test]
 fn identities_are_counted_and_may_be_rejected() {
