@@ -1,6 +1,7 @@
 //! Work across the current rayon pool. One small door, so that rayon's generic machinery is compiled once.
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use rayon::slice::ParallelSliceMut;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) fn threads() -> usize {
@@ -24,6 +25,27 @@ fn map_erased<T: Send, R: Send>(items: &mut dyn Iterator<Item = T>, job: &(dyn F
     });
     let result = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok().and_then(|slot| slot.1);
     slots.into_iter().map(|slot| result(slot).expect("a job that did not finish has panicked")).collect()
+}
+
+pub(crate) fn sort(keys: &mut [u64]) {
+    if threads() == 1 { keys.sort_unstable() } else { keys.par_sort_unstable() }
+}
+
+/// `count` copies of `value`. Touching megabytes of new memory is too slow to leave to one thread.
+pub(crate) fn filled<T: Copy + Send>(value: T, count: usize) -> Vec<T> {
+    const JOB_BYTES: usize = 1 << 18;
+    let job = JOB_BYTES / size_of::<T>();
+    if count < 2 * job || threads() == 1 {
+        return vec![value; count];
+    }
+    rayon::iter::repeat_n(value, count).with_min_len(job).collect()
+}
+
+/// Runs `work`, of this nominal time, on a thread of the pool if it is long. Its parallel steps then start at once,
+/// where each would otherwise be handed to the pool and back.
+pub(crate) fn in_pool<R: Send>(nanoseconds: f64, work: &(dyn Fn() -> R + Sync)) -> R {
+    const WORTH_A_HANDOVER: f64 = 1e6;
+    if nanoseconds < WORTH_A_HANDOVER || threads() == 1 { work() } else { rayon::scope(|_| work()) }
 }
 
 /// How many items to give each job, when a block of `lanes` items costs `block_cost` multiplications: enough to

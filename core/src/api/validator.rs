@@ -5,7 +5,7 @@ use super::hint::hint;
 use crate::backend::Cpu;
 use crate::encoding::Layout;
 use crate::membership::{Goal, Items, Job, decoder};
-use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report};
+use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report, parallel};
 
 /// Checks that encoded elements are canonical, on their curve and in the subgroup of order r.
 ///
@@ -154,6 +154,7 @@ impl Validator {
     }
 
     fn run(&self, items: Items<'_>) -> Result<Report, Error> {
-        self.job(items.count)?.run(items, self.reject_identity)
+        let job = self.job(items.count)?;
+        parallel::in_pool(job.nanoseconds, &|| job.run(items, self.reject_identity))
     }
 }

@@ -71,7 +71,7 @@ impl Condenser {
                 *key = key.rotate_left(bits) ^ u64::from(self.bucket(*draw));
             }
         }
-        keys.sort_unstable();
+        parallel::sort(&mut keys);
         keys.windows(2).all(|pair| pair[0] != pair[1]).then_some(draws)
     }
 

@@ -104,7 +104,7 @@ impl<C: Codec> Subgroup<C> {
 
     /// Elements whose status is not `OnCurve` are stored too, and mean nothing.
     pub fn decode(&self, layout: &Layout, items: Items<'_>) -> (Stock<'_, Self>, Vec<Status>) {
-        let (mut stored, lanes) = (vec![C::Law::BLANK; items.count], self.profile.lanes);
+        let (mut stored, lanes) = (parallel::filled(C::Law::BLANK, items.count), self.profile.lanes);
         let job = parallel::job_size(lanes, self.profile.decoding[usize::from(layout.compressed)]);
         let status = parallel::map(stored.chunks_mut(job).enumerate(), |(part, stored)| {
             let mut status = Vec::with_capacity(stored.len());

@@ -5,6 +5,7 @@
 
 use super::{Source, Table};
 use crate::curve::Addition;
+use std::hint::select_unpredictable;
 use std::mem::replace;
 
 #[derive(Clone, Copy, Default)]
@@ -21,10 +22,12 @@ pub(crate) struct Sums<'a> {
     batch: u32,
     batch_size: usize,
     source: Source,
-    copies: Vec<Addition>,
-    additions: Vec<Addition>,
-    waiting: Vec<Addition>,
+    queues: [Vec<Addition>; 3],
 }
+
+const COPIES: usize = 0;
+const ADDITIONS: usize = 1;
+const WAITING: usize = 2;
 
 /// The additions that share an inversion: fewer in a small table, where most would collide.
 pub(super) fn batch_size(slots: usize) -> usize {
@@ -39,9 +42,7 @@ impl<'a> Sums<'a> {
             batch: 1,
             batch_size: batch_size(slots),
             source: Source::Elements,
-            copies: Vec::new(),
-            additions: Vec::new(),
-            waiting: Vec::new(),
+            queues: Default::default(),
         }
     }
 
@@ -96,35 +97,37 @@ impl<'a> Sums<'a> {
         }
     }
 
-    /// Returns the length of the queue that took it.
+    /// Returns the length of the queue that took it. Slots are random, so a branch here would often be mispredicted.
     #[inline(always)]
     fn place(&mut self, addition: Addition) -> usize {
         let slot = &mut self.slots[addition.slot as usize];
-        let (queue, negate) = if !slot.filled {
-            (slot.filled, slot.negated) = (true, addition.negate);
-            (&mut self.copies, false)
-        } else if slot.batch == self.batch {
-            (&mut self.waiting, addition.negate)
-        } else {
-            slot.batch = self.batch;
-            (&mut self.additions, addition.negate ^ slot.negated)
+        let Slot { batch, filled, negated } = *slot;
+        let waits = filled & (batch == self.batch);
+        *slot = Slot {
+            batch: select_unpredictable(filled, self.batch, batch),
+            filled: true,
+            negated: select_unpredictable(filled, negated, addition.negate),
         };
-        queue.push(Addition { negate, ..addition });
+        let queue =
+            &mut self.queues[select_unpredictable(waits, WAITING, select_unpredictable(filled, ADDITIONS, COPIES))];
+        // One that waits keeps its own sign, since the slot's may change first.
+        queue.push(Addition { negate: addition.negate ^ (slot.negated & !waits), ..addition });
         queue.len()
     }
 
     #[inline(never)]
     fn run_batch(&mut self) {
-        self.table.copy(self.source, &self.copies);
-        self.copies.clear();
-        if !self.additions.is_empty() {
+        let [copies, additions, _] = &mut self.queues;
+        self.table.copy(self.source, copies);
+        copies.clear();
+        if !additions.is_empty() {
             let mut cancelled = Vec::new();
-            self.table.add(self.source, &self.additions, &mut cancelled);
-            self.additions.clear();
+            self.table.add(self.source, additions, &mut cancelled);
+            additions.clear();
             cancelled.into_iter().for_each(|slot| self.slots[slot as usize].filled = false);
         }
         self.batch += 1;
-        let waiting = replace(&mut self.waiting, Vec::with_capacity(self.batch_size));
+        let waiting = replace(&mut self.queues[WAITING], Vec::with_capacity(self.batch_size));
         for addition in waiting {
             self.place(addition);
         }
@@ -132,7 +135,7 @@ impl<'a> Sums<'a> {
 
     /// An addition waits only behind one that is queued, so nothing waits once the queues are empty.
     fn drain(&mut self) {
-        while !(self.copies.is_empty() && self.additions.is_empty()) {
+        while !(self.queues[COPIES].is_empty() && self.queues[ADDITIONS].is_empty()) {
             self.run_batch();
         }
     }
