@@ -77,7 +77,7 @@ pub fn measure(write: bool) -> Result<String> {
         let exact =
             validating(validator().method(Method::Endomorphism), if count <= 256 { exact_sample } else { &clean }, &[]);
         let sides = [validating(validator(), &points, &places), validating(validator(), &clean, &[]), exact];
-        (count, best(if count <= 256 { 5 } else { 1 }, sides))
+        (count, best(if count <= 256 { 5 } else { 3 }, sides))
     });
     for (count, [time, clean, _]) in sweep {
         if let Some(target) = [(1, "≤ 3× / 1.8×"), (64, "≤ 5× / 3×")].iter().find(|(at, _)| *at == count) {
@@ -105,7 +105,7 @@ pub fn measure(write: bool) -> Result<String> {
     table.row(format!("All points equal; in ± pairs, against distinct points | {equal}×; {opposite}× | ≤ 2× / 1.3×"));
 
     let (mut threads, mut processes) = (f64::MAX, f64::MAX);
-    for _ in 0..3 {
+    for _ in 0..10 {
         threads = threads.min(Worker::TwoThreads.spawn(1, &clean)?);
         processes = processes.min(Worker::OneThread.spawn(2, &clean)? / 2.0);
     }
