@@ -247,10 +247,6 @@ pub(crate) trait Field: Clone + Send + Sync + 'static {
             prime.import(&[integer(value.magnitude()); MAX_LANES])
         })
     }
-
-    fn splat(&self, cell: &Self::Cell) -> Self::Elem {
-        self.gather(|_| cell)
-    }
 }
 
 /// A field of prime order.

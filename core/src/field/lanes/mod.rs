@@ -285,7 +285,8 @@ impl<const N: usize, const L: usize> Prime for Lanes<N, L> {
 
     #[inline(never)]
     fn export(&self, a: &Vector<L>) -> [BigInt<N>; MAX_LANES] {
-        let unit = self.splat(&Cell::from_words(&[1]));
+        let one = Cell::from_words(&[1]);
+        let unit = self.gather(|_| &one);
         self.raw_words(&self.mul(a, &unit)).map(|words| BigInt(words.0))
     }
 
