@@ -80,7 +80,9 @@ fn every_bucket_is_kept_and_is_the_naive_sum() {
 
 #[test]
 fn draws_are_refused_just_when_two_elements_share_every_bucket() {
-    for least_prime in [2, 3] {
+    // One thread and several sort the keys differently.
+    for (least_prime, threads) in [(2, 1), (2, 2), (3, 1), (3, 2)] {
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (condenser, mut seen) = (condenser(least_prime, 2, 5), HashSet::new());
         let is_accepted = |randomness: &mut Randomness| {
             let Some(draws) = condenser.draw(4, randomness) else { return false };
@@ -89,7 +91,7 @@ fn draws_are_refused_just_when_two_elements_share_every_bucket() {
             seen.extend(draws.concat());
             true
         };
-        assert_rate(4000, 24.0 * 23.0 * 22.0 / 25f64.powi(3), is_accepted);
+        threads.install(|| assert_rate(4000, 24.0 * 23.0 * 22.0 / 25f64.powi(3), is_accepted));
         assert_eq!(seen, (0..condenser.draws() as i32).collect());
     }
 }
