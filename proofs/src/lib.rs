@@ -1,0 +1,20 @@
+//! Verifies batches of whole proofs, and names every bad one.
+//!
+//! A verifier takes a list of items as bytes and returns a [`Report`]. An item that is malformed or false is a verdict
+//! in that report; an [`Error`] means that the call could not be answered.
+//!
+//! # Guarantees and limits
+//!
+//! - A good item is never reported invalid. A bad one is reported valid with probability at most 2^-128 by default,
+//!   over randomness that each call draws from the operating system.
+//! - An item's verdict never depends on the other items of the call.
+//! - Everything runs in **variable time**. Pass public data only.
+//! - Calls block, and spread their work over the current [rayon](https://docs.rs/rayon) pool.
+
+#[allow(dead_code)]
+mod report;
+#[allow(dead_code)]
+mod scalar;
+
+pub use pointgate_core::{Backend, Error, Reason};
+pub use report::{Invalid, Report, Warning};

@@ -1,0 +1,4 @@
+//! Every scheme, through the public interface.
+
+#[allow(dead_code)]
+mod support;
