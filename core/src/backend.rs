@@ -141,11 +141,16 @@ impl Cpu {
         let p = &record.p();
         match p.bits().div_ceil(64) {
             4 => with_field!(self, p, 4, 5, |prime| work.run(prime)),
+            #[cfg(not(few_curves))]
             5 => with_field!(self, p, 5, 7, |prime| work.run(prime)),
             6 => with_field!(self, p, 6, 8, |prime| work.run(prime)),
+            #[cfg(not(few_curves))]
             7 => with_field!(self, p, 7, 9, |prime| work.run(prime)),
+            #[cfg(not(few_curves))]
             8 => with_field!(self, p, 8, 10, |prime| work.run(prime)),
+            #[cfg(not(few_curves))]
             9 => with_field!(self, p, 9, 12, |prime| work.run(prime)),
+            #[cfg(not(few_curves))]
             11 => with_field!(self, p, 11, 14, |prime| work.run(prime)),
             words => unreachable!("no record has a modulus of {words} words"),
         }
@@ -153,12 +158,13 @@ impl Cpu {
 
     pub fn on_tower<W: OnTower>(self, record: &Record, pairing: &Pairing, work: W) -> W::Output {
         type Sextic<const D: usize, P> = Extension<Extension<P, D>, 3>;
+        #[cfg(not(few_curves))]
         type Quadratic<const D: usize, P> = Extension<P, D>;
         let (p, beta) = (&record.p(), Small::integer(pairing.non_residue));
         macro_rules! towers {
-            ($($words:literal, $limbs:literal: $half:ident<$degree:literal>;)*) => {
+            ($($(#[$gate:meta])? $words:literal, $limbs:literal: $half:ident<$degree:literal>;)*) => {
                 match (p.bits().div_ceil(64), pairing.degree) {
-                    $(($words, $degree) => with_field!(self, p, $words, $limbs, |prime| {
+                    $($(#[$gate])? ($words, $degree) => with_field!(self, p, $words, $limbs, |prime| {
                         fn run<P: Prime, W: OnTower>(work: W, prime: P, beta: Small) -> W::Output {
                             work.run::<$half<$degree, P>>(Extension::new(prime, beta))
                         }
@@ -171,9 +177,13 @@ impl Cpu {
         towers! {
             4, 5: Sextic<2>;
             6, 8: Sextic<2>;
+            #[cfg(not(few_curves))]
             7, 9: Sextic<2>;
+            #[cfg(not(few_curves))]
             11, 14: Sextic<3>;
+            #[cfg(not(few_curves))]
             8, 10: Quadratic<5>;
+            #[cfg(not(few_curves))]
             6, 8: Quadratic<7>;
         }
     }

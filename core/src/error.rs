@@ -42,17 +42,19 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn bad_option(option: &'static str, message: String) -> Self {
+    /// An option's value is refused, for the cause in `message`.
+    pub fn bad_option(option: &'static str, message: String) -> Self {
         Self::BadOption { option, message, accepted: Vec::new() }
     }
 
     /// `cause`, followed by the values that would do.
-    pub(crate) fn not_among(option: &'static str, cause: impl Display, accepted: &[impl Display]) -> Self {
+    pub fn not_among(option: &'static str, cause: impl Display, accepted: &[impl Display]) -> Self {
         let accepted: Vec<String> = accepted.iter().map(ToString::to_string).collect();
         Self::BadOption { option, message: format!("{cause}; accepted: {}", accepted.join(", ")), accepted }
     }
 
-    pub(crate) fn unknown_name(option: &'static str, given: &str, accepted: &[impl Display]) -> Self {
+    /// `given` is none of the `accepted` names. The message quotes its start, escaped.
+    pub fn unknown_name(option: &'static str, given: &str, accepted: &[impl Display]) -> Self {
         const QUOTED_CHARACTERS: usize = 64;
         let quoted: String = given.chars().take(QUOTED_CHARACTERS).collect();
         Self::not_among(option, format_args!("unknown {option} {quoted:?}"), accepted)

@@ -154,6 +154,18 @@ names! {
         Identity = "identity",
         /// The points are valid and their product of pairings is not 1.
         EquationFalse = "equation_false",
+        /// A scalar of r or more.
+        ScalarOutOfRange = "scalar_out_of_range",
+        /// A list with too few or too many entries.
+        BadCount = "bad_count",
+        /// An index outside its range.
+        BadIndex = "bad_index",
+        /// The container of a transaction or a proof is malformed.
+        BadEncoding = "bad_encoding",
+        /// A hash or root that the item states is not that of its contents.
+        HashMismatch = "hash_mismatch",
+        /// Well formed, but refused by a rule of the scheme.
+        NotAllowed = "not_allowed",
     }
 }
 
