@@ -15,6 +15,8 @@
 mod report;
 #[allow(dead_code)]
 mod scalar;
+mod verifier;
 
 pub use pointgate_core::{Backend, Error, Reason};
 pub use report::{Invalid, Report, Warning};
+pub use verifier::Verifier;

@@ -6,9 +6,6 @@ use pointgate_core::Reason;
 /// The width of a scalar on every curve that has a scheme here.
 pub(crate) const SCALAR_BYTES: usize = 32;
 
-const OUT_OF_RANGE: Reason = Reason::CoordinateOutOfRange;
-const NOT_A_NUMBER: Reason = Reason::BadHex;
-
 pub(crate) fn from_big_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reason> {
     let mut reversed: [u8; SCALAR_BYTES] = bytes.try_into().map_err(|_| Reason::BadLength)?;
     reversed.reverse();
@@ -24,7 +21,7 @@ pub(crate) fn from_little_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reaso
     for (limb, limb_bytes) in integer.as_mut().iter_mut().zip(bytes.as_chunks().0) {
         *limb = u64::from_le_bytes(*limb_bytes);
     }
-    F::from_bigint(integer).ok_or(OUT_OF_RANGE)
+    F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange)
 }
 
 /// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not.
@@ -34,7 +31,7 @@ pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
         None => (text, 10),
     };
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
-        return Err(NOT_A_NUMBER);
+        return Err(Reason::BadEncoding);
     }
     let mut integer = F::BigInt::default();
     for digit in digits.chars().filter_map(|digit| digit.to_digit(radix)) {
@@ -45,10 +42,10 @@ pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
             carry >>= u64::BITS;
         }
         if carry != 0 {
-            return Err(OUT_OF_RANGE);
+            return Err(Reason::ScalarOutOfRange);
         }
     }
-    F::from_bigint(integer).ok_or(OUT_OF_RANGE)
+    F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange)
 }
 
 #[cfg(test)]
@@ -62,7 +59,7 @@ mod tests {
     #[test]
     fn bytes_are_read_up_to_r_and_no_further() {
         let mut bytes = const_hex::decode(R_HEX).unwrap();
-        assert_eq!(from_big_endian::<Fr>(&bytes), Err(OUT_OF_RANGE));
+        assert_eq!(from_big_endian::<Fr>(&bytes), Err(Reason::ScalarOutOfRange));
         bytes[31] = 0;
         assert_eq!(from_big_endian(&bytes), Ok(-Fr::from(1)));
         assert_eq!(from_big_endian::<Fr>(&bytes[1..]), Err(Reason::BadLength));
@@ -78,10 +75,10 @@ mod tests {
         assert_eq!(from_text("0X00fF"), Ok(Fr::from(255)));
         let wraps_to_one = format!("0x1{:064x}", 1);
         for text in [R_DECIMAL, &format!("0x{R_HEX}"), &wraps_to_one] {
-            assert_eq!(from_text::<Fr>(text), Err(OUT_OF_RANGE), "{text}");
+            assert_eq!(from_text::<Fr>(text), Err(Reason::ScalarOutOfRange), "{text}");
         }
         for text in ["", "0x", "-1", "+1", " 1", "1_0", "ff", "1.0"] {
-            assert_eq!(from_text::<Fr>(text), Err(NOT_A_NUMBER), "{text}");
+            assert_eq!(from_text::<Fr>(text), Err(Reason::BadEncoding), "{text}");
         }
     }
 }
