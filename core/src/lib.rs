@@ -44,6 +44,7 @@ mod curve;
 mod encoding;
 mod error;
 mod field;
+mod hash;
 #[cfg(feature = "measure")]
 #[doc(hidden)]
 pub mod measure;
@@ -58,6 +59,7 @@ mod report;
 pub use api::ArkworksPoint;
 pub use api::{Arithmetic, Equation, PairingChecker, Validator};
 pub use error::Error;
+pub use hash::expand_message_xmd;
 pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};
 #[cfg(feature = "measure")]
 #[doc(hidden)]

@@ -3,37 +3,17 @@
 use crate::curve::{Affine, Weierstrass};
 use crate::encoding::PointCodec;
 use crate::field::{Exponent, Field, Prime, Small, SquareRoots};
+use crate::hash::Expander;
 use ark_ff::BigInteger;
 use num_bigint::{BigInt, BigUint, Sign};
-use sha2::{Digest, Sha256};
 
 const SECURITY_BITS: u64 = 128;
-const DIGEST_BYTES: usize = 32;
-const BLOCK_BYTES: usize = 64;
-
-fn sha256(parts: &[&[u8]]) -> [u8; DIGEST_BYTES] {
-    parts.iter().fold(Sha256::new(), |hash, part| hash.chain_update(part)).finalize().into()
-}
-
-/// §5.3.1 and §5.3.3, for at most 255 digests.
-fn expand_message(message: &[u8], dst: &[u8], length: usize) -> Vec<u8> {
-    let mut tag = if dst.len() > 255 { sha256(&[b"H2C-OVERSIZE-DST-", dst]).to_vec() } else { dst.to_vec() };
-    tag.push(tag.len() as u8);
-    let first = sha256(&[&[0; BLOCK_BYTES], message, &(length as u16).to_be_bytes(), &[0], &tag]);
-    let (mut bytes, mut digest) = (Vec::new(), [0; DIGEST_BYTES]);
-    for counter in 1..=length.div_ceil(DIGEST_BYTES) as u8 {
-        digest.iter_mut().zip(first).for_each(|(byte, mask)| *byte ^= mask);
-        digest = sha256(&[&digest, &[counter], &tag]);
-        bytes.extend(digest);
-    }
-    bytes.truncate(length);
-    bytes
-}
 
 /// §5.2: `count` coefficients, not yet reduced.
 pub(super) fn hash_to_field(message: &[u8], dst: &[u8], p: &BigUint, count: usize) -> Vec<BigInt> {
     let width = (p.bits() + SECURITY_BITS).div_ceil(8) as usize;
-    let bytes = expand_message(message, dst, count * width);
+    let mut bytes = vec![0; count * width];
+    Expander::new(dst).fill(message, &mut bytes);
     bytes.chunks(width).map(|bytes| BigInt::from_bytes_be(Sign::Plus, bytes)).collect()
 }
 
