@@ -29,11 +29,7 @@ impl Curve {
 
     /// The encoding used when none is named.
     pub fn default_encoding(self, group: Group) -> Encoding {
-        match (self, group) {
-            (Self::Bls12_381, Group::G1 | Group::G2) => Encoding::Zcash,
-            (Self::Bn254, Group::G1 | Group::G2) => Encoding::Evm,
-            _ => Encoding::Raw,
-        }
+        if self.record().points(group).is_some() { self.record().encodings.default } else { Encoding::Raw }
     }
 
     /// The bytes of one element, or `None` if the group or the encoding is not offered.
@@ -48,11 +44,7 @@ impl Curve {
 
     /// The ways to compute a pairing; none if the curve has no G2.
     pub fn pairing_algorithms(self) -> &'static [PairingAlgorithm] {
-        match self {
-            Self::Bls12_381 | Self::Kss18_676 => PairingAlgorithm::ALL,
-            _ if self.record().pairing.is_some() => &[PairingAlgorithm::Miller],
-            _ => &[],
-        }
+        self.record().pairing.as_ref().map_or(&[], |pairing| pairing.algorithms)
     }
 
     /// The field's prime p, big-endian with no leading zero byte.

@@ -45,15 +45,19 @@ impl<F: Field> Weierstrass<F> {
         pending: &mut [Pending<F>],
         cancelled: &mut Vec<u32>,
     ) -> F::Elem {
-        let (f, mut upcoming) = (&self.field, additions.get(MAX_LANES..).unwrap_or_default().chunks(F::LANES));
-        let (sources, mut product) = (inputs.unwrap_or(table), f.one());
+        let f = &self.field;
+        let mut upcoming = additions.get(MAX_LANES..).unwrap_or_default().chunks(F::LANES);
+        let sources = inputs.unwrap_or(table);
+        let mut product = f.one();
         for (block, Pending { left, right_x, run, numerator }) in additions.chunks(F::LANES).zip(pending) {
             for addition in upcoming.next().unwrap_or_default() {
                 prefetch(table, addition.slot as usize);
                 prefetch(sources, addition.source as usize);
             }
-            let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
-            (left.x, *right_x) = (self.coordinate(&own, 0), self.coordinate(&other, 0));
+            let (live, negated) = block_masks(block);
+            let [own, other] = operands::<F, _>(table, inputs, block);
+            left.x = self.coordinate(&own, 0);
+            *right_x = self.coordinate(&other, 0);
             *run = f.sub(right_x, &left.x);
             left.y = self.coordinate(&own, 1);
             let mut rise = f.sub_from_signed(negated, &self.coordinate(&other, 1), &left.y);
@@ -94,7 +98,8 @@ impl<F: Field> Weierstrass<F> {
             if let Some(next) = pending.get(i + 1) {
                 square = f.square(&next.numerator);
             }
-            let (live, rise) = (block_masks(block).0, f.mul(slope, &drop));
+            let live = block_masks(block).0;
+            let rise = f.mul(slope, &drop);
             f.scatter(&x, live, table, |table, lane| &mut table[block[lane].slot as usize][0]);
             f.scatter(&f.sub(&rise, &left.y), live, table, |table, lane| &mut table[block[lane].slot as usize][1]);
         }
@@ -132,7 +137,8 @@ impl<F: Field> Summable for Weierstrass<F> {
         pending: &mut Vec<Pending<F>>,
         cancelled: &mut Vec<u32>,
     ) {
-        let (f, zero) = (&self.field, self.field.zero());
+        let f = &self.field;
+        let zero = self.field.zero();
         let blocks = additions.len().div_ceil(F::LANES);
         if pending.len() < blocks {
             pending.resize(

@@ -12,14 +12,17 @@ pub(crate) type Compressed<H> = [TwistElem<H>; 4];
 
 impl<H: HalfField> Cyclotomic<H> {
     pub fn compress(&self, [even, odd]: &[H::Elem; 2]) -> Compressed<H> {
-        let (even, odd) = (H::parts(even), H::parts(odd));
+        let even = H::parts(even);
+        let odd = H::parts(odd);
         [odd[0], even[2], even[1], odd[2]]
     }
 
     #[inline(never)]
     pub fn square_compressed(&self, [g2, g3, g4, g5]: &mut Compressed<H>) {
-        let (q, xi) = (self.field.base().twist(), self.xi);
-        let (low, high) = (square_pair(q, xi, g2, g3), square_pair(q, xi, g4, g5));
+        let q = self.field.base().twist();
+        let xi = self.xi;
+        let low = square_pair(q, xi, g2, g3);
+        let high = square_pair(q, xi, g4, g5);
         *g2 = plus(q, &q.scale(&high[1], xi), g2);
         *g3 = minus(q, &high[0], g3);
         *g4 = minus(q, &low[0], g4);
@@ -32,8 +35,10 @@ impl<H: HalfField> Cyclotomic<H> {
     /// element 1: its denominator stays zero through `invert_all`, and so g₁ = 0, rightly.
     #[inline(never)]
     pub fn decompress(&self, elements: &[Compressed<H>]) -> Vec<[H::Elem; 2]> {
-        let (q, xi) = (self.field.base().twist(), self.xi);
-        let (mut numerators, mut denominators) = (Vec::new(), Vec::new());
+        let q = self.field.base().twist();
+        let xi = self.xi;
+        let mut numerators = Vec::new();
+        let mut denominators = Vec::new();
         for [g2, g3, g4, g5] in elements {
             let mut numerator = q.add_scaled(&minus(q, &q.square(g4), g3), &q.square(g5), xi);
             let mut denominator = q.scale(g2, Small::integer(4));

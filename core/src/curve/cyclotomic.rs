@@ -59,8 +59,10 @@ impl<Q: Field> HalfField for Extension<Q, 3> {
 
     /// Granger and Scott: three squarings in Fq(w³).
     fn cyclotomic_square(&self, [even, odd]: &[[Q::Elem; 3]; 2]) -> [[Q::Elem; 3]; 2] {
-        let (q, xi) = (self.base(), self.non_residue());
-        let (first, second) = (square_pair(q, xi, &even[0], &odd[1]), square_pair(q, xi, &odd[0], &even[2]));
+        let q = self.base();
+        let xi = self.non_residue();
+        let first = square_pair(q, xi, &even[0], &odd[1]);
+        let second = square_pair(q, xi, &odd[0], &even[2]);
         let third = square_pair(q, xi, &even[1], &odd[2]);
         [
             [minus(q, &first[0], &even[0]), minus(q, &second[0], &even[1]), minus(q, &third[0], &even[2])],
@@ -72,7 +74,8 @@ impl<Q: Field> HalfField for Extension<Q, 3> {
 /// (a + b·w³)², with two reductions.
 #[inline(never)]
 pub(super) fn square_pair<Q: Field>(q: &Q, xi: Small, a: &Q::Elem, b: &Q::Elem) -> [Q::Elem; 2] {
-    let (a_squared, b_squared) = (q.square_wide(a), q.square_wide(b));
+    let a_squared = q.square_wide(a);
+    let b_squared = q.square_wide(b);
     [
         q.reduce(&q.add_scaled_wide(&a_squared, &b_squared, xi)),
         q.reduce(&q.sub_wide(&q.square_wide(&q.add(a, b)), &q.add_wide(&a_squared, &b_squared))),
@@ -148,7 +151,8 @@ impl<H: HalfField> Cyclotomic<H> {
     /// a^(p^power), for any element of the field.
     #[inline(never)]
     pub fn frobenius(&self, a: &[H::Elem; 2], power: usize) -> [H::Elem; 2] {
-        let (twist, factors) = (self.field.base().twist(), &self.frobenius[power % Self::EMBEDDING_DEGREE]);
+        let twist = self.field.base().twist();
+        let factors = &self.frobenius[power % Self::EMBEDDING_DEGREE];
         Degree::<2>::each(|parity| {
             H::from_parts(|i| factors[2 * i + parity].times(twist, &twist.conjugate(&H::parts(&a[parity])[i], power)))
         })
@@ -156,7 +160,8 @@ impl<H: HalfField> Cyclotomic<H> {
 
     /// The lanes that are not zero and satisfy a^Φ_k(p) = 1. Zero would satisfy the equation as it is arranged here.
     pub fn contains(&self, a: &[H::Elem; 2]) -> Mask {
-        let (f, k) = (&self.field, Self::EMBEDDING_DEGREE);
+        let f = &self.field;
+        let k = Self::EMBEDDING_DEGREE;
         // Φ_k(p) = (1 + p^(2s) + … + p^(2ns)) − p^s·(1 + p^(2s) + … + p^(2(n−1)s)).
         let (s, n) = if H::TWIST_DEGREE == 6 { (k / 6, 1) } else { (1, k / 4) };
         let shorter = (1..n).fold(*a, |product, i| f.mul(&product, &self.frobenius(a, 2 * i * s)));

@@ -13,7 +13,8 @@ pub(crate) struct Digits {
 impl Digits {
     /// The non-adjacent form.
     pub fn non_adjacent(value: &BigInt) -> Self {
-        let (once, thrice) = (value.magnitude(), value.magnitude() * 3u32);
+        let once = value.magnitude();
+        let thrice = value.magnitude() * 3u32;
         let tail = (1..thrice.bits().saturating_sub(1)).rev().map(|i| i8::from(thrice.bit(i)) - i8::from(once.bit(i)));
         Self { negative: value.sign() == Sign::Minus, tail: tail.collect() }
     }

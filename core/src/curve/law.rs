@@ -113,7 +113,8 @@ pub(super) fn operands<'a, F: Field, T>(
     let sources = inputs.unwrap_or(table);
     let mut operands = [[&table[block[0].slot as usize]; MAX_LANES], [&sources[block[0].source as usize]; MAX_LANES]];
     for (lane, addition) in block.iter().enumerate().take(F::LANES).skip(1) {
-        (operands[0][lane], operands[1][lane]) = (&table[addition.slot as usize], &sources[addition.source as usize]);
+        operands[0][lane] = &table[addition.slot as usize];
+        operands[1][lane] = &sources[addition.source as usize];
     }
     operands
 }
@@ -127,7 +128,8 @@ pub(super) fn multiply_all<F: Field>(
     invert_where: impl Fn(Mask, &mut F::Elem),
 ) {
     for block in additions.chunks(F::LANES) {
-        let ((live, negated), [own, other]) = (block_masks(block), operands::<F, _>(table, inputs, block));
+        let (live, negated) = block_masks(block);
+        let [own, other] = operands::<F, _>(table, inputs, block);
         let mut factor = field.gather(|lane| other[lane]);
         invert_where(negated, &mut factor);
         let product = field.mul(&field.gather(|lane| own[lane]), &factor);

@@ -55,7 +55,8 @@ impl<'a, F: Field> Net<'a, F> {
     /// Moves the centre from i to 2i + `digit`. Returns the columns of i−2 … i+2, which a second vector needs.
     #[inline(never)]
     pub fn step(&mut self, digit: i8) -> &[Column<F>] {
-        let (f, terms) = (self.field, &mut self.terms);
+        let f = self.field;
+        let terms = &mut self.terms;
         self.columns.clear();
         for j in 1..6 {
             self.columns.push(Column::new(f, &f.square(&terms[j]), &f.mul(&terms[j - 1], &terms[j + 1])));
@@ -71,7 +72,8 @@ impl<'a, F: Field> Net<'a, F> {
         if digit != 0 {
             // The recurrence gives W(2i ± 4) only times W(2i), so the other terms take that factor too.
             let outward = |distance: isize| (3 + (distance - 1) * isize::from(digit)) as usize;
-            let (outer, middle) = (f.mul(&terms[outward(3)], &terms[outward(1)]), f.square(&terms[outward(2)]));
+            let outer = f.mul(&terms[outward(3)], &terms[outward(1)]);
+            let middle = f.square(&terms[outward(2)]);
             let factor = terms[outward(0)];
             for distance in -2..4 {
                 terms[outward(distance)] = f.mul(&terms[outward(distance)], &factor);
@@ -84,7 +86,8 @@ impl<'a, F: Field> Net<'a, F> {
     /// The centre times the point.
     #[inline(never)]
     pub fn multiple(&self) -> Jacobian<F> {
-        let (f, [_, second_before, before, centre, after, second_after, _]) = (self.field, &self.terms);
+        let f = self.field;
+        let [_, second_before, before, centre, after, second_after, _] = &self.terms;
         let y = f.cross(&f.square(before), second_after, &f.square(after), second_before);
         Jacobian {
             x: f.cross(&self.x, &f.square(centre), before, after),

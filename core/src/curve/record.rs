@@ -1,11 +1,16 @@
 //! What there is to know about a curve. Large numbers are hexadecimal; polynomials are in the seed z.
 
-use crate::Group;
+use super::chain::Chain;
+use super::polynomial::{InSeed, Polynomial};
 use crate::field::Small;
+use crate::{Encoding, Group, PairingAlgorithm};
 use num_bigint::{BigInt, BigUint};
 
 /// Stands for any prime from 2^28 up: a lower bound is all that a batch needs.
 pub(crate) const LARGE: u32 = 1 << 28;
+
+/// The relation of a curve that has no endomorphism.
+pub(crate) const NO_RELATION: InSeed<Vec<Polynomial>> = |_| Vec::new();
 
 /// E: y² = x³ + ax + b over Fp, with a subgroup of prime order r.
 pub(crate) struct Record {
@@ -17,6 +22,7 @@ pub(crate) struct Record {
     pub b: &'static str,
     /// W of the automorphism τ: (Wx, y) where a = 0, and (−x, Wy) where b = 0.
     pub root_of_unity: &'static str,
+    pub encodings: Encodings,
     pub g1: Points,
     pub pairing: Option<Pairing>,
     /// Present where E(Fp) has the torsion that the Tate test needs.
@@ -40,6 +46,36 @@ pub(crate) enum Family {
     Nist,
 }
 
+/// The encodings of points.
+pub(crate) struct Encodings {
+    pub default: Encoding,
+    /// Those beyond `raw` and SEC1. GT has the ones of gnark and arkworks.
+    pub further: &'static [(Encoding, Format)],
+}
+
+impl Encodings {
+    pub const BASIC: Self = Self { default: Encoding::Raw, further: &[] };
+}
+
+/// What an encoding's name means on one curve: libraries change their format with the spare bits of p.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Raw,
+    Sec1,
+    /// Three flags, big-endian.
+    Zcash,
+    /// Two flags, big-endian.
+    GnarkBn,
+    /// Two flags, little-endian.
+    Arkworks,
+    /// The highest coefficient first.
+    Eip197,
+    /// Each coefficient padded to 64 bytes.
+    Eip2537,
+    /// Montgomery form, little-endian.
+    Snarkjs,
+}
+
 /// G1 or G2.
 pub(crate) struct Points {
     /// In the `raw` encoding.
@@ -53,9 +89,9 @@ pub(crate) struct Points {
 /// An endomorphism of the curve.
 pub(crate) enum Factor {
     /// Multiplication by a polynomial over a divisor of its value.
-    Integer(&'static str, u32),
+    Integer(InSeed, u32),
     /// Σ c_i·Ψ^i, as in [`Membership::relation`]. On a quadratic twist ψ is ± a power of Ψ.
-    Map(&'static [&'static str]),
+    Map(InSeed<Vec<Polynomial>>),
 }
 
 pub(crate) struct Membership {
@@ -63,7 +99,7 @@ pub(crate) struct Membership {
     pub least_prime: Option<u32>,
     /// The c_i such that Σ c_i·Ψ^i vanishes on the subgroup and nowhere else. Ψ is τ in G1, the p-th power in GT, and
     /// in G2 the twisted Frobenius map ψ, or τψ on a quadratic twist.
-    pub relation: &'static [&'static str],
+    pub relation: InSeed<Vec<Polynomial>>,
 }
 
 /// The tower Fq = Fp(u) with u^degree = non_residue, and Fq(w) with w^6 = ξ or, for degrees above 3, w² = ξ.
@@ -74,6 +110,37 @@ pub(crate) struct Pairing {
     pub twist: Twist,
     pub g2: Points,
     pub gt: Membership,
+    pub formula: Formula,
+    pub algorithms: &'static [PairingAlgorithm],
+}
+
+/// The optimal ate pairing: its Miller loop and the hard part of its final exponentiation.
+pub(crate) struct Formula {
+    /// The Miller function's index.
+    pub length: InSeed,
+    /// On a sextic twist: the lines that follow the loop.
+    pub closing: &'static [Closing],
+    /// On a quadratic twist: the n of f_z(P)^(z·pⁿ) · f_z(τ̂P).
+    pub twisting: usize,
+    /// On a quadratic twist with a = 0: the m of the further factor f_z(P) · (y_P − y_Q)^(p^m).
+    pub level_line: Option<usize>,
+    /// Raises f to s·Φ_k(p)/r, for the s that [`PairingChecker::product`](crate::PairingChecker::product) lists.
+    pub hard_part: Chain,
+}
+
+/// A line at the running point T, which the loop leaves at [length]Q.
+pub(crate) enum Closing {
+    /// Through T and ψⁿ(Q).
+    Add(usize),
+    /// Through T and −ψⁿ(Q).
+    Subtract(usize),
+    /// Starts again, with the tangent at ψⁿ(Q).
+    Double(usize),
+}
+
+impl Formula {
+    /// A loop over the seed and nothing else. Each curve brings its own hard part.
+    pub const PLAIN: Self = Self { length: |z| z, closing: &[], twisting: 0, level_line: None, hard_part: |f| f };
 }
 
 /// How a point of the twist maps to E.
@@ -88,7 +155,7 @@ pub(crate) enum Twist {
 /// E(Fp) = Z/e₁ × Z/(e₂r) with e₂ = 3e₁.
 pub(crate) struct Torsion {
     /// ±e₂.
-    pub exponent: &'static str,
+    pub exponent: InSeed,
     /// P = [r](x, y) and τP generate the e₂-torsion. Most x give a P of order e₂, but not all of those are sound.
     pub x: u32,
 }

@@ -1,6 +1,7 @@
 //! Endomorphisms of the form Σ c_i(z)·Ψ^i, evaluated by Horner's rule in the seed z.
 
-use super::{Digits, Law, Polynomial};
+use super::polynomial::{InSeed, Polynomial};
+use super::{Digits, Law};
 use num_bigint::BigInt;
 
 /// Beyond this, a coefficient is multiplied out and not added term by term.
@@ -15,11 +16,11 @@ pub(crate) struct Relation {
 
 impl Relation {
     /// `coefficients` are polynomials in one variable, not all zero.
-    pub fn new(coefficients: &[&str], seed: &BigInt) -> Self {
-        let polynomials: Vec<_> = coefficients.iter().map(|text| Polynomial::parse(text)).collect();
+    pub fn new(coefficients: InSeed<Vec<Polynomial>>, seed: &BigInt) -> Self {
+        let polynomials = coefficients(Polynomial::SEED);
         let mut rows = Vec::new();
         for (image, polynomial) in polynomials.iter().enumerate() {
-            for &(coefficient, power) in &polynomial.terms {
+            for (coefficient, power) in polynomial.terms() {
                 rows.resize(rows.len().max(power + 1), Vec::new());
                 rows[power].push((coefficient, image));
             }
@@ -45,8 +46,8 @@ impl Relation {
             sum = sum.map(|sum| law.times(&sum, &self.seed));
             for &(coefficient, power) in row {
                 let image = images[power].get_or_insert_with(|| law.endomorphism(base, power));
-                let (term, count) =
-                    (if coefficient < 0 { &law.negate(image) } else { image }, coefficient.unsigned_abs());
+                let term = if coefficient < 0 { &law.negate(image) } else { image };
+                let count = coefficient.unsigned_abs();
                 if count > LARGEST_REPEATED {
                     let multiple = law.times(&law.lift(term), &Digits::new(&count.into()));
                     sum = Some(sum.map_or(multiple, |sum| law.add(&sum, &multiple)));

@@ -1,12 +1,13 @@
 //! The conditions on each record that soundness rests on, recomputed with plain integers.
 
 use super::record::{Family, hexadecimal};
-use super::{Digits, Polynomial, Record};
+use super::{Digits, Record, evaluate_all};
 use crate::{Curve, Group};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 pub fn facts(curve: Curve) -> Value {
     let path = format!("{}/tests/data/curves/{curve}.json", env!("CARGO_MANIFEST_DIR"));
@@ -45,7 +46,8 @@ fn eigenvalue(record: &Record, facts: &Value, group: Group) -> BigInt {
 
 /// The trace of τψ on G2's curve. It is one of the traces of the twists of E, and its eigenvalue there tells which.
 fn twisted_trace(record: &Record, trace: &BigInt, eigenvalue: &BigInt) -> BigInt {
-    let (p, r) = (BigInt::from(record.p()), BigInt::from(record.r()));
+    let p = BigInt::from(record.p());
+    let r = BigInt::from(record.r());
     let discriminant: BigInt = 4 * &p - trace * trace;
     let candidates: Vec<BigInt> = if record.a == 0 {
         let f = BigInt::sqrt(&(discriminant / 3));
@@ -65,15 +67,17 @@ fn twisted_trace(record: &Record, trace: &BigInt, eigenvalue: &BigInt) -> BigInt
 #[test]
 fn each_relation_vanishes_on_the_subgroup_and_nowhere_else() {
     for (curve, group, record, facts) in groups() {
-        let (membership, order) = (record.membership(group).unwrap(), number(&facts[group.name()]["ambient_order"]));
-        let (p, r, trace) = (BigInt::from(record.p()), BigInt::from(record.r()), number(&facts["trace"]));
+        let membership = record.membership(group).unwrap();
+        let order = number(&facts[group.name()]["ambient_order"]);
+        let p = BigInt::from(record.p());
+        let r = BigInt::from(record.r());
+        let trace = number(&facts["trace"]);
         assert!(order.is_multiple_of(&r) && !order.is_multiple_of(&(&r * &r)));
         if membership.least_prime.is_none() {
             assert_eq!(order, r);
             continue;
         }
-        let c: Vec<BigInt> =
-            membership.relation.iter().map(|text| Polynomial::parse(text).at(&record.seed())).collect();
+        let c = evaluate_all(membership.relation, &record.seed());
         let (eigenvalue, degree) = match group {
             Group::G1 => {
                 (eigenvalue(record, &facts, group), degree(&c, &(-i32::from(record.a == 0)).into(), &BigInt::one()))
@@ -96,7 +100,7 @@ fn each_relation_vanishes_on_the_subgroup_and_nowhere_else() {
 
 #[test]
 fn records_match_the_independent_parameters() {
-    for (curve, group, record, facts) in groups() {
+    for (_, group, record, facts) in groups() {
         let own = &facts[group.name()];
         assert_eq!([record.p(), record.r()].map(BigInt::from), ["p", "r"].map(|key| number(&facts[key])));
         assert_eq!(record.coefficient_bytes(), facts["fp_bytes"]);
@@ -106,26 +110,83 @@ fn records_match_the_independent_parameters() {
                 (number(&own["cofactor"]), own["generator"]["raw"].as_str().unwrap())
             );
         }
-        if let Some(least_prime) = record.membership(group).unwrap().least_prime {
-            assert!(BigInt::from(least_prime) <= number(&own["smallest_prime_lower_bound"]), "{curve} {group}");
-            assert!((2..least_prime.min(20_000)).all(|divisor| !(number(&own["cofactor"]) % divisor).is_zero()));
+    }
+}
+
+/// Whether no prime below `bound` divides any of `numbers`: the product of those primes is prime to theirs.
+fn have_no_prime_below(bound: u32, numbers: &[BigInt]) -> bool {
+    let modulus: BigUint = numbers.iter().map(BigInt::magnitude).product();
+    let mut product = BigUint::from(if bound > 2 { 2u32 } else { 1 });
+    let mut run = BigUint::one();
+    // Bit i stands for the odd number 2i + 1.
+    let bits = bound as usize / 2;
+    let mut composite = vec![0u64; bits.div_ceil(64)];
+    for i in 1..bits {
+        if composite[i / 64] >> (i % 64) & 1 == 1 {
+            continue;
         }
+        let prime = 2 * i + 1;
+        let mut multiple = prime * prime / 2;
+        while multiple < bits {
+            composite[multiple / 64] |= 1 << (multiple % 64);
+            multiple += prime;
+        }
+        run *= prime;
+        if run.bits() > 2048 {
+            product = product * &run % &modulus;
+            run.set_one();
+        }
+    }
+    (product * run).gcd(&modulus).is_one()
+}
+
+#[test]
+fn the_sieve_finds_exactly_the_primes_below_its_bound() {
+    for prime in [2, 3, 13, 10_177, 859_267] {
+        let numbers = [BigInt::from(52_437_899), BigInt::from(prime)];
+        assert!(have_no_prime_below(prime, &numbers) && !have_no_prime_below(prime + 1, &numbers), "{prime}");
     }
 }
 
 #[test]
-fn a_prefilter_leaves_no_prime_below_the_one_it_claims() {
-    for (curve, record) in Curve::ALL.iter().map(|curve| (curve, curve.record())) {
-        let (Some(prefilter), g1) = (&record.prefilter, &facts(*curve)["g1"]) else { continue };
-        // E is Z/e₁ × Z/(e₂r), and a point in qE has lost one factor q from each. One cubic symbol needs 3 ∤ e₁.
-        assert!(!(number(&g1["e1"]) % 3u32).is_zero());
-        let left = prefilter.primes.iter().fold(number(&g1["e2"]), |left, prime| left / prime);
-        let primes = g1["factors"].as_array().unwrap().iter().map(|factor| number(&factor["prime"]));
-        assert!(
-            primes.filter(|prime| left.is_multiple_of(prime)).all(|prime| prime >= prefilter.least_prime_left.into()),
-            "{curve}"
-        );
-        assert!(prefilter.primes.iter().all(|prime| (number(&g1["e2"]) % prime).is_zero() && prime % 3 != 1));
+fn no_cofactor_has_a_prime_below_the_least_that_its_record_claims() {
+    let mut claims: BTreeMap<u32, Vec<BigInt>> = BTreeMap::new();
+    for (curve, group, record, facts) in groups() {
+        if let Some(least_prime) = record.membership(group).unwrap().least_prime {
+            let cofactor = number(&facts[group.name()]["ambient_order"]) / BigInt::from(record.r());
+            claims.entry(least_prime).or_default().push(cofactor);
+        }
+        if let (Group::G1, Some(prefilter)) = (group, &record.prefilter) {
+            // E is Z/e₁ × Z/(e₂r), and a point in qE has lost one factor q from each. One cubic symbol needs 3 ∤ e₁.
+            let e2 = number(&facts["g1"]["e2"]);
+            assert!(!(number(&facts["g1"]["e1"]) % 3u32).is_zero(), "{curve}");
+            assert!(prefilter.primes.iter().all(|prime| (&e2 % prime).is_zero() && prime % 3 != 1), "{curve}");
+            let left = prefilter.primes.iter().fold(e2, |left, prime| left / prime);
+            claims.entry(prefilter.least_prime_left).or_default().push(left);
+        }
+    }
+    for (least_prime, cofactors) in claims {
+        assert!(have_no_prime_below(least_prime, &cofactors), "one of {cofactors:x?} has a prime below {least_prime}");
+    }
+}
+
+/// The conditions of the proof in `docs/soundness.md`.
+#[test]
+fn the_x_only_test_of_g2_leaves_no_other_sign() {
+    let listed: Vec<_> = Curve::ALL.iter().filter(|curve| curve.record().x_only.contains(&Group::G2)).collect();
+    assert!(!listed.is_empty());
+    for &curve in listed {
+        let record = curve.record();
+        let pairing = record.pairing.as_ref().unwrap();
+        let z = record.seed();
+        let p = BigInt::from(record.p());
+        let r = BigInt::from(record.r());
+        let trace: BigInt = &p + 1 - hexadecimal(record.g1.cofactor) * &r;
+        let order = hexadecimal(pairing.g2.cofactor) * &r;
+        assert!(record.a == 0 && pairing.degree == 2 && order.is_odd(), "{curve}");
+        assert_eq!((&z * &z - &trace * &z + &p).gcd(&order), r, "{curve}: ψ = z");
+        assert_eq!((&z * &z + &trace * &z + &p).gcd(&order), BigInt::one(), "{curve}: ψ = −z");
+        assert!((&p - &z).is_multiple_of(&r), "{curve}: members pass");
     }
 }
 

@@ -58,7 +58,8 @@ fn automorphism<F: Field>(field: &F, record: &Record) -> [F::Elem; 2] {
 impl<P: Prime> Weierstrass<P> {
     /// The curve of G1.
     pub fn base(field: P, record: &Record) -> Self {
-        let (one, tau) = (field.one(), automorphism(&field, record));
+        let one = field.one();
+        let tau = automorphism(&field, record);
         Self::new(field, record, [one, one], tau)
     }
 }
@@ -122,7 +123,8 @@ impl<F: Field> Weierstrass<F> {
     /// (X·scale², Y·scale³).
     #[inline(never)]
     pub fn rescaled(&self, point: &Jacobian<F>, scale: &F::Elem) -> Affine<F> {
-        let (f, square) = (&self.field, self.field.square(scale));
+        let f = &self.field;
+        let square = self.field.square(scale);
         Affine { x: f.mul(&point.x, &square), y: f.mul(&point.y, &f.mul(&square, scale)) }
     }
 
@@ -140,17 +142,20 @@ impl<F: Field> Weierstrass<F> {
     /// does not need it, so that the CPU overlaps them.
     #[inline(never)]
     fn double_on(&self, a: Option<&F::Elem>, point: &mut Jacobian<F>, times: usize) {
-        let (f, Jacobian { x, y, z }) = (&self.field, point);
+        let f = &self.field;
+        let Jacobian { x, y, z } = point;
         f.inlined(
             #[inline(always)]
             || {
                 for _ in 0..times {
-                    let (xx, yy) = (f.square(x), f.square(y));
+                    let xx = f.square(x);
+                    let yy = f.square(y);
                     let slope = match a {
                         None => f.add(&xx, &f.half(&xx)),
                         Some(a) => f.add(&xx, &f.half(&f.add(&xx, &f.mul(a, &f.square_times(z, 2))))),
                     };
-                    let (scaled_x, slope_squared) = (f.mul(x, &yy), f.square(&slope));
+                    let scaled_x = f.mul(x, &yy);
+                    let slope_squared = f.square(&slope);
                     let fourth_power = f.square_wide(&yy);
                     *x = f.sub_both(&slope_squared, &scaled_x, &scaled_x);
                     let drop = f.sub(&scaled_x, x);
@@ -168,7 +173,8 @@ impl<F: Field> Weierstrass<F> {
         let run = f.sub(&f.mul(&right.x, &zz), &left.x);
         let rise = f.sub(&f.mul(&right.y, &f.mul(&zz, &left.z)), &left.y);
         let run_squared = f.square(&run);
-        let (run_cubed, scaled_x) = (f.mul(&run_squared, &run), f.mul(&run_squared, &left.x));
+        let run_cubed = f.mul(&run_squared, &run);
+        let scaled_x = f.mul(&run_squared, &left.x);
         let x = f.add_scaled(&f.sub(&f.square(&rise), &run_cubed), &scaled_x, Small::integer(-2));
         // Opposite points give Z = 0, rightly.
         let mut sum =
@@ -212,7 +218,8 @@ impl<F: Field> Law for Weierstrass<F> {
 
     #[inline(never)]
     fn endomorphism(&self, point: &Affine<F>, power: usize) -> Affine<F> {
-        let (f, [x, y]) = (&self.field, &self.endomorphisms[power]);
+        let f = &self.field;
+        let [x, y] = &self.endomorphisms[power];
         Affine { x: x.times(f, &f.conjugate(&point.x, power)), y: y.times(f, &f.conjugate(&point.y, power)) }
     }
 
@@ -240,10 +247,8 @@ impl<F: Field> Law for Weierstrass<F> {
         let opposite = self.negate(&base);
         let signed = if digits.negative { [&opposite, &base] } else { [&base, &opposite] };
         self.where_affine(&point.z, |a| {
-            let (double, add) = (
-                |sum: &mut _, times| self.double_on(a, sum, times),
-                |sum: &_, term: &_| self.add_affine_on(a, sum, term),
-            );
+            let double = |sum: &mut _, times| self.double_on(a, sum, times);
+            let add = |sum: &_, term: &_| self.add_affine_on(a, sum, term);
             double_and_add(self.lift(signed[0]), signed, digits, double, add)
         })
     }

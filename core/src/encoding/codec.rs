@@ -94,7 +94,8 @@ struct Coefficients<F: Field> {
 
 impl<F: Field> Coefficients<F> {
     fn new(field: &F, record: &Record) -> Self {
-        let (prime, p) = (field.prime(), record.p());
+        let prime = field.prime();
+        let p = record.p();
         let radix = prime.constant(&[BigInt::from(1) << (8 * record.coefficient_bytes())]);
         Self { p: integer(&p), half_p: integer(&(p >> 1)), radix: [radix, prime.invert(&radix)] }
     }
@@ -102,9 +103,12 @@ impl<F: Field> Coefficients<F> {
     /// A coordinate, and the lanes in which it is out of range.
     #[inline(never)]
     fn read(&self, field: &F, block: &Block<'_>, coordinate: usize) -> (F::Elem, Mask) {
-        let (prime, layout, mut out_of_range) = (field.prime(), block.layout, 0);
+        let prime = field.prime();
+        let layout = block.layout;
+        let mut out_of_range = 0;
         let elem = field.assemble(|index| {
-            let (mut integers, slot): (Integers<F>, _) = (Default::default(), layout.slot(coordinate, index));
+            let mut integers = Integers::<F>::default();
+            let slot = layout.slot(coordinate, index);
             for (lane, (integer, bytes)) in integers.iter_mut().zip(block.items).enumerate() {
                 if block.announced >> lane & 1 == 1
                     && !(layout.read(bytes, slot, integer.as_mut()) && *integer < self.p)
@@ -174,7 +178,8 @@ impl<F: Field> PointCodec<F> {
     }
 
     fn decompress(&self, block: &mut Block<'_>) -> Affine<F> {
-        let (f, x) = (&self.curve.field, self.read_x(block));
+        let f = &self.curve.field;
+        let x = self.read_x(block);
         let (y, has_root) = match &self.roots {
             Some(roots) if block.live() != 0 => roots.sqrt(f, &self.curve.y_squared(&x)),
             _ => (x, 0),

@@ -1,7 +1,7 @@
-//! Where each coefficient of an element lies in its bytes. Which curve offers which encoding is decided here.
+//! Where each coefficient of an element lies in its bytes.
 
 use super::flags::{Flags, Header};
-use crate::curve::record::Family;
+use crate::curve::record::{Family, Format};
 use crate::{Curve, Encoding, Group, Reason};
 
 /// The order of a coordinate's coefficients.
@@ -31,38 +31,43 @@ pub(crate) struct Layout {
 impl Layout {
     /// `None` if the curve does not offer this group in this encoding.
     pub fn new(curve: Curve, group: Group, encoding: Encoding) -> Option<Self> {
-        use {Curve::*, Encoding::*, Order::*};
-        let (record, is_point) = (curve.record(), group != Group::Gt);
-        let (gnark, arkworks) =
-            (matches!(encoding, Gnark | GnarkUncompressed), matches!(encoding, Arkworks | ArkworksUncompressed));
-        let (flags, little_endian, order) = match (curve, encoding) {
-            (_, Raw) if !is_point && record.family == Family::Kss18 => (Flags::Absent, false, Transposed),
-            (_, Raw) if !is_point => (Flags::Absent, false, LowestFirst),
-            (Bls12_381 | Bls12_377 | Bn254, _) if !is_point && gnark => (Flags::Absent, false, HighestFirst),
-            (Bls12_381 | Bls12_377 | Bn254, _) if !is_point && arkworks => (Flags::Absent, true, LowestFirst),
-            _ if !is_point => return None,
-            (_, Raw) | (Bls12_381, Evm) => (Flags::Zeros, false, LowestFirst),
-            (Bn254, Evm) => (Flags::Zeros, false, HighestFirst),
-            (Bls12_381 | Bn254, Snarkjs) => (Flags::Zeros, true, LowestFirst),
-            (_, Sec1 | Sec1Uncompressed) if group == Group::G1 => (Flags::Sec1, false, LowestFirst),
-            (Bls12_381, _) if gnark || arkworks => (Flags::Zcash, false, HighestFirst),
-            (Bls12_381, Zcash | ZcashUncompressed) => (Flags::Zcash, false, HighestFirst),
-            (Bls12_377 | Bls24_315, _) if gnark => (Flags::Zcash, false, HighestFirst),
-            (Bn254, _) if gnark => (Flags::GnarkBn, false, HighestFirst),
-            (Bls12_377 | Bn254, _) if arkworks => (Flags::Arkworks, true, LowestFirst),
-            _ => return None,
+        let record = curve.record();
+        let format = match encoding {
+            Encoding::Raw => Format::Raw,
+            Encoding::Sec1 | Encoding::Sec1Uncompressed if group == Group::G1 => Format::Sec1,
+            _ => record.encodings.further.iter().find(|(name, _)| *name == encoding)?.1,
         };
-        let compressed = is_point && matches!(encoding, Zcash | Gnark | Arkworks | Sec1);
-        Some(Self {
-            compressed,
-            montgomery: encoding == Snarkjs,
-            flags,
-            little_endian,
-            order,
+        let plain = Self {
+            compressed: false,
+            montgomery: false,
+            flags: Flags::Absent,
+            little_endian: false,
+            order: Order::LowestFirst,
             coefficient_bytes: record.coefficient_bytes(),
-            padding: if (curve, encoding) == (Bls12_381, Evm) { 16 } else { 0 },
+            padding: 0,
             degree: record.degree(group)?,
-            coordinates: if is_point && !compressed { 2 } else { 1 },
+            coordinates: 1,
+        };
+        if group == Group::Gt {
+            return match encoding {
+                Encoding::Raw if record.family == Family::Kss18 => Some(Self { order: Order::Transposed, ..plain }),
+                Encoding::Raw => Some(plain),
+                Encoding::Gnark | Encoding::GnarkUncompressed => Some(Self { order: Order::HighestFirst, ..plain }),
+                Encoding::Arkworks | Encoding::ArkworksUncompressed => Some(Self { little_endian: true, ..plain }),
+                _ => None,
+            };
+        }
+        let compressed = matches!(encoding, Encoding::Zcash | Encoding::Gnark | Encoding::Arkworks | Encoding::Sec1);
+        let point = Self { compressed, coordinates: if compressed { 1 } else { 2 }, flags: Flags::Zeros, ..plain };
+        Some(match format {
+            Format::Raw => point,
+            Format::Sec1 => Self { flags: Flags::Sec1, ..point },
+            Format::Zcash => Self { flags: Flags::Zcash, order: Order::HighestFirst, ..point },
+            Format::GnarkBn => Self { flags: Flags::GnarkBn, order: Order::HighestFirst, ..point },
+            Format::Arkworks => Self { flags: Flags::Arkworks, little_endian: true, ..point },
+            Format::Eip197 => Self { order: Order::HighestFirst, ..point },
+            Format::Eip2537 => Self { padding: 64 - point.coefficient_bytes, ..point },
+            Format::Snarkjs => Self { montgomery: true, little_endian: true, ..point },
         })
     }
 

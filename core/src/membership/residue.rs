@@ -96,9 +96,11 @@ impl<P: Prime> Symbol<Weierstrass<P>> for PowerSymbol<P> {
         stored: &[[P::Cell; 2]],
         indices: &[u32],
     ) -> (Box<dyn Elements + '_>, usize) {
-        let (f, units) = (&curve.field, &self.powers.units);
+        let f = &curve.field;
+        let units = &self.powers.units;
         let SymbolProfile { values_per_element, evaluation, .. } = self.profile();
-        let (count, job) = (values_per_element * indices.len(), parallel::job_size(P::LANES, evaluation));
+        let count = values_per_element * indices.len();
+        let job = parallel::job_size(P::LANES, evaluation);
         let mut values = vec![P::BLANK; count];
         parallel::map(indices.chunks(job).zip(values.chunks_mut(values_per_element * job)), |(indices, values)| {
             for (block, values) in indices.chunks(P::LANES).zip(values.chunks_mut(values_per_element * P::LANES)) {

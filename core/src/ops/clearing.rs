@@ -3,7 +3,7 @@
 use super::Normalize;
 use crate::Group;
 use crate::curve::record::Factor;
-use crate::curve::{Affine, Digits, Law, Polynomial, Record, Relation};
+use crate::curve::{Affine, Digits, Law, Record, Relation, evaluate};
 use crate::encoding::PointCodec;
 use crate::field::{Field, Mask};
 
@@ -17,9 +17,9 @@ pub(super) struct Clearing(Vec<Stage>);
 impl Clearing {
     pub fn new(record: &Record, group: Group) -> Self {
         let seed = record.seed();
-        let stage = |factor: &Factor| match factor {
-            Factor::Integer(text, divisor) => {
-                Stage::Integer(Digits::new(&(Polynomial::parse(text).at(&seed) / divisor)))
+        let stage = |factor: &Factor| match *factor {
+            Factor::Integer(polynomial, divisor) => {
+                Stage::Integer(Digits::new(&(evaluate(polynomial, &seed) / divisor)))
             }
             Factor::Map(coefficients) => Stage::Map(Relation::new(coefficients, &seed)),
         };

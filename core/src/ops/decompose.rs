@@ -6,7 +6,7 @@
 //! reduction and no further data are needed.
 
 use crate::Group;
-use crate::curve::{Polynomial, Record};
+use crate::curve::{Record, evaluate_all};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -51,8 +51,10 @@ pub(super) struct Decomposition {
 impl Decomposition {
     /// `None` for a group with no endomorphism.
     pub fn new(record: &Record, group: Group) -> Option<Self> {
-        let relation = Some(record.membership(group)?.relation).filter(|relation| !relation.is_empty())?;
-        let relation: Coefficients = relation.iter().map(|text| Polynomial::parse(text).at(&record.seed())).collect();
+        let relation = evaluate_all(record.membership(group)?.relation, &record.seed());
+        if relation.is_empty() {
+            return None;
+        }
         let automorphism = if record.a == 0 { 3 } else { 4 };
         let order = match group {
             Group::G1 => automorphism,

@@ -2,10 +2,9 @@
 
 use super::affine;
 use super::final_power::FinalPower;
-use super::formulas::{Formula, formula};
 use super::lines::Running;
-use crate::curve::record::{Pairing, Twist};
-use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, Polynomial, TwistElem, Weierstrass};
+use crate::curve::record::{Formula, Pairing, Twist};
+use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, TwistElem, Weierstrass, evaluate};
 use crate::field::{Extension, Field, Mask, Small};
 use crate::{Curve, PairingAlgorithm};
 
@@ -57,8 +56,9 @@ pub(super) struct Counts {
 
 impl<H: HalfField> Ate<H> {
     #[inline(never)]
-    pub fn new(field: H::Twist, curve: Curve, pairing: &Pairing) -> Self {
-        let (record, formula) = (curve.record(), formula(curve));
+    pub fn new(field: H::Twist, curve: Curve, pairing: &'static Pairing) -> Self {
+        let record = curve.record();
+        let formula = &pairing.formula;
         let g2 = Weierstrass::twist(field.clone(), record, pairing);
         Self {
             g1: Weierstrass::base(field.prime().clone(), record),
@@ -68,7 +68,7 @@ impl<H: HalfField> Ate<H> {
             twist: pairing.twist,
             a: record.a,
             formula,
-            length: Digits::new(&Polynomial::parse(formula.length).at(&record.seed())),
+            length: Digits::new(&evaluate(formula.length, &record.seed())),
             final_power: FinalPower::new(formula.hard_part, &record.seed(), H::TWIST_DEGREE == 6),
         }
     }

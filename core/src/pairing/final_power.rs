@@ -1,90 +1,50 @@
-//! The final exponentiation: the easy part, then the hard part as a small program.
+//! The final exponentiation: the easy part, then the hard part by the record's addition chain.
 
 use super::power::Power;
+use crate::curve::chain::{self, Chain, Exponent, Step};
 use crate::curve::{Cyclotomic, HalfField, Law};
 use crate::field::Field;
 use num_bigint::BigInt;
 
-#[derive(Clone, Copy)]
-pub(super) enum Instruction {
-    /// Pushes a copy of the result of an earlier statement; 0 is the input.
-    Load(usize),
-    /// Raises the top of the stack to one of `powers`.
-    Raise(usize),
-    Frobenius(usize),
-    /// Replaces the two top entries with their product.
-    Multiply,
-}
-
-/// A program for a stack machine. Each statement leaves one more entry on the stack.
 pub(super) struct FinalPower {
-    pub instructions: Vec<Instruction>,
-    pub powers: Vec<(BigInt, Power)>,
+    pub steps: Vec<Step<Power>>,
 }
 
 impl FinalPower {
-    /// From [`Formula::hard_part`](super::formulas::Formula::hard_part).
-    pub fn new(statements: &[&str], seed: &BigInt, may_compress: bool) -> Self {
-        const MALFORMED: &str = "formulas are well formed";
-        let (mut program, mut names) = (Self { instructions: Vec::new(), powers: Vec::new() }, vec!["f"]);
-        for statement in statements {
-            let (name, product) = statement.split_once(" = ").expect(MALFORMED);
-            for (i, factor) in product.split(" * ").enumerate() {
-                let mut words = factor.split('^');
-                let source = words.next().and_then(|word| names.iter().rposition(|name| *name == word));
-                program.instructions.push(Instruction::Load(source.expect(MALFORMED)));
-                for word in words {
-                    let instruction = match word.strip_prefix('p') {
-                        Some(power) => Instruction::Frobenius(power.parse().expect(MALFORMED)),
-                        None if word == "z" => program.raising_to(seed, may_compress),
-                        None => program.raising_to(&word.parse().expect(MALFORMED), may_compress),
-                    };
-                    program.instructions.push(instruction);
-                }
-                program.instructions.extend((i > 0).then_some(Instruction::Multiply));
-            }
-            names.push(name);
-        }
-        program
-    }
-
-    fn raising_to(&mut self, exponent: &BigInt, may_compress: bool) -> Instruction {
-        let known = self.powers.iter().position(|(known, _)| known == exponent);
-        Instruction::Raise(known.unwrap_or_else(|| {
-            self.powers.push((exponent.clone(), Power::new(exponent, may_compress)));
-            self.powers.len() - 1
-        }))
+    pub fn new(hard_part: Chain, seed: &BigInt, may_compress: bool) -> Self {
+        let prepare = |step| match step {
+            Step::Power(base, Exponent::Seed) => Step::Power(base, Power::new(seed, may_compress)),
+            Step::Power(base, Exponent::Integer(n)) => Step::Power(base, Power::new(&BigInt::from(n), may_compress)),
+            Step::Frobenius(base, power) => Step::Frobenius(base, power),
+            Step::Product(left, right) => Step::Product(left, right),
+        };
+        Self { steps: chain::steps(hard_part).into_iter().map(prepare).collect() }
     }
 
     /// In multiplications of the whole field.
     pub fn cost(&self) -> f64 {
         const EASY_PART: f64 = 6.0;
-        let cost = |instruction: &Instruction| match *instruction {
-            Instruction::Load(_) => 0.0,
-            Instruction::Raise(power) => self.powers[power].1.cost,
-            Instruction::Frobenius(_) => 0.3,
-            Instruction::Multiply => 1.0,
+        const FROBENIUS: f64 = 0.3;
+        let cost = |step: &Step<Power>| match step {
+            Step::Power(_, power) => power.cost,
+            Step::Frobenius(..) => FROBENIUS,
+            Step::Product(..) => 1.0,
         };
-        EASY_PART + self.instructions.iter().map(cost).sum::<f64>()
+        EASY_PART + self.steps.iter().map(cost).sum::<f64>()
     }
 
     #[inline(never)]
     pub fn raise<H: HalfField>(&self, group: &Cyclotomic<H>, value: &[H::Elem; 2]) -> [H::Elem; 2] {
-        let mut stack = Vec::with_capacity(16);
-        stack.push(easy_part(group, value));
-        for instruction in &self.instructions {
-            let top = stack.len() - 1;
-            match *instruction {
-                Instruction::Load(entry) => stack.extend_from_within(entry..=entry),
-                Instruction::Raise(power) => stack[top] = self.powers[power].1.raise(group, &stack[top]),
-                Instruction::Frobenius(power) => stack[top] = group.frobenius(&stack[top], power),
-                Instruction::Multiply => {
-                    stack[top - 1] = group.add(&stack[top - 1], &stack[top]);
-                    stack.truncate(top);
-                }
-            }
+        let mut values = Vec::with_capacity(self.steps.len() + 1);
+        values.push(easy_part(group, value));
+        for step in &self.steps {
+            values.push(match *step {
+                Step::Power(base, ref power) => power.raise(group, &values[base]),
+                Step::Frobenius(base, power) => group.frobenius(&values[base], power),
+                Step::Product(left, right) => group.add(&values[left], &values[right]),
+            });
         }
-        stack[stack.len() - 1]
+        values[self.steps.len()]
     }
 }
 

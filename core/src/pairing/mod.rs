@@ -9,7 +9,6 @@ mod combination;
 mod engine;
 mod equations;
 mod final_power;
-mod formulas;
 mod job;
 mod lines;
 mod machine;

@@ -1,9 +1,8 @@
 //! Miller's loop on a sextic twist: BN, BLS12 and KSS18. All pairs share its squarings.
 
 use super::ate::{Ate, Full, Walk};
-use super::formulas::Closing;
 use super::lines::{Line, Running};
-use crate::curve::record::Twist;
+use crate::curve::record::{Closing, Twist};
 use crate::curve::{HalfField, Law};
 use crate::field::{Field, Small};
 

@@ -1,7 +1,11 @@
 //! The Barreto–Naehrig curves.
 
-use crate::curve::record::{Factor, Family, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::curve::polynomial::constant;
+use crate::curve::record::{
+    Closing, Encodings, Factor, Family, Format, Formula, LARGE, Membership, Pairing, Points, Record, Twist,
+};
 use crate::field::Small;
+use crate::{Encoding, PairingAlgorithm};
 
 pub(super) static BN254: Record = Record {
     family: Family::Bn,
@@ -11,12 +15,23 @@ pub(super) static BN254: Record = Record {
     a: 0,
     b: "3",
     root_of_unity: "59e26bcea0d48bacd4f263f1acdb5c4f5763473177fffffe",
+    encodings: Encodings {
+        default: Encoding::Evm,
+        further: &[
+            (Encoding::Gnark, Format::GnarkBn),
+            (Encoding::GnarkUncompressed, Format::GnarkBn),
+            (Encoding::Arkworks, Format::Arkworks),
+            (Encoding::ArkworksUncompressed, Format::Arkworks),
+            (Encoding::Evm, Format::Eip197),
+            (Encoding::Snarkjs, Format::Snarkjs),
+        ],
+    },
     g1: Points {
         generator: "000000000000000000000000000000000000000000000000000000000000000100000000000000000000000000000000\
             00000000000000000000000000000002",
         cofactor: "1",
         clearing: &[],
-        membership: Membership { least_prime: None, relation: &["2z+1", "-6z^2-2z"] },
+        membership: Membership { least_prime: None, relation: |z| vec![2 * z + 1, -6 * z.pow(2) - 2 * z] },
     },
     pairing: Some(Pairing {
         degree: 2,
@@ -28,10 +43,12 @@ pub(super) static BN254: Record = Record {
                 f1aa493335a9e71297e485b7aef312c212c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa\
                 090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b",
             cofactor: "30644e72e131a029b85045b68181585e06ceecda572a2489345f2299c0f9fa8d",
-            clearing: &[Factor::Map(&["z", "3z", "z", "1"])],
-            membership: Membership { least_prime: Some(10069), relation: &["z+1", "z", "z", "-2z"] },
+            clearing: &[Factor::Map(|z| vec![z, 3 * z, z, constant(1)])],
+            membership: Membership { least_prime: Some(10069), relation: |z| vec![z + 1, z, z, -2 * z] },
         },
-        gt: Membership { least_prime: Some(LARGE), relation: &["z+1", "z", "z", "-2z"] },
+        gt: Membership { least_prime: Some(LARGE), relation: |z| vec![z + 1, z, z, -2 * z] },
+        formula: BN_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
@@ -46,12 +63,13 @@ pub(super) static BN254_NOGAMI: Record = Record {
     a: 0,
     b: "2",
     root_of_unity: "49b36240000000024909000000000006cd80000000000007",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "2523648240000001ba344d80000000086121000000000013a70000000000001200000000000000000000000000000000\
             00000000000000000000000000000001",
         cofactor: "1",
         clearing: &[],
-        membership: Membership { least_prime: None, relation: &["2z+1", "6z^2+4z+1"] },
+        membership: Membership { least_prime: None, relation: |z| vec![2 * z + 1, 6 * z.pow(2) + 4 * z + 1] },
     },
     pairing: Some(Pairing {
         degree: 2,
@@ -63,12 +81,31 @@ pub(super) static BN254_NOGAMI: Record = Record {
                 1f4d746bae3784b70d8c34c1e7d54cf3021897a06baf93439a90e096698c822329bd0ae6bdbe09bd19f0e07891cd2b9a\
                 0ebb2b0e7c8b15268f6d4456f5f38d37b09006ffd739c9578a2d1aec6b3ace9b",
             cofactor: "2523648240000001ba344d8000000008c2a2800000000016ad00000000000019",
-            clearing: &[Factor::Map(&["z", "3z", "z", "1"])],
-            membership: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },
+            clearing: &[Factor::Map(|z| vec![z, 3 * z, z, constant(1)])],
+            membership: Membership { least_prime: Some(13), relation: |z| vec![z + 1, z, z, -2 * z] },
         },
-        gt: Membership { least_prime: Some(13), relation: &["z+1", "z", "z", "-2z"] },
+        gt: Membership { least_prime: Some(13), relation: |z| vec![z + 1, z, z, -2 * z] },
+        formula: BN_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
     x_only: &[],
+};
+
+/// The hard part is the multiple of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. It takes three multiplications
+/// fewer than the exact one of Aranha et al., and gives the values of other libraries.
+const BN_ATE: Formula = Formula {
+    length: |z| 6 * z + 2,
+    closing: &[Closing::Add(1), Closing::Subtract(2)],
+    hard_part: |f| {
+        let a = f.pow_z(1).pow(2);
+        let b = a.pow(3);
+        let c = b.pow_z(1);
+        let d = c.pow(2).pow_z(1) * c * b;
+        let e = d * a.inverse();
+        let g = e * f.inverse();
+        d * c * f * e.pow_p(1) * d.pow_p(2) * g.pow_p(3)
+    },
+    ..Formula::PLAIN
 };

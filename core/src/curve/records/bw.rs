@@ -1,7 +1,9 @@
 //! The curves of Dai, He, Peng, Yang and Zhao, "Revisiting Pairing-friendly Curves with Embedding Degrees 10 and
 //! 14". The relations are its Table 9, and hold only with these roots of unity.
 
-use crate::curve::record::{Factor, Family, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::PairingAlgorithm;
+use crate::curve::polynomial::constant;
+use crate::curve::record::{Encodings, Factor, Family, Formula, LARGE, Membership, Pairing, Points, Record, Twist};
 use crate::field::Small;
 
 pub(super) static BW10_480: Record = Record {
@@ -14,13 +16,14 @@ pub(super) static BW10_480: Record = Record {
     b: "0",
     root_of_unity: "84792fa2c6c25f2c539f19c710988a46a6dac0d1f02744814fed2c1f0cfa554dca2001005a70987cc0e21c8eef855c45\
         dcc9c7106cb431a18eab3c31",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "5e2edea0b437dc5805d381f94359ba833a52d9c1d0f56c644e36c465cba933c10d32bdafe9b37750ab97a7a133b15f81\
             904091d7dcf48196b8add3cc1f5b19c49deaac9315bc7a44eb46529dc72fea71975238c8b0374bd030fef7b621a5b6e3\
             1f0d0c343af56ec89ea2d4d8ea9672049edce5daa514d506",
         cofactor: "519045b2b28836db40adbe1be22e076260040000",
-        clearing: &[Factor::Integer("z^2", 2)],
-        membership: Membership { least_prime: Some(2), relation: &["z^3-z", "-z^4+z^2-1"] },
+        clearing: &[Factor::Integer(|z| z.pow(2), 2)],
+        membership: Membership { least_prime: Some(2), relation: |z| vec![z.pow(3) - z, -z.pow(4) + z.pow(2) - 1] },
     },
     pairing: Some(Pairing {
         degree: 5,
@@ -48,12 +51,33 @@ pub(super) static BW10_480: Record = Record {
                 ed09d1b224ce88f415edeae95ce63021d67ae349755b6fe8a5244746aa0c9c8bfda16e59572146587770ddb6fd7270db\
                 720a776975321c484b98cc00cc4eb2999e3e804",
             clearing: &[
-                Factor::Map(&["1", "0", "0", "0", "0", "0", "1"]),
-                Factor::Map(&["z^3-z^5", "2z^2-2", "z^3-2z", "-z^2", "z^3", "z^4-2", "-2z", "z^4-2z^2+2"]),
+                Factor::Map(|_| {
+                    vec![constant(1), constant(0), constant(0), constant(0), constant(0), constant(0), constant(1)]
+                }),
+                Factor::Map(|z| {
+                    vec![
+                        z.pow(3) - z.pow(5),
+                        2 * z.pow(2) - 2,
+                        z.pow(3) - 2 * z,
+                        -z.pow(2),
+                        z.pow(3),
+                        z.pow(4) - 2,
+                        -2 * z,
+                        z.pow(4) - 2 * z.pow(2) + 2,
+                    ]
+                }),
             ],
-            membership: Membership { least_prime: Some(2), relation: &["1", "0", "0", "-z"] },
+            membership: Membership {
+                least_prime: Some(2),
+                relation: |z| vec![constant(1), constant(0), constant(0), -z],
+            },
         },
-        gt: Membership { least_prime: Some(401), relation: &["z^2", "0", "0", "0", "1"] },
+        gt: Membership {
+            least_prime: Some(401),
+            relation: |z| vec![z.pow(2), constant(0), constant(0), constant(0), constant(1)],
+        },
+        formula: BW10_480_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
@@ -70,13 +94,17 @@ pub(super) static BW10_511: Record = Record {
     b: "-2",
     root_of_unity: "161bb1acf8945dd1bdbf0ce2f766fb03a2c0e1f127c17419b7b6777e8ed4b166124724bec691dd2a8efc23547c9323e3\
         38a6f5fc3260a81c8a7b43456d71aa71",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "390c932b1273eb0c1d46a466cbf54831acd5ed469a7e5ceb3ec5d3fcbf87afd016395d9139fa0be2b2d65e0b822c893c\
             4bcb55cb5f5ea5758b1c72737507e5813d47621799c0617b6b3ddc2e944739b24f8947639d7261d709b9b2f975710b48\
             f4ec9190b5021a87a6193b7b25ec6d3835136af0bd041244b06f2c3d417c87a0",
         cofactor: "4b3b1ec22eb9963ebe50e3910465ce23866c0e1b0f00d3feaf9a11ada54ab52b",
-        clearing: &[Factor::Map(&["z+1", "2z-1"]), Factor::Integer("z^3-1", 3)],
-        membership: Membership { least_prime: Some(3), relation: &["z^4+z^3-z-1", "z^3+z^2-1"] },
+        clearing: &[Factor::Map(|z| vec![z + 1, 2 * z - 1]), Factor::Integer(|z| z.pow(3) - 1, 3)],
+        membership: Membership {
+            least_prime: Some(3),
+            relation: |z| vec![z.pow(4) + z.pow(3) - z - 1, z.pow(3) + z.pow(2) - 1],
+        },
     },
     pairing: Some(Pairing {
         degree: 5,
@@ -105,21 +133,41 @@ pub(super) static BW10_511: Record = Record {
                 a8e9d75b93e9d58a0586f662f0e2c6fa4a570b91468f138af1d1416d2f33a90e4a3cda6e5d930162acb6f7ba3390fd4f\
                 1ffb5859276e2bd3fe8b93f8cdea2daa58dd9b528bad9492628d9ae868e80a2cee7a0e3f7c522d57c36ffa408ae883",
             clearing: &[
-                Factor::Map(&["1", "0", "0", "0", "0", "0", "-1"]),
-                Factor::Map(&[
-                    "2z^2+2",
-                    "z-z^4",
-                    "z^6-z^3+z-2",
-                    "-z^3-1",
-                    "z^5-z^2-1",
-                    "-z^7+z^4-z^2",
-                    "z^4-z+2",
-                    "-z^6+z^3+z+2",
-                ]),
+                Factor::Map(|_| {
+                    vec![constant(1), constant(0), constant(0), constant(0), constant(0), constant(0), constant(-1)]
+                }),
+                Factor::Map(|z| {
+                    vec![
+                        2 * z.pow(2) + 2,
+                        z - z.pow(4),
+                        z.pow(6) - z.pow(3) + z - 2,
+                        -z.pow(3) - 1,
+                        z.pow(5) - z.pow(2) - 1,
+                        -z.pow(7) + z.pow(4) - z.pow(2),
+                        z.pow(4) - z + 2,
+                        -z.pow(6) + z.pow(3) + z + 2,
+                    ]
+                }),
             ],
-            membership: Membership { least_prime: Some(5), relation: &["1", "0", "-z-1", "-1", "0", "0", "1", "1"] },
+            membership: Membership {
+                least_prime: Some(5),
+                relation: |z| {
+                    vec![
+                        constant(1),
+                        constant(0),
+                        -z - 1,
+                        constant(-1),
+                        constant(0),
+                        constant(0),
+                        constant(1),
+                        constant(1),
+                    ]
+                },
+            },
         },
-        gt: Membership { least_prime: Some(11), relation: &["1", "-z^2", "0", "z"] },
+        gt: Membership { least_prime: Some(11), relation: |z| vec![constant(1), -z.pow(2), constant(0), z] },
+        formula: BW10_511_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
@@ -136,13 +184,14 @@ pub(super) static BW10_512: Record = Record {
     b: "0",
     root_of_unity: "813fca3d75efbc7ed5083574c9f62f60e251a1841e492f1de98228688be93a5d9590977423831128d68f7b26abba4a9e\
         60a81c6bb804e832663f876478de7148",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "7d25530ee23764d7ed0462f6ae9c29af4f08e15d362bb5fb12a4849b8a539134f362565b1a43b6bdc4e531fa4c7c9812\
             f2d3870ab63fe615459e54f007fa0ab548d7559f26ae48073328c8bae4cd096da95657968b204915c120c02d3d0fc67d\
             731eab3c23bfe62678417818c0388cd4c1d9a7e81565a23b4a698380c8ae1c11",
         cofactor: "3a354535120137ebaa15404b66cc563c4d2328fcd0b00aaae420080",
-        clearing: &[Factor::Map(&["z", "-1"]), Factor::Integer("z^2-1", 2)],
-        membership: Membership { least_prime: Some(2), relation: &["z^3-z", "-z^4+z^2-1"] },
+        clearing: &[Factor::Map(|z| vec![z, constant(-1)]), Factor::Integer(|z| z.pow(2) - 1, 2)],
+        membership: Membership { least_prime: Some(2), relation: |z| vec![z.pow(3) - z, -z.pow(4) + z.pow(2) - 1] },
     },
     pairing: Some(Pairing {
         degree: 5,
@@ -171,12 +220,35 @@ pub(super) static BW10_512: Record = Record {
                 c196d05f992c101a67687700e6292d9c31335b420bc9b0cc27f2e1ee9d75256872a42c9f52015165cb797b7b2b4d0255\
                 5644d35dba373455e972dcc5787c99734d733f5320304b83851be4506bd401e9beea4a81fd3ef225de6924",
             clearing: &[
-                Factor::Map(&["1", "0", "0", "0", "0", "0", "1"]),
-                Factor::Map(&["z^3-z^5", "1-z^2", "2z", "z^4-1", "0", "-z^2-1", "z-z^3", "-z^6+z^4+z^2-1"]),
+                Factor::Map(|_| {
+                    vec![constant(1), constant(0), constant(0), constant(0), constant(0), constant(0), constant(1)]
+                }),
+                Factor::Map(|z| {
+                    vec![
+                        z.pow(3) - z.pow(5),
+                        -z.pow(2) + 1,
+                        2 * z,
+                        z.pow(4) - 1,
+                        constant(0),
+                        -z.pow(2) - 1,
+                        z - z.pow(3),
+                        -z.pow(6) + z.pow(4) + z.pow(2) - 1,
+                    ]
+                }),
             ],
-            membership: Membership { least_prime: Some(2), relation: &["0", "1", "0", "z-1", "0", "1", "1-z", "-1"] },
+            membership: Membership {
+                least_prime: Some(2),
+                relation: |z| {
+                    vec![constant(0), constant(1), constant(0), z - 1, constant(0), constant(1), -z + 1, constant(-1)]
+                },
+            },
         },
-        gt: Membership { least_prime: Some(LARGE), relation: &["1", "z^2-1", "0", "z^2-1"] },
+        gt: Membership {
+            least_prime: Some(LARGE),
+            relation: |z| vec![constant(1), z.pow(2) - 1, constant(0), z.pow(2) - 1],
+        },
+        formula: BW10_512_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
@@ -191,12 +263,16 @@ pub(super) static BW14_351: Record = Record {
     a: 0,
     b: "3",
     root_of_unity: "2de3eacee5c8e8d4fa7a1abd0c63a91a37a81bb04a2dff4077974e53890591ddd233c75e9a40331aa6b",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "426da5f4648dc56b3cf55ed1302e85fc37ab1837b92cc112f1a66621fd31cc6b88e6b4be07c636fd46f7090f580918f8\
             ec6f5ff7c9699a5a616bfecc860ac82080b3f41bef005e6929023a9e58b2fe17ccbf48b6ddf5329e",
         cofactor: "5701c841e8172ba89d5aab",
-        clearing: &[Factor::Map(&["2z", "z^2+z-1"])],
-        membership: Membership { least_prime: Some(13), relation: &["z^5+z^4-z^2-z", "-z^6+z^4+z^3-z-1"] },
+        clearing: &[Factor::Map(|z| vec![2 * z, z.pow(2) + z - 1])],
+        membership: Membership {
+            least_prime: Some(13),
+            relation: |z| vec![z.pow(5) + z.pow(4) - z.pow(2) - z, -z.pow(6) + z.pow(4) + z.pow(3) - z - 1],
+        },
     },
     pairing: Some(Pairing {
         degree: 7,
@@ -224,25 +300,63 @@ pub(super) static BW14_351: Record = Record {
                 24ea3a93cfd66ed828d5dd7df2ccc51357b6b977b448991127e2669aaf7012e25357e4b0097e29a67cf85436294c8c9c\
                 1b1f544e9bf85100ecbb22dabbd7bdabcb78ed2d8f3394b912075579e9a73bd80791",
             clearing: &[
-                Factor::Map(&["1", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "0", "1"]),
-                Factor::Map(&[
-                    "z^7+z^6",
-                    "z^7+z^6+z^5-1",
-                    "z^6+z^5+z^4",
-                    "z^5+z^4+z^3",
-                    "z^4+z^3+z^2",
-                    "z^3+z^2+z",
-                    "z^2+z+1",
-                    "-z^7+z+2",
-                    "2",
-                ]),
+                Factor::Map(|_| {
+                    vec![
+                        constant(1),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(1),
+                    ]
+                }),
+                Factor::Map(|z| {
+                    vec![
+                        z.pow(7) + z.pow(6),
+                        z.pow(7) + z.pow(6) + z.pow(5) - 1,
+                        z.pow(6) + z.pow(5) + z.pow(4),
+                        z.pow(5) + z.pow(4) + z.pow(3),
+                        z.pow(4) + z.pow(3) + z.pow(2),
+                        z.pow(3) + z.pow(2) + z,
+                        z.pow(2) + z + 1,
+                        -z.pow(7) + z + 2,
+                        constant(2),
+                    ]
+                }),
             ],
             membership: Membership {
                 least_prime: Some(3),
-                relation: &["1", "1", "0", "-1", "-1", "0", "1", "0", "-1", "-1", "0", "z+1"],
+                relation: |z| {
+                    vec![
+                        constant(1),
+                        constant(1),
+                        constant(0),
+                        constant(-1),
+                        constant(-1),
+                        constant(0),
+                        constant(1),
+                        constant(0),
+                        constant(-1),
+                        constant(-1),
+                        constant(0),
+                        z + 1,
+                    ]
+                },
             },
         },
-        gt: Membership { least_prime: Some(LARGE), relation: &["z^2", "z-z^2", "1-z", "-1"] },
+        gt: Membership { least_prime: Some(LARGE), relation: |z| vec![z.pow(2), z - z.pow(2), -z + 1, constant(-1)] },
+        formula: BW14_351_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
@@ -257,12 +371,16 @@ pub(super) static BW14_382: Record = Record {
     a: 1,
     b: "0",
     root_of_unity: "1eb2f5b61a57878ddea254a2f13592828b7a68b97bf2946a79a6893909d7ad70293670bde0e1b22452a26056c01",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "10aeae40de739173486acaa32943d4415afd74593442b63336296a6b9d59e5a7deccd9744a278d1ec89c4a6fa2845818\
             048c9e78d2ff5d993d395ae07fe936f1dbfe67d68308413330f085f56cd5b7285fe9d3a16584951b42a3c7901f2a218c",
         cofactor: "3594014055732499fbc03390fa200000",
-        clearing: &[Factor::Map(&["z", "1"]), Factor::Integer("z^2-1", 2)],
-        membership: Membership { least_prime: Some(2), relation: &["z^5-z^3+z", "z^6-z^4+z^2-1"] },
+        clearing: &[Factor::Map(|z| vec![z, constant(1)]), Factor::Integer(|z| z.pow(2) - 1, 2)],
+        membership: Membership {
+            least_prime: Some(2),
+            relation: |z| vec![z.pow(5) - z.pow(3) + z, z.pow(6) - z.pow(4) + z.pow(2) - 1],
+        },
     },
     pairing: Some(Pairing {
         degree: 7,
@@ -292,30 +410,143 @@ pub(super) static BW14_382: Record = Record {
                 9ac8e154ab6ba328a36a64c4bbd706f5cec3fea1d93297a10fb0cf539a20731402c66eb213d8a1383458bdad4a5eb1d5\
                 0bf5e16fb8efc90c8afec85c9004",
             clearing: &[
-                Factor::Map(&["1", "0", "0", "0", "0", "0", "0", "0", "-1"]),
-                Factor::Map(&[
-                    "-z^5+z^3+2z",
-                    "z^6-z^4",
-                    "z^5-z^3",
-                    "1-z^2",
-                    "z^3-z^7",
-                    "0",
-                    "z^5-z",
-                    "z^8-z^6",
-                    "z^3-z^5",
-                    "z^2-z^4",
-                    "z^5-z^3",
-                    "2",
-                ]),
+                Factor::Map(|_| {
+                    vec![
+                        constant(1),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(0),
+                        constant(-1),
+                    ]
+                }),
+                Factor::Map(|z| {
+                    vec![
+                        -z.pow(5) + z.pow(3) + 2 * z,
+                        z.pow(6) - z.pow(4),
+                        z.pow(5) - z.pow(3),
+                        -z.pow(2) + 1,
+                        z.pow(3) - z.pow(7),
+                        constant(0),
+                        z.pow(5) - z,
+                        z.pow(8) - z.pow(6),
+                        z.pow(3) - z.pow(5),
+                        z.pow(2) - z.pow(4),
+                        z.pow(5) - z.pow(3),
+                        constant(2),
+                    ]
+                }),
             ],
             membership: Membership {
                 least_prime: Some(2),
-                relation: &["0", "1", "z", "-1", "0", "1", "0", "-1", "1", "1", "0", "z-1"],
+                relation: |z| {
+                    vec![
+                        constant(0),
+                        constant(1),
+                        z,
+                        constant(-1),
+                        constant(0),
+                        constant(1),
+                        constant(0),
+                        constant(-1),
+                        constant(1),
+                        constant(1),
+                        constant(0),
+                        z - 1,
+                    ]
+                },
             },
         },
-        gt: Membership { least_prime: Some(29), relation: &["z^2", "-1", "z^2", "-1"] },
+        gt: Membership { least_prime: Some(29), relation: |z| vec![z.pow(2), constant(-1), z.pow(2), constant(-1)] },
+        formula: BW14_382_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
     }),
     torsion: None,
     prefilter: None,
     x_only: &[],
+};
+
+// Tables 3 and 5 of Dai et al., "Revisiting Pairing-friendly Curves with Embedding Degrees 10 and 14". The chains for
+// BW10-480 and BW14-351 differ from the printed ones, which do not give a multiple of Φ_k(p)/r.
+
+const BW10_480_ATE: Formula = Formula {
+    twisting: 3,
+    hard_part: |f| {
+        let a = f.pow_z(4);
+        let b = a.pow_z(2) * f.pow(-4);
+        let c = b.pow_z(2);
+        let d = c.pow_z(2) * c.inverse();
+        let e = b * a.inverse();
+        c * d.pow_p(1) * e.pow_p(2) * b.inverse().pow_p(3)
+    },
+    ..Formula::PLAIN
+};
+
+const BW10_511_ATE: Formula = Formula {
+    twisting: 3,
+    level_line: Some(7),
+    hard_part: |f| {
+        let a = f.pow_z(3) * f.inverse();
+        let a = a.pow_z(3) * a.inverse();
+        let b = a.pow_z(1);
+        let c = b.pow_z(2);
+        let d = c.pow_z(1);
+        let e = d.pow_z(1);
+        let g = e.pow_z(2) * f.pow(3);
+        let i = g.pow_z(1) * c.inverse();
+        let j = e * a.inverse();
+        g.inverse() * d.inverse().pow_p(1) * b.inverse().pow_p(2) * i.pow_p(3) * j.pow_p(4)
+    },
+    ..Formula::PLAIN
+};
+
+const BW10_512_ATE: Formula = Formula {
+    twisting: 7,
+    hard_part: |f| {
+        let a = f.pow_z(2) * f.inverse();
+        let a = a.pow_z(2) * a.inverse();
+        let b = a.pow_z(2);
+        let c = b.pow_z(2);
+        let d = c.pow_z(2);
+        let e = d.pow_z(2) * f.pow(4);
+        b * a.pow_p(1) * e.inverse().pow_p(2) * d.inverse().pow_p(3) * c.inverse().pow_p(4)
+    },
+    ..Formula::PLAIN
+};
+
+const BW14_351_ATE: Formula = Formula {
+    twisting: 13,
+    level_line: Some(1),
+    hard_part: |f| {
+        let a = f.pow_z(1) * f;
+        let a = a.pow_z(1) * f;
+        let b = a.pow_z(1);
+        let c = b.pow_z(2);
+        let d = c.pow_z(1);
+        let e = d.pow_z(2).inverse() * f.pow(-3);
+        let g = e.pow_z(2);
+        let i = g.pow_z(1);
+        let j = i.pow_z(2);
+        let k = b * g;
+        let l = d * j;
+        c * i.pow_p(1) * k.inverse().pow_p(2) * a.pow_p(3) * e.pow_p(4) * j.pow_z(1).inverse().pow_p(5) * l.pow_p(6)
+    },
+    ..Formula::PLAIN
+};
+
+const BW14_382_ATE: Formula = Formula {
+    twisting: 10,
+    hard_part: |f| {
+        let a = f.pow_z(2) * f.inverse();
+        let a = a.pow_z(2) * a.inverse();
+        let b = a.pow_z(2);
+        let c = b.pow_z(2);
+        let e = c.pow_z(2) * c.pow_p(1) * b.pow_p(2);
+        let g = e.pow_z(6) * f.pow(4);
+        a.pow_p(3) * e * g.inverse().pow_p(4)
+    },
+    ..Formula::PLAIN
 };

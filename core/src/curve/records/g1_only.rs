@@ -1,6 +1,8 @@
 //! The curves of which only G1 is offered.
 
-use crate::curve::record::{Factor, Family, Membership, Points, Record, Torsion};
+use crate::Encoding;
+use crate::curve::polynomial::constant;
+use crate::curve::record::{Encodings, Factor, Family, Format, Membership, NO_RELATION, Points, Record, Torsion};
 
 pub(super) static BLS24_315: Record = Record {
     family: Family::Bls,
@@ -10,15 +12,19 @@ pub(super) static BLS24_315: Record = Record {
     a: 0,
     b: "1",
     root_of_unity: "130dab75e66410d74163012df52170eb98f15488f36333295b4150f8208fee00bfcffffe",
+    encodings: Encodings {
+        default: Encoding::Raw,
+        further: &[(Encoding::Gnark, Format::Zcash), (Encoding::GnarkUncompressed, Format::Zcash)],
+    },
     g1: Points {
         generator: "041a0a424393988da1b2b117076ef6e4f54b344cc46dde3c983603a832cb638dbf4b72171086609702e6f83c55deff20\
             227ecdf0db2bb2ebb5d72c8a29010871d3cce9059e83dfb96f2922d5da4e4e5f",
         cofactor: "2fe8030000000000",
-        clearing: &[Factor::Integer("-z+1", 1)],
-        membership: Membership { least_prime: Some(2), relation: &["z^4", "1"] },
+        clearing: &[Factor::Integer(|z| -z + 1, 1)],
+        membership: Membership { least_prime: Some(2), relation: |z| vec![z.pow(4), constant(1)] },
     },
     pairing: None,
-    torsion: Some(Torsion { exponent: "z-1", x: 16 }),
+    torsion: Some(Torsion { exponent: |z| z - 1, x: 16 }),
     prefilter: None,
     x_only: &[],
 };
@@ -34,16 +40,17 @@ pub(super) static BLS24_509: Record = Record {
     b: "1",
     root_of_unity: "800008fffbc8bfb95c10064573d512e7608eb809f8837210349069202fc5b46ce35e046a9e458e94683bc19e53f7c63f\
         39dedd94e1dd77d3808",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "03a1adc72f714991991f491fa07b2429302ee6cb4fd3a8663ba38f36f81984232a749b91c286a4579f7736d120dc572c\
             42719e75c7f58ac1426db4827cf4a46a101264a0acb6129de3ceb5ff829968e5030855fad666e88506531d46050023ac\
             b15843c4ea8f8ab478f618d263d4b6271d5972803f2046ddd7c7dbc2f6232ffd",
         cofactor: "155555aaaa805fffaac0154aac",
-        clearing: &[Factor::Integer("-z+1", 1)],
-        membership: Membership { least_prime: Some(2), relation: &["z^4", "1"] },
+        clearing: &[Factor::Integer(|z| -z + 1, 1)],
+        membership: Membership { least_prime: Some(2), relation: |z| vec![z.pow(4), constant(1)] },
     },
     pairing: None,
-    torsion: Some(Torsion { exponent: "z-1", x: 7 }),
+    torsion: Some(Torsion { exponent: |z| z - 1, x: 7 }),
     prefilter: None,
     x_only: &[],
 };
@@ -59,16 +66,17 @@ pub(super) static BLS48_575: Record = Record {
     b: "4",
     root_of_unity: "553d4029e31a213e97a55ea0799dbbaf4ea0e188589b1ea7389b619839079171707532f84447c1dec2ef5880f5836913\
         ca803793a4bd5daa4aaf924b07853d413fdb55ba1f7a58e9",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "259f58760bbaf5ee9988e2dd032eab1e69e0bf14c425a57dea4159d76471a8ca1a95c3762f6aa220c6c93a33c1bfc726\
             4f7b4b1ea9a81889b2e173882ad2a0163b73bc78f8a54aa24e0ab4be01eea9c4a3ea81c84e2081b03934596d846ac248\
             62a851f811cbe5078cd4af03decad5571c4bb90f502155f462e23d3180562eed28c72882f3f538893bd643ede63c4567",
         cofactor: "5552a7fa0add830b",
-        clearing: &[Factor::Integer("-z+1", 1)],
-        membership: Membership { least_prime: Some(3), relation: &["z^8", "1"] },
+        clearing: &[Factor::Integer(|z| -z + 1, 1)],
+        membership: Membership { least_prime: Some(3), relation: |z| vec![z.pow(8), constant(1)] },
     },
     pairing: None,
-    torsion: Some(Torsion { exponent: "z-1", x: 4 }),
+    torsion: Some(Torsion { exponent: |z| z - 1, x: 4 }),
     prefilter: None,
     x_only: &[],
 };
@@ -81,18 +89,24 @@ pub(super) static BW13_310: Record = Record {
     a: 0,
     b: "-11",
     root_of_unity: "22222df1e4286f5e6afb13f1cb011a038e89fbfae02fa2deddbeee6812094899b70debfaf",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "0066e61938a14c0a28822dea7302f398e48a915d07482872bc176f5ee75d52467b9d86639c43c02bbcc7879b8e77c9b4\
             1513d3567a8694ff56c316df94d1f209e4cf1b70064f4db59e7c7d4d9b3f",
         cofactor: "76c6a789ecb",
-        clearing: &[Factor::Integer("z^2-z+1", 1)],
+        clearing: &[Factor::Integer(|z| z.pow(2) - z + 1, 1)],
         membership: Membership {
             least_prime: Some(3),
-            relation: &["z^12+z^11-z^9-z^8+z^6+z^5-z^3-z^2+1", "z^11+z^10-z^8-z^7+z^5+z^4-z^2-z"],
+            relation: |z| {
+                vec![
+                    z.pow(12) + z.pow(11) - z.pow(9) - z.pow(8) + z.pow(6) + z.pow(5) - z.pow(3) - z.pow(2) + 1,
+                    z.pow(11) + z.pow(10) - z.pow(8) - z.pow(7) + z.pow(5) + z.pow(4) - z.pow(2) - z,
+                ]
+            },
         },
     },
     pairing: None,
-    torsion: Some(Torsion { exponent: "z^2-z+1", x: 3 }),
+    torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 3 }),
     prefilter: None,
     x_only: &[],
 };
@@ -105,21 +119,33 @@ pub(super) static BW19_286: Record = Record {
     a: 0,
     b: "1f",
     root_of_unity: "1cc5a7165b9c3fa6a1b673517bf1038ca3e4c29f913a42d0d00c4c1def2e5a118046c",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "2d17dd18029bbfc11b813c0fbb403af273d4811519c5fa9a864752602538aa89b4c1e3ea217cce9091d6dcd12b080b5b\
             da95713082f3e0c0772719915ac514bea845c025ba3f4ba6",
         cofactor: "8e7b863",
-        clearing: &[Factor::Integer("z^2-z+1", 1)],
+        clearing: &[Factor::Integer(|z| z.pow(2) - z + 1, 1)],
         membership: Membership {
             least_prime: Some(3),
-            relation: &[
-                "z^18+z^17-z^15-z^14+z^12+z^11-z^9-z^8+z^6+z^5-z^3-z^2+1",
-                "z^17+z^16-z^14-z^13+z^11+z^10-z^8-z^7+z^5+z^4-z^2-z",
-            ],
+            relation: |z| {
+                vec![
+                    z.pow(18) + z.pow(17) - z.pow(15) - z.pow(14) + z.pow(12) + z.pow(11) - z.pow(9) - z.pow(8)
+                        + z.pow(6)
+                        + z.pow(5)
+                        - z.pow(3)
+                        - z.pow(2)
+                        + 1,
+                    z.pow(17) + z.pow(16) - z.pow(14) - z.pow(13) + z.pow(11) + z.pow(10) - z.pow(8) - z.pow(7)
+                        + z.pow(5)
+                        + z.pow(4)
+                        - z.pow(2)
+                        - z,
+                ]
+            },
         },
     },
     pairing: None,
-    torsion: Some(Torsion { exponent: "z^2-z+1", x: 5 }),
+    torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 5 }),
     prefilter: None,
     x_only: &[],
 };
@@ -132,12 +158,13 @@ pub(super) static P_384: Record = Record {
     a: -3,
     b: "b3312fa7e23ee7e4988e056be3f82d19181d9c6efe8141120314088f5013875ac656398d8a2ed19d2a85c8edd3ec2aef",
     root_of_unity: "1",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "aa87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e3872760ab7\
             3617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e819d7a431d7c90ea0e5f",
         cofactor: "1",
         clearing: &[],
-        membership: Membership { least_prime: None, relation: &[] },
+        membership: Membership { least_prime: None, relation: NO_RELATION },
     },
     pairing: None,
     torsion: None,
@@ -156,13 +183,14 @@ pub(super) static P_521: Record = Record {
     b: "51953eb9618e1c9a1f929a21a0b68540eea2da725b99b315f3b8b489918ef109e156193951ec7e937b1652c0bd3bb1bf\
         073573df883d2c34f1ef451fd46b503f00",
     root_of_unity: "1",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "00c6858e06b70404e9cd9e3ecb662395b4429c648139053fb521f828af606b4d3dbaa14b5e77efe75928fe1dc127a2ff\
             a8de3348b3c1856a429bf97e7e31c2e5bd66011839296a789a3bc0045c8a5fb42c7d1bd998f54449579b446817afbd17\
             273e662c97ee72995ef42640c550b9013fad0761353c7086a272c24088be94769fd16650",
         cofactor: "1",
         clearing: &[],
-        membership: Membership { least_prime: None, relation: &[] },
+        membership: Membership { least_prime: None, relation: NO_RELATION },
     },
     pairing: None,
     torsion: None,

@@ -1,6 +1,8 @@
 //! The Kachisa–Schaefer–Scott curve of embedding degree 18.
 
-use crate::curve::record::{Factor, Family, Membership, Pairing, Points, Record, Twist};
+use crate::PairingAlgorithm;
+use crate::curve::polynomial::constant;
+use crate::curve::record::{Closing, Encodings, Factor, Family, Formula, Membership, Pairing, Points, Record, Twist};
 use crate::field::Small;
 
 pub(super) static KSS18_676: Record = Record {
@@ -14,14 +16,24 @@ pub(super) static KSS18_676: Record = Record {
     b: "2",
     root_of_unity: "30c30c30c30c370c30bffdb6dbc876db1574db8618b6141d555a83ae636e1deb36bb129a7c44ff36933ad36ece95d8bf\
         c05854079fb1d2742367731f23c9d0408c52286d1c90118eee92ac011daac6ba0e6111e55",
+    encodings: Encodings::BASIC,
     g1: Points {
         generator: "0bf6426acd395a9da063601a0dd57c98d7a0192a4f3b0bac18fa8a2f876ab25226d0f4c39a29db2d32d49180c18e0bf0\
             ace5d8f5124f343b94842a3f2b5cd90c70af92e54f6e2a31d948d10937c7958ffe554462c605a244cee7498038eaa774\
             e2e9af8edc4ecb9099f15976f2351abea2d752f6af300c9b658c97304f3a44fcb128833932cce787dc99e0e6b45f3ff6\
             7e395f1262abc16d17461834a1d5caefd95705e81c46b39247e3",
         cofactor: "4155555555555770555445caaaaf025aa64a8eabc4dd",
-        clearing: &[Factor::Map(&["55y+18", "16y-1"])],
-        membership: Membership { least_prime: Some(7), relation: &["19y^3+1", "y^3"] },
+        clearing: &[Factor::Map(|z| {
+            let y = z / 7;
+            vec![55 * y + 18, 16 * y - 1]
+        })],
+        membership: Membership {
+            least_prime: Some(7),
+            relation: |z| {
+                let y = z / 7;
+                vec![19 * y.pow(3) + 1, y.pow(3)]
+            },
+        },
     },
     pairing: Some(Pairing {
         degree: 3,
@@ -44,12 +56,51 @@ pub(super) static KSS18_676: Record = Record {
                 3d6d5128351f58f04a9a61218bb347f0e31cfed057d3bebd0cafc44911e4fe6061c1bcb0dfe1cabd6c1018c4723c40f7\
                 515047ac02ccdfa4ca67012c0c71308ccc5d9ea0d1522928dd47c1360cfbb2f9eb7a20c9b02fa315f92edae32fd21bf0\
                 767c6781a72f9fca09390a5a5a62fad603d3c5a297b789b509ecb30e4f53d5be6eb28d866cbca7497a05c3783969eb",
-            clearing: &[Factor::Map(&["5z+18", "z^3+3z^2+1", "-3z^2-8z", "3z+1", "-z^2-2", "z^2+5z"])],
-            membership: Membership { least_prime: Some(3), relation: &["z", "3", "0", "0", "-1"] },
+            clearing: &[Factor::Map(|z| {
+                vec![
+                    5 * z + 18,
+                    z.pow(3) + 3 * z.pow(2) + 1,
+                    -3 * z.pow(2) - 8 * z,
+                    3 * z + 1,
+                    -z.pow(2) - 2,
+                    z.pow(2) + 5 * z,
+                ]
+            })],
+            membership: Membership {
+                least_prime: Some(3),
+                relation: |z| vec![z, constant(3), constant(0), constant(0), constant(-1)],
+            },
         },
-        gt: Membership { least_prime: Some(37), relation: &["z", "3", "0", "0", "-1"] },
+        gt: Membership {
+            least_prime: Some(37),
+            relation: |z| vec![z, constant(3), constant(0), constant(0), constant(-1)],
+        },
+        formula: KSS18_ATE,
+        algorithms: PairingAlgorithm::ALL,
     }),
     torsion: None,
     prefilter: None,
     x_only: &[],
+};
+
+/// As z + 3p − p⁴ = 0 mod r, the line through [z]Q and [3p]Q also passes through −ψ⁴(Q), which is affine. The other
+/// two lines are f₃ at ψ(Q). The hard part is again the multiple of Fuentes-Castañeda et al.
+const KSS18_ATE: Formula = Formula {
+    closing: &[Closing::Subtract(4), Closing::Double(1), Closing::Add(1)],
+    hard_part: |f| {
+        let a = f.pow_z(1);
+        let a = a.pow_z(1) * a.pow(5) * f.pow(7);
+        let b = a.pow_z(1);
+        let l5 = b.pow_z(1) * f.pow(3);
+        let c = l5.pow_z(1);
+        let d = c.pow_z(1);
+        let e = b.pow(7);
+        let l4 = c.pow(-3) * a.pow(-49);
+        let l3 = d.pow(2) * e.pow(5);
+        let l1 = l4.pow(2) * c;
+        let l0 = d * e.pow(3);
+        let l2 = l0.pow_z(1).inverse() * l5.pow(2);
+        l0 * l1.pow_p(1) * l2.pow_p(2) * l3.pow_p(3) * l4.pow_p(4) * l5.pow_p(5)
+    },
+    ..Formula::PLAIN
 };

@@ -59,7 +59,8 @@ impl<P: Prime> Walker for Walk<'_, P> {
             Through::Base => self.base,
             Through::MinusBase => self.negate(&self.base),
         };
-        let (f, (slope, sum)) = (&self.curve.field, self.chord(a, &b));
+        let f = &self.curve.field;
+        let (slope, sum) = self.chord(a, &b);
         self.steps.push((side, Step::Line { slope, intercept: f.sub(&a.y, &f.mul(&slope, &a.x)) }));
         sum
     }
@@ -94,7 +95,8 @@ impl<P: Prime> MillerLines<P> {
     #[inline(never)]
     pub fn evaluate(&self, curve: &Weierstrass<P>, r: &Affine<P>) -> [[P::Elem; 2]; 2] {
         let f = &curve.field;
-        let (xs, mut fractions) = ([r.x, curve.endomorphism(r, 2).x], [[f.one(); 2]; 2]);
+        let xs = [r.x, curve.endomorphism(r, 2).x];
+        let mut fractions = [[f.one(); 2]; 2];
         for (side, step) in &self.steps {
             let values = fractions.iter_mut().map(|fraction| &mut fraction[*side]).zip(&xs);
             match step {

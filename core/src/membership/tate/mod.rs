@@ -13,7 +13,7 @@ pub(super) use lines::MillerLines;
 pub(crate) use variants::TateVariants;
 
 use crate::curve::record::Torsion;
-use crate::curve::{Affine, Digits, Law, Polynomial, Record, Weierstrass};
+use crate::curve::{Affine, Digits, Law, Record, Weierstrass, evaluate};
 use crate::encoding::PointCodec;
 use crate::field::{Mask, Prime};
 use num_bigint::{BigInt, BigUint};
@@ -25,10 +25,11 @@ pub(super) fn torsion_point<P: Prime>(
     record: &Record,
     torsion: &Torsion,
 ) -> (BigUint, Affine<P>) {
-    let (curve, x) = (&codec.curve, codec.curve.field.constant(&[torsion.x.into()]));
+    let curve = &codec.curve;
+    let x = codec.curve.field.constant(&[torsion.x.into()]);
     let y = codec.roots.as_ref().map_or(x, |roots| roots.sqrt(&curve.field, &curve.y_squared(&x)).0);
     let point = curve.times(&curve.lift(&Affine { x, y }), &Digits::new(&BigInt::from(record.r())));
-    (Polynomial::parse(torsion.exponent).at(&record.seed()).into_parts().1, curve.to_affine(&point).0)
+    (evaluate(torsion.exponent, &record.seed()).into_parts().1, curve.to_affine(&point).0)
 }
 
 /// The final exponentiations of the two pairings.
@@ -36,7 +37,8 @@ pub(super) struct FinalPowers([PowerTest; 2]);
 
 impl FinalPowers {
     fn new(record: &Record, e2: &BigUint) -> Self {
-        let (long, e1) = ((record.p() - 1u32) / e2, e2 / 3u32);
+        let long = (record.p() - 1u32) / e2;
+        let e1 = e2 / 3u32;
         let short = if (&e1 % 3u32) == BigUint::ZERO { long.clone() } else { &long * 3u32 };
         Self([long, short].map(|exponent| PowerTest::new(&exponent, record.seed().magnitude())))
     }

@@ -15,15 +15,16 @@ pub(super) enum PowerTest {
 
 impl PowerTest {
     pub fn new(exponent: &BigUint, seed: &BigUint) -> Self {
-        let (mut rest, mut coefficients) = (exponent.clone(), Vec::new());
+        let mut rest = exponent.clone();
+        let mut coefficients = Vec::new();
         while rest != BigUint::ZERO {
             let (quotient, digit) = rest.div_rem(seed);
             let negative = &digit * 2u32 > *seed;
             coefficients.push((negative, Exponent::new(&if negative { seed - digit } else { digit })));
             rest = quotient + u32::from(negative);
         }
-        let (direct, split) =
-            (Self::Direct(Exponent::new(exponent)), Self::Split { seed: Exponent::new(seed), coefficients });
+        let direct = Self::Direct(Exponent::new(exponent));
+        let split = Self::Split { seed: Exponent::new(seed), coefficients };
         if split.cost() < direct.cost() { split } else { direct }
     }
 
@@ -42,7 +43,8 @@ impl PowerTest {
         match self {
             Self::Direct(exponent) => field.is_one(&exponent.raise(field, value)),
             Self::Split { seed, coefficients } => {
-                let (mut sides, mut power) = ([field.one(); 2], *value);
+                let mut sides = [field.one(); 2];
+                let mut power = *value;
                 for (i, (negative, magnitude)) in coefficients.iter().enumerate() {
                     if i > 0 {
                         power = seed.raise(field, &power);

@@ -59,7 +59,8 @@ impl Schedule {
     pub fn run(&self, walk: &mut impl Walker) {
         let base = walk.base();
         walk.vertical(NUMERATOR, &base);
-        let (mut t, mut digits) = (base, self.digits.iter());
+        let mut t = base;
+        let mut digits = self.digits.iter();
         while let Some(digit) = digits.next() {
             // Square and divide by the tangent at −T. The vertical at U = 2T is still owed.
             walk.square();

@@ -4,7 +4,7 @@ use super::schedule::{Schedule, Through, Walker};
 use super::{FinalPowers, MillerLines, torsion_point};
 use crate::TateVariant;
 use crate::curve::record::{Family, Torsion};
-use crate::curve::{Affine, Digits, Jacobian, Law, Record, Relation, Weierstrass};
+use crate::curve::{Affine, Digits, Jacobian, Law, Record, Relation, Weierstrass, constant};
 use crate::encoding::PointCodec;
 use crate::field::{Exponent, Mask, Prime};
 use num_bigint::BigUint;
@@ -24,7 +24,8 @@ struct Evaluation<'a, P: Prime> {
 impl<P: Prime> Evaluation<'_, P> {
     /// Multiplies `side` of fraction i by value/scale. No final power removes a factor in Fp, so the scale stays.
     fn multiply(&mut self, i: usize, side: usize, value: &P::Elem, scale: &P::Elem) {
-        let (f, fraction) = (&self.curve.field, &mut self.fractions[i]);
+        let f = &self.curve.field;
+        let fraction = &mut self.fractions[i];
         fraction[side] = f.mul(&fraction[side], value);
         fraction[1 - side] = f.mul(&fraction[1 - side], scale);
     }
@@ -43,7 +44,8 @@ impl<P: Prime> Walker for Evaluation<'_, P> {
 
     #[inline(never)]
     fn line(&mut self, side: usize, point: &Jacobian<P>, through: Through) -> Jacobian<P> {
-        let (curve, f) = (self.curve, &self.curve.field);
+        let curve = self.curve;
+        let f = &self.curve.field;
         // The slope is `rise` over the sum's Z, and the line passes through minus the sum.
         let (sum, rise) = if through == Through::Itself {
             let xx = f.square(&point.x);
@@ -110,12 +112,15 @@ pub(crate) struct TateVariants<P: Prime> {
 
 impl<P: Prime> TateVariants<P> {
     pub fn new(codec: &PointCodec<P>, record: &Record, torsion: &Torsion) -> Self {
-        let ((e2, point), curve, seed) = (torsion_point(codec, record, torsion), &codec.curve, record.seed());
+        let (e2, point) = torsion_point(codec, record, torsion);
+        let curve = &codec.curve;
+        let seed = record.seed();
         let eigenvectors = (record.family == Family::BwOdd).then(|| {
             // Lemma 2 on 3P, whose two components have order e₁ because P is sound.
-            let first = Relation::new(&["-3z+3", "3"], &seed).apply(curve, &point);
+            let first = Relation::new(|z| vec![-3 * z + 3, constant(3)], &seed).apply(curve, &point);
             let order_three = curve.times(&curve.lift(&point), &Digits::new(&(&e2 / 3u32).into()));
-            let second = curve.add(&Relation::new(&["3z", "3"], &seed).apply(curve, &point), &order_three);
+            let second =
+                curve.add(&Relation::new(|z| vec![3 * z, constant(3)], &seed).apply(curve, &point), &order_three);
             [Eigenvector::new(curve, &first, seed.magnitude()), Eigenvector::new(curve, &second, seed.magnitude())]
         });
         Self { point, schedule: Schedule::to_order(&e2), powers: FinalPowers::new(record, &e2), eigenvectors }

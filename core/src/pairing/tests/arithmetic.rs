@@ -1,13 +1,13 @@
 use super::cpus;
-use crate::Curve;
 use crate::backend::{OnPrime, OnTower};
+use crate::curve::chain::{self, Step, steps};
 use crate::curve::record::{Family, hexadecimal};
-use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, Polynomial, Weierstrass};
+use crate::curve::{Affine, Cyclotomic, Digits, HalfField, InSeed, Law, Weierstrass, constant, evaluate};
 use crate::field::{Exponent, Field, Prime};
 use crate::membership::random::Randomness;
-use crate::pairing::final_power::{FinalPower, Instruction, easy_part};
-use crate::pairing::formulas::formula;
+use crate::pairing::final_power::easy_part;
 use crate::pairing::power::Power;
+use crate::{Curve, Group};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -16,28 +16,30 @@ fn hard_parts_are_the_documented_multiples() {
     for &curve in Curve::ALL.iter().filter(|curve| curve.record().pairing.is_some()) {
         let record = curve.record();
         let (p, r) = (BigInt::from(record.p()), BigInt::from(record.r()));
-        let (tenth, fourteenth) = ("z^4-z^3+z^2-z+1", "z^6-z^5+z^4-z^3+z^2-z+1");
-        let (cyclotomic, s) = match (record.family, curve) {
-            (Family::Bls12, _) => ("z^4-z^2+1", "3"),
-            (Family::Bn, _) => ("z^4-z^2+1", "12z^3+6z^2+2z"),
-            (Family::Kss18, _) => ("z^6-z^3+1", "3y^2"),
-            (_, Curve::Bw10_480) => (tenth, "-4z^2"),
-            (_, Curve::Bw10_511) => (tenth, "3z^6+3z^5-3z-3"),
-            (_, Curve::Bw10_512) => (tenth, "-4z^4"),
-            (_, Curve::Bw14_351) => (fourteenth, "3z^10-3z^8-3z^7+3z^5+3z^4"),
-            _ => (fourteenth, "-4z^8"),
+        let order: BigInt = match record.degree(Group::Gt).unwrap() {
+            10 => (p.pow(5) + 1) / (&p + 1),
+            14 => (p.pow(7) + 1) / (&p + 1),
+            k => p.pow(k as u32 / 3) - p.pow(k as u32 / 6) + 1,
         };
-        let (order, s) = (Polynomial::parse(cyclotomic).at(&p), Polynomial::parse(s).at(&record.seed()));
-        let program = FinalPower::new(formula(curve).hard_part, &record.seed(), false);
+        let s: InSeed = match (record.family, curve) {
+            (Family::Bls12, _) => |_| constant(3),
+            (Family::Bn, _) => |z| 12 * z.pow(3) + 6 * z.pow(2) + 2 * z,
+            (Family::Kss18, _) => |z| 3 * (z / 7).pow(2),
+            (_, Curve::Bw10_480) => |z| -4 * z.pow(2),
+            (_, Curve::Bw10_511) => |z| 3 * z.pow(6) + 3 * z.pow(5) - 3 * z - 3,
+            (_, Curve::Bw10_512) => |z| -4 * z.pow(4),
+            (_, Curve::Bw14_351) => |z| 3 * z.pow(10) - 3 * z.pow(8) - 3 * z.pow(7) + 3 * z.pow(5) + 3 * z.pow(4),
+            _ => |z| -4 * z.pow(8),
+        };
+        let s = evaluate(s, &record.seed());
         let mut exponents = vec![BigInt::from(1)];
-        for instruction in &program.instructions {
-            let exponent = match *instruction {
-                Instruction::Load(entry) => exponents[entry].clone(),
-                Instruction::Raise(power) => exponents.pop().unwrap() * &program.powers[power].0,
-                Instruction::Frobenius(power) => exponents.pop().unwrap() * p.pow(power as u32),
-                Instruction::Multiply => exponents.pop().unwrap() + exponents.pop().unwrap(),
-            };
-            exponents.push(exponent);
+        for step in steps(record.pairing.as_ref().unwrap().formula.hard_part) {
+            exponents.push(match step {
+                Step::Power(base, chain::Exponent::Seed) => &exponents[base] * record.seed(),
+                Step::Power(base, chain::Exponent::Integer(n)) => &exponents[base] * n,
+                Step::Frobenius(base, power) => &exponents[base] * p.pow(power as u32),
+                Step::Product(left, right) => &exponents[left] + &exponents[right],
+            });
         }
         assert!(order.is_multiple_of(&r) && !s.is_multiple_of(&r), "{curve}");
         assert_eq!(exponents.pop().unwrap().mod_floor(&order), (s * &order / r).mod_floor(&order), "{curve}");
@@ -70,7 +72,7 @@ impl OnTower for DegenerateSquares {
         } else {
             let record = Curve::Bn254Nogami.record();
             let group = Cyclotomic::<H>::new(twist, record.pairing.as_ref().unwrap().xi);
-            let (f, order) = (&group.field, Polynomial::parse("z^4-z^2+1").at(&record.p().into()));
+            let (f, order) = (&group.field, evaluate(|p| p.pow(4) - p.pow(2) + 1, &record.p().into()));
             let plain = |base: &_, power: &BigInt| Exponent::new(power.mod_floor(&order).magnitude()).raise(f, base);
             let degenerate = f.constant(&NO_G2.map(hexadecimal));
             assert_eq!(group.contains(&degenerate), H::ALL);
