@@ -84,13 +84,6 @@ impl Cpu {
         if self.backend == Backend::Portable { self } else { Self::scalar() }
     }
 
-    /// What a request for `backend` may run on: `auto` leaves a few points to scalar code.
-    pub fn candidates(backend: Backend) -> Result<impl Iterator<Item = Self>, Error> {
-        let widest = Self::new(backend)?;
-        let scalar = Some(Self::scalar()).filter(|scalar| backend == Backend::Auto && scalar.backend != widest.backend);
-        Ok([widest].into_iter().chain(scalar))
-    }
-
     /// The time of one multiplication of all lanes, in `adx` multiplications.
     pub fn multiplication_time(self) -> f64 {
         match self.backend {

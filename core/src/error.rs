@@ -47,6 +47,12 @@ impl Error {
         Self::BadOption { option, message, accepted: Vec::new() }
     }
 
+    /// A result other than the identity would be written as the identity is.
+    pub(crate) fn unwritable(option: &'static str) -> Self {
+        let message = "the result is the point (0, 0), which this encoding cannot tell from the identity";
+        Self::bad_option(option, message.to_owned())
+    }
+
     /// `cause`, followed by the values that would do.
     pub fn not_among(option: &'static str, cause: impl Display, accepted: &[impl Display]) -> Self {
         let accepted: Vec<String> = accepted.iter().map(ToString::to_string).collect();

@@ -5,9 +5,10 @@
 //! | [`Validator`] | Checks that encoded elements are canonical, on their curve and in the subgroup of order r |
 //! | [`PairingChecker`] | Checks that products of pairings are 1, after validating their points |
 //! | [`Arithmetic`] | Clears cofactors, multiplies, and hashes to a group |
+//! | [`typed`] | Decoded points, sums and batches of pairing terms, for writing verifiers |
 //! | [`Curve`] | Says which groups, encodings and methods each of the 20 curves offers |
 //!
-//! Elements go in and come out as bytes. A bad point or a false equation is a verdict in a [`Report`]; an [`Error`]
+//! Outside [`typed`], elements go in and come out as bytes. A bad point or a false equation is a verdict in a [`Report`]; an [`Error`]
 //! means that the call could not be answered.
 //!
 //! ```
@@ -40,8 +41,12 @@
 
 mod api;
 mod backend;
+mod batch;
+mod checkpoint;
+mod coordinates;
 mod curve;
 mod encoding;
+mod equations;
 mod error;
 mod field;
 mod hash;
@@ -49,15 +54,18 @@ mod hash;
 #[doc(hidden)]
 pub mod measure;
 mod membership;
+mod msm;
 mod names;
 mod ops;
 mod pairing;
 mod parallel;
+mod points;
 mod report;
 
 #[cfg(feature = "arkworks")]
 pub use api::ArkworksPoint;
-pub use api::{Arithmetic, Equation, PairingChecker, Validator};
+pub use api::{Arithmetic, Equation, PairingChecker, Validator, typed};
+pub use checkpoint::{Checkpoint, Interrupted};
 pub use error::Error;
 pub use hash::expand_message_xmd;
 pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};

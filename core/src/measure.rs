@@ -1,9 +1,10 @@
 //! Hooks for the benchmarks. Not part of the stable interface; they panic on misuse.
 
 use crate::backend::{Cpu, OnPrime};
-use crate::encoding::Layout;
+use crate::encoding::{EncodedList, Layout};
 use crate::field::Prime;
-use crate::membership::{Exact, Items, decoder};
+use crate::membership::Exact;
+use crate::points::Context;
 use crate::{Backend, Curve, Encoding, Group, Method};
 use std::hint::black_box;
 
@@ -15,14 +16,14 @@ fn cpu(backend: Backend) -> Cpu {
 pub fn sums(curve: Curve, group: Group, elements: &[u8], pairs: &[[u32; 2]]) -> Vec<u8> {
     let layout = Layout::new(curve, group, Encoding::Raw).expect("the curve has the group");
     let width = layout.width();
-    let items = Items { count: elements.len() / width, bytes: &|index| &elements[index * width..][..width] };
-    let (decoded, _) = decoder(curve, group, cpu(Backend::Auto)).decode(&layout, items);
+    let items = EncodedList { count: elements.len() / width, bytes: &|index| &elements[index * width..][..width] };
+    let (decoded, _) = Context::of(curve, cpu(Backend::Auto)).decoder(group).decode(&layout, items);
     decoded.sums(pairs).encode(&layout, &(0..pairs.len() as u32).collect::<Vec<_>>())
 }
 
 /// The prime-field multiplications that decoding one uncompressed element and `tate` or `endomorphism` take.
 pub fn multiplications(curve: Curve, group: Group, method: Method) -> Option<f64> {
-    let profile = decoder(curve, group, cpu(Backend::Auto)).profile();
+    let profile = Context::of(curve, cpu(Backend::Auto)).decoder(group).profile();
     let test = profile.test_cost(if method == Method::Tate { Exact::Tate } else { Exact::Endomorphism })?;
     Some(profile.decoding[0] + test)
 }

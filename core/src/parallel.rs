@@ -1,15 +1,22 @@
 //! Work across the current rayon pool. One small door, so that rayon's generic machinery is compiled once.
 
+use crate::checkpoint;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 use rayon::slice::ParallelSliceMut;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) fn threads() -> usize {
-    rayon::current_num_threads()
+    if checkpoint::is_active() { 1 } else { rayon::current_num_threads() }
 }
 
 fn each_index(count: usize, job: &(dyn Fn(usize) + Sync)) {
-    if count <= 1 || threads() == 1 { (0..count).for_each(job) } else { (0..count).into_par_iter().for_each(job) }
+    if count > 1 && threads() > 1 {
+        return (0..count).into_par_iter().for_each(job);
+    }
+    for index in 0..count {
+        checkpoint::poll();
+        job(index);
+    }
 }
 
 /// `job` of each item, in order.

@@ -1,10 +1,10 @@
 //! Bytes in, group elements out.
 
-use crate::backend::Cpu;
+use crate::coordinates::Coordinates;
 use crate::curve::record::{Family, Points, hexadecimal};
-use crate::encoding::{Layout, Status};
-use crate::membership::Items;
-use crate::ops::{lists, single};
+use crate::encoding::{EncodedList, Layout, Status};
+use crate::msm::LinearCombination;
+use crate::points::Backends;
 use crate::{
     Backend, Curve, EncodedPoints, Encoding, Error, Group, Invalid, Method, Multiplication, Reason, Report,
     TateVariant, parallel,
@@ -39,10 +39,6 @@ pub struct Arithmetic {
     encoding: Encoding,
     backend: Backend,
     multiplication: Multiplication,
-}
-
-fn invalid_operand(reason: Reason) -> Error {
-    Error::InvalidOperand { index: 0, reason }
 }
 
 /// The same multiplier on a group of this order, in at most the order's bytes.
@@ -80,13 +76,13 @@ impl Arithmetic {
     /// # Errors
     /// For GT, whose generator depends on the choice of pairing.
     pub fn generator(&self) -> Result<Vec<u8>, Error> {
-        self.options()?;
+        let (_, backends) = self.options()?;
         let digits = self.points("a generator")?.generator;
         let raw: Vec<u8> =
             (0..digits.len()).step_by(2).flat_map(|i| u8::from_str_radix(&digits[i..i + 2], 16)).collect();
-        let decoder = crate::membership::decoder(self.curve, self.group, Cpu::scalar());
+        let decoder = backends.narrow.decoder(self.group);
         let layout = |encoding| self.curve.layout(self.group, Some(encoding), "encoding");
-        let (decoded, _) = decoder.decode(&layout(Encoding::Raw)?, Items { count: 1, bytes: &|_| &raw });
+        let (decoded, _) = decoder.decode(&layout(Encoding::Raw)?, EncodedList { count: 1, bytes: &|_| &raw });
         Ok(decoded.encode(&layout(self.encoding)?, &[0]))
     }
 
@@ -99,20 +95,23 @@ impl Arithmetic {
     /// # Errors
     /// For GT. A bad point is not an error.
     pub fn clear_cofactor<P: AsRef<[u8]> + Sync>(&self, points: &[P]) -> Result<Report, Error> {
-        self.clear(Items { count: points.len(), bytes: &|index| points[index].as_ref() })
+        self.clear(EncodedList { count: points.len(), bytes: &|index| points[index].as_ref() })
     }
 
     /// Σ \[scalar\]point over (point, big-endian scalar of any length), in G1 or G2. The points are checked against
     /// the curve, not the subgroup, and the sum is right either way.
     ///
     /// # Errors
-    /// [`Error::InvalidOperand`] for the first point that is not on the curve.
+    /// [`Error::InvalidOperand`] for the first point that is not on the curve. [`Error::BadOption`] if the encoding
+    /// cannot write the sum: `raw` has no bytes for the point (0, 0) of a curve with b = 0.
     pub fn linear_combination<P: AsRef<[u8]> + Sync, S: AsRef<[u8]>>(
         &self,
         terms: &[(P, S)],
     ) -> Result<Vec<u8>, Error> {
         let points: Vec<&[u8]> = terms.iter().map(|(point, _)| point.as_ref()).collect();
-        self.combine(Items { count: points.len(), bytes: &|index| points[index] }, &|index| terms[index].1.as_ref())
+        self.combine(EncodedList { count: points.len(), bytes: &|index| points[index] }, &|index| {
+            terms[index].1.as_ref()
+        })
     }
 
     /// \[scalar\]element in G1, G2 or GT, for a big-endian scalar of any length.
@@ -132,6 +131,8 @@ impl Arithmetic {
     ///
     /// # Errors
     /// [`Error::InvalidOperand`] if the element is not on the curve or, in GT, not cyclotomic.
+    /// [`Error::BadOption`] if the encoding cannot write the result, as for
+    /// [`linear_combination`](Self::linear_combination).
     pub fn multiply_unchecked(&self, element: &[u8], scalar: &[u8]) -> Result<Vec<u8>, Error> {
         self.check_multiplication()?;
         let mut scalar = BigInt::from_bytes_be(Sign::Plus, scalar);
@@ -147,13 +148,13 @@ impl Arithmetic {
     /// # Errors
     /// For another group, or if the domain separation tag `dst` is empty.
     pub fn hash_to_group(&self, message: &[u8], dst: &[u8]) -> Result<Vec<u8>, Error> {
-        let (layout, cpu) = self.options()?;
+        let (layout, backends) = self.options()?;
         self.points("hashing")?;
         self.require("curve", "hashing", |curve| curve == Curve::Bn254 || curve.record().family == Family::BwEven)?;
         if dst.is_empty() {
             return Err(Error::bad_option("dst", "the domain separation tag is empty".to_owned()));
         }
-        Ok(single(self.curve, self.group, cpu).hash(&layout, message, dst))
+        backends.narrow.element_operations(self.group).hash(&layout, message, dst)
     }
 
     /// Checks that one point is in G1, by a form of the Tate test that [`Method::Tate`] does not run.
@@ -171,8 +172,8 @@ impl Arithmetic {
         self.check_member(point, Some(variant))
     }
 
-    fn options(&self) -> Result<(Layout, Cpu), Error> {
-        Ok((self.curve.layout(self.group, Some(self.encoding), "encoding")?, Cpu::new(self.backend)?))
+    fn options(&self) -> Result<(Layout, Backends), Error> {
+        Ok((self.curve.layout(self.group, Some(self.encoding), "encoding")?, Backends::new(self.curve, self.backend)?))
     }
 
     fn points(&self, operation: &str) -> Result<&'static Points, Error> {
@@ -202,34 +203,29 @@ impl Arithmetic {
     }
 
     fn check_member(&self, element: &[u8], test: Option<TateVariant>) -> Result<(), Error> {
-        let (layout, cpu) = self.options()?;
-        let is_member =
-            single(self.curve, self.group, cpu).is_member(&layout, element, test).map_err(invalid_operand)?;
-        is_member.then_some(()).ok_or(invalid_operand(Reason::NotInSubgroup))
+        let (layout, backends) = self.options()?;
+        let is_member = backends.narrow.element_operations(self.group).is_member(&layout, element, test)?;
+        is_member.then_some(()).ok_or(Error::InvalidOperand { index: 0, reason: Reason::NotInSubgroup })
     }
 
     fn multiply_by(&self, element: &[u8], scalar: &BigInt) -> Result<Vec<u8>, Error> {
-        let (layout, cpu) = self.options()?;
-        single(self.curve, self.group, cpu)
-            .multiply(&layout, element, scalar, self.multiplication)
-            .map_err(invalid_operand)
+        let (layout, backends) = self.options()?;
+        backends.narrow.element_operations(self.group).multiply(&layout, element, scalar, self.multiplication)
     }
 
-    /// `auto` leaves a few points to scalar code.
-    fn for_count(&self, cpu: Cpu, count: usize) -> Cpu {
-        if self.backend == Backend::Auto && count as f64 <= cpu.multiplication_time() { cpu.one_lane() } else { cpu }
-    }
-
-    fn clear(&self, items: Items<'_>) -> Result<Report, Error> {
-        let (layout, cpu) = self.options()?;
+    fn clear(&self, items: EncodedList<'_>) -> Result<Report, Error> {
+        let (layout, backends) = self.options()?;
         self.points("cofactor clearing")?;
-        let (width, infinity) = (layout.width(), layout.infinity());
-        let (mut images, mut invalid, mut identities) =
-            (EncodedPoints::new(width, items.count), Vec::new(), Vec::new());
+        let width = layout.width();
+        let infinity = layout.infinity();
+        let mut images = EncodedPoints::new(width, items.count);
+        let mut invalid = Vec::new();
+        let mut identities = Vec::new();
         for first in (0..items.count).step_by(CLEARING_CHUNK) {
-            let group = lists(self.curve, self.group, self.for_count(cpu, items.count));
+            let group = backends.for_count(items.count).curve_operations(self.group);
             let chunk: Vec<&[u8]> = (first..items.count.min(first + CLEARING_CHUNK)).map(items.bytes).collect();
-            let (lanes, mut out) = (group.lanes(), vec![0; chunk.len() * width]);
+            let lanes = group.timing().lanes;
+            let mut out = vec![0; chunk.len() * width];
             let blocks = chunk.chunks(lanes).zip(out.chunks_mut(lanes * width));
             let status = parallel::map(blocks, |(block, out)| group.clear_cofactor(&layout, block, out));
             for ((index, image), status) in
@@ -246,30 +242,36 @@ impl Arithmetic {
             }
         }
         // Nothing is left to chance, so every bound holds.
-        let (soundness_bits, method) = (u32::MAX, Method::CurveEquation);
+        let soundness_bits = u32::MAX;
+        let method = Method::CurveEquation;
         Ok(Report { count: items.count, invalid, identities, soundness_bits, method, points: Some(images) })
     }
 
-    fn combine<'a>(&self, items: Items<'_>, scalar: &dyn Fn(usize) -> &'a [u8]) -> Result<Vec<u8>, Error> {
-        let (layout, cpu) = self.options()?;
+    fn combine<'a>(&self, items: EncodedList<'_>, scalar: &dyn Fn(usize) -> &'a [u8]) -> Result<Vec<u8>, Error> {
+        let (layout, backends) = self.options()?;
         let order = hexadecimal(self.points("a linear combination")?.cofactor) * BigInt::from(self.curve.record().r());
-        let group = lists(self.curve, self.group, self.for_count(cpu, items.count));
+        let decoder = backends.for_count(items.count).decoder(self.group);
+        let msm = backends.msm(self.group, 0);
+        let evaluate =
+            |terms: &[(&[u8], &Coordinates)]| msm.evaluate(&[LinearCombination::of_integers(terms)]).remove(0);
         let size = items.count.div_ceil(items.count.div_ceil(COMBINATION_CHUNK).max(1)).max(1);
-        let mut sums = Vec::new();
+        let mut partial_sums = Vec::new();
         for first in (0..items.count).step_by(size) {
-            let scalars: Vec<_> =
-                (first..items.count.min(first + size)).map(|index| bounded(scalar(index), &order)).collect();
-            let scalars: Vec<&[u8]> = scalars.iter().map(AsRef::as_ref).collect();
-            let sum = group.combine(
-                &layout,
-                Items { count: scalars.len(), bytes: &|index| (items.bytes)(first + index) },
-                &scalars,
-            );
-            sums.push(sum.map_err(|(index, reason)| Error::InvalidOperand { index: first + index, reason })?);
+            let chunk =
+                EncodedList { count: size.min(items.count - first), bytes: &|index| (items.bytes)(first + index) };
+            let (elements, status) = decoder.decode(&layout, chunk);
+            let points = elements.export();
+            let mut terms = Vec::new();
+            for ((index, status), point) in (first..).zip(status).zip(points.iter()) {
+                match status {
+                    Status::OnCurve => terms.push((bounded(scalar(index), &order), point)),
+                    Status::Identity => {}
+                    Status::Invalid(reason) => return Err(Error::InvalidOperand { index, reason }),
+                }
+            }
+            partial_sums.extend(evaluate(&terms.iter().map(|(scalar, point)| (&**scalar, *point)).collect::<Vec<_>>()));
         }
-        if sums.len() <= 1 {
-            return Ok(sums.pop().unwrap_or_else(|| layout.infinity()));
-        }
-        self.combine(Items { count: sums.len(), bytes: &|index| &sums[index] }, &|_| &[1])
+        let total = evaluate(&partial_sums.iter().map(|sum| (&[1][..], &sum[..])).collect::<Vec<_>>());
+        backends.narrow.curve_operations(self.group).encode(&layout, total.as_deref())
     }
 }

@@ -1,8 +1,8 @@
 //! Likely causes of a refused point. A hint never changes a verdict.
 
 use crate::backend::Cpu;
-use crate::encoding::{Layout, Status};
-use crate::membership::{Items, decoder};
+use crate::encoding::{EncodedList, Layout, Status};
+use crate::points::Context;
 use crate::{Curve, Encoding, Group, Reason};
 
 /// Whether `bytes` are a member other than the identity when read with `layout`.
@@ -10,8 +10,8 @@ fn is_member(curve: Curve, group: Group, layout: &Layout, bytes: &[u8]) -> bool 
     if bytes.len() != layout.width() {
         return false;
     }
-    let decoder = decoder(curve, group, Cpu::scalar());
-    let (chunk, status) = decoder.decode(layout, Items { count: 1, bytes: &|_| bytes });
+    let decoder = Context::of(curve, Cpu::scalar()).decoder(group);
+    let (chunk, status) = decoder.decode(layout, EncodedList { count: 1, bytes: &|_| bytes });
     status == [Status::OnCurve] && chunk.test(decoder.profile().fastest_exact(), &[0]) == [true]
 }
 

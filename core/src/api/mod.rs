@@ -6,6 +6,7 @@ mod arkworks;
 mod catalogue;
 mod hint;
 mod pairing_checker;
+pub mod typed;
 mod validator;
 
 pub use arithmetic::Arithmetic;

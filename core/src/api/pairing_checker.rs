@@ -2,9 +2,10 @@
 
 use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
 use crate::backend::Cpu;
+use crate::batch::Goal;
 use crate::encoding::Layout;
-use crate::membership::Goal;
-use crate::pairing::{Equations, Job, Size};
+use crate::equations::{EncodedEquations, EquationCheck, Size};
+use crate::points::Backends;
 use crate::{Backend, Curve, Encoding, Error, Group, Invalid, Method, PairingAlgorithm, Reason, Report};
 
 /// Equations are taken in chunks of about this many pairs, which bounds the decoded points held at once.
@@ -117,8 +118,8 @@ impl PairingChecker {
     /// As [`widths`](Self::widths).
     pub fn estimated_cost(&self, pairs: usize) -> Result<u64, Error> {
         let chunk = pairs.min(CHUNK_PAIRS);
-        let job = self.job(Size { equations: chunk.div_ceil(2), pairs: chunk, points: [chunk; 2] })?;
-        Ok((job.nanoseconds * (pairs as f64 / CHUNK_PAIRS as f64).max(1.0)) as u64)
+        let plan = self.plan(Size { equations: chunk.div_ceil(2), pairs: chunk, points: [chunk; 2] })?;
+        Ok((plan.nanoseconds * (pairs as f64 / CHUNK_PAIRS as f64).max(1.0)) as u64)
     }
 
     /// The verdicts, indexed by equation. A bad point gives its own reason, for the first pair that has one and G1
@@ -128,16 +129,18 @@ impl PairingChecker {
     /// As [`widths`](Self::widths), or if the operating system has no randomness. A bad equation is not an error.
     pub fn check(&self, equations: &[Equation<'_>]) -> Result<Report, Error> {
         let widths = self.widths()?;
-        let (mut report, mut next) = (Report::valid(equations.len(), self.soundness_bits, Method::Auto), 0);
+        let mut report = Report::valid(equations.len(), self.soundness_bits, Method::Auto);
+        let mut next = 0;
         loop {
-            let (first, mut chunk) = (next, Equations::default());
+            let first = next;
+            let mut chunk = EncodedEquations::default();
             while next < equations.len() && chunk.size().pairs.max(next - first) < CHUNK_PAIRS {
                 if !self.append(&mut chunk, &equations[next], widths) {
                     report.invalid.push(Invalid::new(next, Reason::BadLength));
                 }
                 next += 1;
             }
-            let part = self.job(chunk.size())?.check(&chunk, self.reject_identity)?;
+            let part = self.plan(chunk.size())?.check(&chunk, self.reject_identity)?;
             report.invalid.extend(part.invalid.iter().map(|bad| Invalid { index: first + bad.index, ..*bad }));
             report.identities.extend(part.identities.iter().map(|index| first + index));
             if report.method != Method::Batch {
@@ -172,13 +175,13 @@ impl PairingChecker {
     /// # Errors
     /// As [`check`](Self::check), or [`Error::InvalidOperand`] with the index of a pair that has a bad point.
     pub fn product(&self, pairs: &[(&[u8], &[u8])]) -> Result<Vec<u8>, Error> {
-        let mut equation = Equations::default();
+        let mut equation = EncodedEquations::default();
         equation.push(pairs.iter().copied());
-        self.job(equation.size())?.product(&equation, self.reject_identity)
+        self.plan(equation.size())?.product(&equation, self.reject_identity)
     }
 
     /// Returns false for input of a bad length, and appends an equation with no pairs in its place.
-    fn append<'a>(&self, chunk: &mut Equations<'a>, equation: &Equation<'a>, (g1, g2): (usize, usize)) -> bool {
+    fn append<'a>(&self, chunk: &mut EncodedEquations<'a>, equation: &Equation<'a>, (g1, g2): (usize, usize)) -> bool {
         match equation {
             Equation::Pairs(pairs) => {
                 chunk.push(pairs.iter().copied());
@@ -212,8 +215,9 @@ impl PairingChecker {
         Cpu::new(self.backend).map(|_| [g1, g2])
     }
 
-    fn job(&self, size: Size) -> Result<Job, Error> {
+    fn plan(&self, size: Size) -> Result<EquationCheck, Error> {
         let goal = Goal { bits: self.soundness_bits, identify: self.identify };
-        Job::plan(self.curve, self.layouts()?, (self.algorithm, self.backend), size, goal)
+        let layouts = self.layouts()?;
+        Ok(EquationCheck::plan(Backends::new(self.curve, self.backend)?, layouts, self.algorithm, size, goal))
     }
 }

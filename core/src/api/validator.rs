@@ -3,8 +3,9 @@
 use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
 use super::hint::hint;
 use crate::backend::Cpu;
-use crate::encoding::Layout;
-use crate::membership::{Goal, Items, Job, decoder};
+use crate::batch::Goal;
+use crate::encoding::{EncodedList, Layout};
+use crate::points::{Backends, Context, Validation};
 use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report, parallel};
 
 /// Checks that encoded elements are canonical, on their curve and in the subgroup of order r.
@@ -36,6 +37,7 @@ pub struct Validator {
     soundness_bits: u32,
     reject_identity: bool,
     identify: bool,
+    subgroup: bool,
 }
 
 impl Validator {
@@ -51,6 +53,7 @@ impl Validator {
             soundness_bits: DEFAULT_SOUNDNESS_BITS,
             reject_identity: false,
             identify: true,
+            subgroup: true,
         }
     }
 
@@ -79,6 +82,12 @@ impl Validator {
         Self { identify, ..self }
     }
 
+    /// With `false`, a point of G1's or G2's curve is valid whether or not it is in the subgroup. That is for callers
+    /// who need only the curve equation, as EIP-2537's addition does. The report's method is then `curve-equation`.
+    pub fn subgroup(self, subgroup: bool) -> Self {
+        Self { subgroup, ..self }
+    }
+
     /// Also returns the valid points, in this encoding, as [`Report::points`].
     pub fn output_encoding(self, encoding: Encoding) -> Self {
         Self { output_encoding: Some(encoding), ..self }
@@ -102,7 +111,7 @@ impl Validator {
     /// # Errors
     /// As [`width`](Self::width).
     pub fn estimated_cost(&self, count: usize) -> Result<u64, Error> {
-        self.job(count).map(|job| job.nanoseconds as u64)
+        self.plan(count).map(|plan| plan.nanoseconds as u64)
     }
 
     /// The verdicts on a list of points.
@@ -110,7 +119,7 @@ impl Validator {
     /// # Errors
     /// As [`width`](Self::width), or if the operating system has no randomness. A bad point is not an error.
     pub fn validate<P: AsRef<[u8]> + Sync>(&self, points: &[P]) -> Result<Report, Error> {
-        self.run(Items { count: points.len(), bytes: &|index| points[index].as_ref() })
+        self.run(EncodedList { count: points.len(), bytes: &|index| points[index].as_ref() })
     }
 
     /// The verdicts on points that lie back to back.
@@ -122,7 +131,7 @@ impl Validator {
         if !bytes.len().is_multiple_of(width) {
             return Err(Error::LeftoverBytes { length: bytes.len(), width });
         }
-        self.run(Items { count: bytes.len() / width, bytes: &|index| &bytes[index * width..][..width] })
+        self.run(EncodedList { count: bytes.len() / width, bytes: &|index| &bytes[index * width..][..width] })
     }
 
     /// The likely cause of a refusal, if there is one, such as another encoding that would fit. It can cost a few
@@ -136,7 +145,16 @@ impl Validator {
         let input = curve.layout(group, Some(self.encoding), "encoding")?;
         let output =
             self.output_encoding.map(|encoding| curve.layout(group, Some(encoding), "output_encoding")).transpose()?;
-        if !curve.offers(group, method) {
+        if !self.subgroup {
+            if group == Group::Gt {
+                return Err(Error::bad_option("subgroup", "gt has no curve equation, so subgroup must be true".into()));
+            }
+            let untested = [Method::Auto, Method::CurveEquation];
+            if !untested.contains(&method) {
+                let cause = format_args!("the method {method} tests the subgroup, but subgroup is false");
+                return Err(Error::not_among("method", cause, &untested));
+            }
+        } else if !curve.offers(group, method) {
             let cause = format_args!("the method {method} does not apply to {curve} {group}");
             return Err(Error::not_among("method", cause, &curve.methods(group)));
         }
@@ -144,17 +162,19 @@ impl Validator {
         Cpu::new(self.backend).map(|_| (input, output))
     }
 
-    fn job(&self, count: usize) -> Result<Job, Error> {
+    fn plan(&self, count: usize) -> Result<Validation, Error> {
         let (input, output) = self.layouts()?;
         let goal = Goal { bits: self.soundness_bits, identify: self.identify || output.is_some() };
-        let plan = |cpu| Job::plan(decoder(self.curve, self.group, cpu), (input, output), self.method, count, goal);
-        let fastest =
-            Cpu::candidates(self.backend)?.filter_map(plan).min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+        let method = self.subgroup.then_some(self.method);
+        let plan =
+            |context: &Context| Validation::plan(context.decoder(self.group), (input, output), method, count, goal);
+        let plans = Backends::new(self.curve, self.backend)?.each().filter_map(plan);
+        let fastest = plans.min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
         Ok(fastest.expect("a method on offer has a strategy"))
     }
 
-    fn run(&self, items: Items<'_>) -> Result<Report, Error> {
-        let job = self.job(items.count)?;
-        parallel::in_pool(job.nanoseconds, &|| job.run(items, self.reject_identity))
+    fn run(&self, items: EncodedList<'_>) -> Result<Report, Error> {
+        let plan = self.plan(items.count)?;
+        parallel::in_pool(plan.nanoseconds, &|| plan.run(items, self.reject_identity))
     }
 }

@@ -3,6 +3,8 @@
 mod codec;
 mod flags;
 mod layout;
+mod list;
 
 pub(crate) use codec::{Codec, Curved, Decoded, PointCodec, Status, TargetCodec};
 pub(crate) use layout::Layout;
+pub(crate) use list::EncodedList;

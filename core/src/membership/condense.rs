@@ -6,25 +6,15 @@
 //! - two can hide only by sharing their bucket in every pass, and such draws are refused;
 //! - three or more hide in one pass with probability at most 3/W², as `docs/soundness.md` proves.
 //!
-//! A pass of [`batch`](super::batch) is worth only 1/W, because of the pairs. So about half as many passes are needed.
+//! A pass of [`combine`](super::combine) is worth only 1/W, because of the pairs. So about half as many passes are needed.
 
-use super::Elements;
-use super::batch::Strength;
-use super::buckets::{Radix, halve};
-use super::random::Randomness;
-use super::sums::Sums;
+use super::elements::{Elements, Sums, outsiders_among};
+use super::strength::Condenser;
+use crate::batch::Randomness;
 use crate::curve::Addition;
+use crate::msm::buckets::halve;
 use crate::parallel;
-use num_bigint::BigUint;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// The passes of a condensation. The planner chooses their number, and cannot weaken them.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Condenser {
-    signed: bool,
-    passes: u32,
-    buckets: u32,
-}
 
 /// The non-empty buckets of all passes.
 pub(super) struct Condensed<'a> {
@@ -33,39 +23,14 @@ pub(super) struct Condensed<'a> {
 }
 
 impl Condenser {
-    /// With `fewest_buckets` or more in each pass, and the strength that the sums then need. The two errors add up to
-    /// at most that of `strength`. `None` if so few passes would need too many buckets.
-    pub fn new(strength: &Strength, passes: u32, fewest_buckets: u32) -> Option<(Self, Strength)> {
-        let (radix, signed) = (strength.radix as u32, strength.radix == Radix::Ternary);
-        let rest = Strength { digits: strength.digits + 1, ..*strength };
-        // The least W with (3/W²)^passes ≤ (radix − 1)/radix^rest.digits.
-        let bound = BigUint::from(3u32).pow(passes) * BigUint::from(radix).pow(rest.digits) / (radix - 1);
-        let draws = u16::try_from(bound.nth_root(2 * passes) + 1u32).ok()?;
-        let buckets = u32::from(draws).div_ceil(1 << u32::from(signed)).max(fewest_buckets);
-        Some((Self { signed, passes, buckets }, rest))
-    }
-
-    pub fn passes(&self) -> usize {
-        self.passes as usize
-    }
-
-    /// In each pass.
-    pub fn buckets(&self) -> usize {
-        self.buckets as usize
-    }
-
-    /// W.
-    pub fn draws(&self) -> u32 {
-        self.buckets << u32::from(self.signed)
-    }
-
     /// For each pass, a draw for each of `count` elements; `None` if two elements may share all their buckets.
     pub fn draw(&self, count: usize, randomness: &mut Randomness) -> Option<Vec<Vec<i32>>> {
         let streams = (0..self.passes).map(|_| randomness.fork());
         let draws: Vec<Vec<i32>> =
             parallel::map(streams, |mut stream| stream.uniform(0..=self.draws() as i32 - 1, count));
         // Equal buckets give equal keys. Where more than 64 bits overlap, that can only refuse more.
-        let (mut keys, bits) = (vec![0u64; count], self.buckets.ilog2() + 1);
+        let mut keys = vec![0u64; count];
+        let bits = self.buckets.ilog2() + 1;
         for pass in &draws {
             for (key, draw) in keys.iter_mut().zip(pass) {
                 *key = key.rotate_left(bits) ^ u64::from(self.bucket(*draw));
@@ -89,23 +54,29 @@ impl Condenser {
         together: usize,
     ) -> Result<Condensed<'a>, f64> {
         let jobs: Vec<&[Vec<i32>]> = draws.chunks(together).collect();
-        let (spare, spares) = (together as u32 * self.buckets, self.buckets.div_ceil(4));
-        let (started, failed) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let (sums, count) = elements.derive(jobs.len(), (spare + spares) as usize, &|job, table| {
+        // The probe's slots come after the buckets.
+        let first_spare = together as u32 * self.buckets;
+        let spares = self.buckets.div_ceil(4);
+        let slots = (first_spare + spares) as usize;
+        let started = AtomicUsize::new(0);
+        let failed = AtomicUsize::new(0);
+        let (sums, count) = elements.derive(jobs.len(), slots, &|job, table| {
             if failed.load(Relaxed) > 0 {
                 return Vec::new();
             }
             started.fetch_add(jobs[job].len(), Relaxed);
-            let mut sums = Sums::new(table, (spare + spares) as usize);
-            let (draws, buckets, sign_bit) = (jobs[job], self.buckets, i32::from(self.signed));
+            let mut sums = Sums::new(table, slots);
+            let draws = jobs[job];
+            let buckets = self.buckets;
+            let sign_bit = i32::from(self.signed);
             sums.spread(indices, draws.len(), move |pass, place, source| {
                 let draw = draws[pass][place];
                 Some(Addition { slot: pass as u32 * buckets + self.bucket(draw), source, negate: draw & sign_bit != 0 })
             });
             if job == 0 {
-                failed.fetch_add(self.probe(&mut sums, spare, spares), Relaxed);
+                failed.fetch_add(self.probe(&mut sums, first_spare, spares), Relaxed);
             }
-            (0..spare).filter(|slot| sums.sign(*slot).is_some()).collect()
+            (0..first_spare).filter(|slot| sums.sign(*slot).is_some()).collect()
         });
         match failed.into_inner() {
             0 => Ok(Condensed { sums, count }),
@@ -114,15 +85,15 @@ impl Condenser {
     }
 
     /// The outsiders among a few sums of the first pass's buckets. It lets most bad batches fail early.
-    fn probe(&self, sums: &mut Sums<'_>, spare: u32, spares: u32) -> usize {
+    fn probe(&self, sums: &mut Sums<'_>, first_spare: u32, spares: u32) -> usize {
         const PROBES: u32 = 8;
         sums.add_slots((0..self.buckets).map(|source| Addition {
-            slot: spare + source % spares,
+            slot: first_spare + source % spares,
             source,
             negate: false,
         }));
-        let mut run = [(spare, spares)];
+        let mut run = [(first_spare, spares)];
         halve(sums, &mut run, PROBES);
-        sums.outsiders(spare..spare + run[0].1).len()
+        outsiders_among(sums, first_spare..first_spare + run[0].1).len()
     }
 }

@@ -1,27 +1,36 @@
 //! The cost model, and the choices made from it. They affect only speed.
 //!
-//! Costs are counted in prime-field multiplications of one block of lanes.
+//! Costs are counted in prime-field multiplications of one block of lanes. A constant that is not a count of operations
+//! was fitted to the benchmarks' table of the planner, which compares its choices with forced ones.
 
-use super::batch::{Shape, Strength};
-use super::condense::Condenser;
-use super::sieve::PREFILTER_EXTRA_BITS;
-use super::sums::batch_size;
+use super::strength::{Condenser, PREFILTER_EXTRA_BITS, Shape, Strength};
 use crate::backend::Cpu;
 use crate::curve::Summable;
 use crate::field::{Field, Prime};
+use crate::msm::batch_size;
 use crate::{Method, parallel};
 
 /// Bucket tables up to this size stay in a core's own cache.
 const CACHED_BYTES: usize = 1 << 20;
 const LARGEST_TABLE_BYTES: usize = 6 << 20;
 const WIDEST_PASS: u32 = 16;
-/// A nominal `adx` multiplication of six words.
+/// A nominal `adx` multiplication of [`NOMINAL_WORDS`] words. Its time grows with their square.
 const MULTIPLICATION_NANOSECONDS: f64 = 50.0;
+const NOMINAL_WORDS: f64 = 6.0;
 /// Scheduling, moving and subtracting for one bucket addition, and visiting a bucket, in the same nanoseconds.
 const ADDITION_OVERHEAD: f64 = 50.0;
 const BUCKET_OVERHEAD: f64 = 30.0;
 /// Showing that an element's draws are unlike all others.
 const DRAW_OVERHEAD: f64 = 25.0;
+/// What additions cost in a table past [`CACHED_BYTES`], against one within.
+const UNCACHED_SLOWDOWN: f64 = 1.06;
+/// The small batches that end a condensation: its waiting additions, and its probe's halvings.
+const CONDENSING_LAST_BATCHES: f64 = 20.0;
+/// A condensing pass of B buckets is worth about 2·log₂B bits. These are the bits of passes of 2^14 and 2^6 buckets.
+const BITS_OF_WIDEST_CONDENSING: f64 = 28.0;
+const BITS_OF_NARROWEST_CONDENSING: f64 = 12.0;
+/// The scalar multiplications by which a lane shares in one inversion: three, and its way out of the lanes and back.
+const SHARED_INVERSION_COST: f64 = 5.0;
 /// Below this, condensing never pays.
 const FEWEST_TO_CONDENSE: usize = 2000;
 /// A binary GCD, in scalar multiplications.
@@ -106,15 +115,16 @@ pub(crate) struct Profile {
 impl Profile {
     /// Of a group that has only the given tests.
     pub fn new<G: Summable>(group: &G, cpu: Cpu, least_prime: Option<u32>, tests: Vec<(Exact, f64)>) -> Self {
-        let (lanes, words) = (G::Field::LANES, group.field().prime().modulus().bits().div_ceil(64));
+        let lanes = G::Field::LANES;
+        let words = group.field().prime().modulus().bits().div_ceil(64) as f64;
         let (addition, inverts) = group.addition_cost();
-        // One GCD for all lanes, three scalar multiplications a lane, and the way down the tower.
-        let inversion = (GCD_COST + 5.0 * (lanes - 1) as f64) / cpu.multiplication_time()
+        // One GCD for all lanes, and a product for each step down the tower; an affine addition is six products.
+        let inversion = (GCD_COST + SHARED_INVERSION_COST * (lanes - 1) as f64) / cpu.multiplication_time()
             + (G::Field::DEGREE - 1) as f64 * addition / 6.0;
         Self {
             lanes,
             element_bytes: size_of::<G::Stored>(),
-            nanoseconds: MULTIPLICATION_NANOSECONDS * cpu.multiplication_time() * (words * words) as f64 / 36.0,
+            nanoseconds: MULTIPLICATION_NANOSECONDS * cpu.multiplication_time() * (words / NOMINAL_WORDS).powi(2),
             addition,
             inversion: if inverts { inversion } else { 0.0 },
             can_negate: G::NEGATES,
@@ -134,6 +144,10 @@ impl Profile {
 
     pub(super) fn strength_after_prefilter(&self, bits: u32) -> Strength {
         Strength::new(bits, self.least_prime_left.unwrap_or(2), self.can_negate)
+    }
+
+    pub fn decoding_time(&self, count: usize, compressed: bool) -> f64 {
+        self.blocks(count) * self.decoding[usize::from(compressed)] * self.nanoseconds
     }
 
     fn blocks(&self, count: usize) -> f64 {
@@ -167,12 +181,13 @@ impl Profile {
         if table_bytes > LARGEST_TABLE_BYTES {
             return None;
         }
-        let (total, count) = (digits.max(width), count as f64);
+        let total = digits.max(width);
+        let count = count as f64;
         let passes = total.div_ceil(width);
         let jobs = (passes as usize * table_bytes).div_ceil(CACHED_BYTES).max(parallel::threads());
         let shape = Shape { width, together: (passes as usize).div_ceil(jobs) };
 
-        let slowdown = if table_bytes > CACHED_BYTES { 1.06 } else { 1.0 };
+        let slowdown = if table_bytes > CACHED_BYTES { UNCACHED_SLOWDOWN } else { 1.0 };
         let pass_cost = |width: u32| {
             let buckets = buckets(width) as f64;
             // A bucket's first element is a copy, and folding adds each filled bucket about twice.
@@ -184,7 +199,8 @@ impl Profile {
                 + buckets * BUCKET_OVERHEAD / self.nanoseconds
                 + sums / self.lanes as f64 * self.fastest_test().1
         };
-        let (narrow, wide_passes) = (total / passes, total % passes);
+        let narrow = total / passes;
+        let wide_passes = total % passes;
         let all_passes =
             f64::from(passes - wide_passes) * pass_cost(narrow) + f64::from(wide_passes) * pass_cost(narrow + 1);
         // Each table ends in a run of small batches, and in a block of tests that is half empty.
@@ -204,12 +220,13 @@ impl Profile {
         const DRAWS_PER_REFUSAL: f64 = 1000.0;
         let fewest_buckets = (count as f64).powi(2) * DRAWS_PER_REFUSAL / 2.0;
         let (condenser, rest) = Condenser::new(strength, passes, fewest_buckets.powf(1.0 / f64::from(passes)) as u32)?;
-        let (passes, buckets) = (condenser.passes(), condenser.buckets());
+        let passes = condenser.passes();
+        let buckets = condenser.buckets();
         let table_bytes = buckets * self.element_bytes;
         let together = passes.div_ceil((passes * table_bytes).div_ceil(CACHED_BYTES).max(parallel::threads()).max(2));
         let additions = (passes * count.checked_sub(buckets)? + buckets) as f64;
         let cost = self.additions_cost(additions)
-            + (additions / batch_size(together * buckets) as f64 + 20.0) * self.inversion
+            + (additions / batch_size(together * buckets) as f64 + CONDENSING_LAST_BATCHES) * self.inversion
             + count as f64 * DRAW_OVERHEAD / self.nanoseconds
             + self.exact_cost(8);
         (table_bytes <= LARGEST_TABLE_BYTES).then_some(Condensing { condenser, together, rest, cost })
@@ -219,9 +236,9 @@ impl Profile {
     pub(super) fn best_check(&self, count: usize, strength: &Strength) -> (Option<Condensing>, f64) {
         let mut best = (None, self.best_shape(count, strength).1);
         if count >= FEWEST_TO_CONDENSE {
-            // From about 2^14 buckets down to about 2^6.
             let bits = f64::from(strength.digits) * f64::from(strength.radix as u32).log2();
-            let passes = ((bits / 28.0) as u32).max(2)..=(bits / 12.0) as u32;
+            let passes =
+                ((bits / BITS_OF_WIDEST_CONDENSING) as u32).max(2)..=(bits / BITS_OF_NARROWEST_CONDENSING) as u32;
             for plan in passes.filter_map(|passes| self.condensing(count, strength, passes)) {
                 let sums = plan.condenser.passes() * plan.condenser.buckets();
                 let cost = plan.cost + self.best_shape(sums, &plan.rest).1;

@@ -7,10 +7,10 @@
 //! The values are themselves elements of a group with a subgroup, so the same batch code checks them. Each value is
 //! an element of its own and gets its own random exponent; one exponent for a point's two values would be unsound.
 
-use super::plan::{GCD_COST, SymbolProfile};
-use super::stock::{Stock, Tester};
+use super::elements::Elements;
+use super::plan::{Exact, GCD_COST, Profile, SymbolProfile};
+use super::stored::{ExactTests, StoredElements};
 use super::tate::MillerLines;
-use super::{Elements, Exact, Profile};
 use crate::backend::Cpu;
 use crate::curve::{Affine, Digits, Law, Summable, Units, Weierstrass};
 use crate::field::{Exponent, Mask, Prime};
@@ -25,7 +25,7 @@ struct Powers<P: Prime> {
     profile: Profile,
 }
 
-impl<P: Prime> Tester for Powers<P> {
+impl<P: Prime> ExactTests for Powers<P> {
     type Group = Units<P>;
 
     fn group(&self) -> &Units<P> {
@@ -117,6 +117,6 @@ impl<P: Prime> Symbol<Weierstrass<P>> for PowerSymbol<P> {
                 }
             }
         });
-        (Box::new(Stock { tester: &self.powers, stored: values }), count)
+        (Box::new(StoredElements { tests: &self.powers, stored: values }), count)
     }
 }

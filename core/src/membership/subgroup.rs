@@ -1,83 +1,17 @@
-//! G1, G2 or GT of one curve on one back end: its codec and its tests, behind an interface free of field types.
+//! G1, G2 or GT of one curve on one back end, with its exact tests.
 
+use super::elements::Elements;
+use super::plan::{Exact, Profile};
 use super::residue::{PowerSymbol, Symbol};
-use super::stock::{Stock, Stored, Tester};
+use super::stored::{ExactTests, Stored};
 use super::tate::{Tate, torsion_point};
-use super::{Elements, Exact, Profile, x_only};
-use crate::backend::{Cpu, OnPrime, OnTower, PerCurve};
+use super::x_only;
+use crate::Group;
+use crate::backend::Cpu;
 use crate::curve::record::{Membership, Pairing};
-use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Summable, Weierstrass};
-use crate::encoding::{Codec, Curved, Decoded, Layout, PointCodec, Status, TargetCodec};
-use crate::field::{Field, MAX_LANES, Mask, Prime};
-use crate::{Curve, Group, parallel};
-use std::ops::Range;
-
-/// Encoded elements, by index.
-#[derive(Clone, Copy)]
-pub(crate) struct Items<'a> {
-    pub count: usize,
-    pub bytes: &'a (dyn Fn(usize) -> &'a [u8] + Sync),
-}
-
-type OnBlock<'work, 'a> = dyn FnMut(Range<usize>, &[&'a [u8]]) + 'work;
-
-impl<'a> Items<'a> {
-    /// Calls `work` with each block of `lanes` items from `first`, and its place among the `count` taken.
-    fn blocks(&self, first: usize, count: usize, lanes: usize, work: &mut OnBlock<'_, 'a>) {
-        let mut block: [&[u8]; MAX_LANES] = [&[]; MAX_LANES];
-        for start in (0..count).step_by(lanes) {
-            let place = start..count.min(start + lanes);
-            block.iter_mut().zip(place.clone()).for_each(|(item, index)| *item = (self.bytes)(first + index));
-            work(place.clone(), &block[..place.len()]);
-        }
-    }
-
-    fn test_blocks(&self, lanes: usize, test: &(dyn Fn(&[&[u8]]) -> Decoded<Mask> + Sync)) -> Vec<(Status, bool)> {
-        let verdicts = parallel::map((0..self.count).step_by(lanes), |first| {
-            let mut verdicts = Vec::with_capacity(lanes);
-            self.blocks(first, lanes.min(self.count - first), lanes, &mut |_, block| {
-                let (members, status) = test(block);
-                verdicts.extend((0..block.len()).map(|lane| (status[lane], members >> lane & 1 == 1)));
-            });
-            verdicts
-        });
-        verdicts.concat()
-    }
-}
-
-/// Blocks of `indices` that `encode` writes to their stretch of the output.
-fn encode_blocks(
-    profile: &Profile,
-    width: usize,
-    indices: &[u32],
-    encode: &(dyn Fn(&[u32], &mut [u8]) + Sync),
-) -> Vec<u8> {
-    let (mut out, job) = (vec![0; indices.len() * width], parallel::job_size(profile.lanes, profile.decoding[0]));
-    parallel::map(indices.chunks(job).zip(out.chunks_mut(job * width)), |(indices, out)| {
-        indices
-            .chunks(profile.lanes)
-            .zip(out.chunks_mut(profile.lanes * width))
-            .for_each(|(block, out)| encode(block, out));
-    });
-    out
-}
-
-pub(crate) trait Decoder: Send + Sync {
-    fn profile(&self) -> &Profile;
-    fn decode(&self, layout: &Layout, items: Items<'_>) -> (Box<dyn Chunk + '_>, Vec<Status>);
-    /// Where the profile has `without_roots`: each compressed item's status short of its y, and whether it is a member.
-    fn test_without_roots(&self, layout: &Layout, items: Items<'_>) -> Vec<(Status, bool)>;
-    fn identity(&self, layout: &Layout) -> Vec<u8>;
-}
-
-/// Decoded elements that can be written again.
-pub(crate) trait Chunk: Elements {
-    /// The elements at `indices`, back to back.
-    fn encode(&self, layout: &Layout, indices: &[u32]) -> Vec<u8>;
-    /// The sum of each pair of elements, none of which may cancel.
-    #[cfg(feature = "measure")]
-    fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_>;
-}
+use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Weierstrass};
+use crate::encoding::{Codec, Curved, Decoded, Layout, PointCodec, TargetCodec};
+use crate::field::{Field, Mask, Prime};
 
 type LaneTest<C> = Box<dyn Fn(&C, &Curved<C>) -> Mask + Send + Sync>;
 type CompressedTest<C> = Box<dyn Fn(&Subgroup<C>, &Layout, &[&[u8]]) -> Decoded<Mask> + Send + Sync>;
@@ -94,7 +28,8 @@ pub(crate) struct Subgroup<C: Codec> {
 
 impl<C: Codec> Subgroup<C> {
     fn new(codec: C, record: &Record, membership: &Membership, cpu: Cpu) -> Self {
-        let (order, relation) = (Digits::new(&record.r().into()), Relation::new(membership.relation, &record.seed()));
+        let order = Digits::new(&record.r().into());
+        let relation = Relation::new(membership.relation, &record.seed());
         let mut tests = vec![(Exact::Order, codec.law().times_cost(&order))];
         tests.extend(membership.least_prime.map(|_| (Exact::Endomorphism, relation.cost(codec.law()))));
         let mut profile = Profile::new(codec.law(), cpu, membership.least_prime, tests);
@@ -102,20 +37,9 @@ impl<C: Codec> Subgroup<C> {
         Self { codec, profile, order, relation, tate: None, without_roots: None, symbols: Vec::new() }
     }
 
-    /// Elements whose status is not `OnCurve` are stored too, and mean nothing.
-    pub fn decode(&self, layout: &Layout, items: Items<'_>) -> (Stock<'_, Self>, Vec<Status>) {
-        let (mut stored, lanes) = (parallel::filled(C::Law::BLANK, items.count), self.profile.lanes);
-        let job = parallel::job_size(lanes, self.profile.decoding[usize::from(layout.compressed)]);
-        let status = parallel::map(stored.chunks_mut(job).enumerate(), |(part, stored)| {
-            let mut status = Vec::with_capacity(stored.len());
-            items.blocks(part * job, stored.len(), lanes, &mut |place, block| {
-                let (elements, found) = &self.codec.decode(layout, block);
-                self.codec.law().store(elements, &mut stored[place]);
-                status.extend_from_slice(&found[..block.len()]);
-            });
-            status
-        });
-        (Stock { tester: self, stored }, status.concat())
+    /// Where the profile has `without_roots`: the lanes that are members, and each item's status short of its y.
+    pub fn test_without_roots(&self, layout: &Layout, items: &[&[u8]]) -> Decoded<Mask> {
+        self.without_roots.as_ref().expect("the planner offers this only where the profile has it")(self, layout, items)
     }
 }
 
@@ -165,7 +89,7 @@ impl<H: HalfField> Subgroup<TargetCodec<H>> {
     }
 }
 
-impl<C: Codec> Tester for Subgroup<C> {
+impl<C: Codec> ExactTests for Subgroup<C> {
     type Group = C::Law;
 
     fn group(&self) -> &C::Law {
@@ -188,75 +112,4 @@ impl<C: Codec> Tester for Subgroup<C> {
     fn residues(&self, stored: &[Stored<Self>], indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
         self.symbols.iter().map(|symbol| symbol.values(self.codec.law(), stored, indices)).collect()
     }
-}
-
-impl<C: Codec> Chunk for Stock<'_, Subgroup<C>> {
-    fn encode(&self, layout: &Layout, indices: &[u32]) -> Vec<u8> {
-        let Subgroup { codec, profile, .. } = self.tester;
-        let encode = |block: &[u32], out: &mut [u8]| codec.encode(layout, &codec.law().pick(&self.stored, block), out);
-        encode_blocks(profile, layout.width(), indices, &encode)
-    }
-
-    #[cfg(feature = "measure")]
-    fn sums(&self, pairs: &[[u32; 2]]) -> Box<dyn Chunk + '_> {
-        let mut slots = self.slots(pairs.len());
-        super::sums::add_pairs(&mut slots, pairs);
-        Box::new(Stock { tester: self.tester, stored: slots.stored })
-    }
-}
-
-impl<C: Codec> Decoder for Subgroup<C> {
-    fn profile(&self) -> &Profile {
-        &self.profile
-    }
-
-    fn decode(&self, layout: &Layout, items: Items<'_>) -> (Box<dyn Chunk + '_>, Vec<Status>) {
-        let (stock, status) = Subgroup::decode(self, layout, items);
-        (Box::new(stock), status)
-    }
-
-    fn test_without_roots(&self, layout: &Layout, items: Items<'_>) -> Vec<(Status, bool)> {
-        let test = self.without_roots.as_ref().expect("the planner offers this only where the profile has it");
-        items.test_blocks(self.profile.lanes, &|block| test(self, layout, block))
-    }
-
-    fn identity(&self, layout: &Layout) -> Vec<u8> {
-        self.codec.identity(layout)
-    }
-}
-
-struct Build(&'static Record, Cpu);
-struct BuildOnTower(Build, &'static Pairing, Group);
-
-impl OnPrime for Build {
-    type Output = Box<dyn Decoder>;
-
-    fn run<P: Prime>(self, prime: P) -> Box<dyn Decoder> {
-        Box::new(Subgroup::g1(prime, self.0, self.1))
-    }
-}
-
-impl OnTower for BuildOnTower {
-    type Output = Box<dyn Decoder>;
-
-    fn run<H: HalfField>(self, twist: H::Twist) -> Box<dyn Decoder> {
-        let Self(Build(record, cpu), pairing, group) = self;
-        match group {
-            Group::Gt => Box::new(Subgroup::<TargetCodec<H>>::gt(twist, record, pairing, cpu)),
-            _ => Box::new(Subgroup::g2(twist, record, pairing, cpu)),
-        }
-    }
-}
-
-/// For a group that the curve offers.
-pub(crate) fn decoder(curve: Curve, group: Group, cpu: Cpu) -> &'static dyn Decoder {
-    static DECODERS: [PerCurve<Box<dyn Decoder>>; Group::ALL.len()] = [const { PerCurve::new() }; Group::ALL.len()];
-    let record = curve.record();
-    let build = || match &record.pairing {
-        Some(pairing) if group != Group::G1 => {
-            cpu.on_tower(record, pairing, BuildOnTower(Build(record, cpu), pairing, group))
-        }
-        _ => cpu.on_prime(record, Build(record, cpu)),
-    };
-    DECODERS[group as usize].get(curve, cpu, build).as_ref()
 }

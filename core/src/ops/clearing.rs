@@ -12,7 +12,7 @@ enum Stage {
     Map(Relation),
 }
 
-pub(super) struct Clearing(Vec<Stage>);
+pub(crate) struct Clearing(Vec<Stage>);
 
 impl Clearing {
     pub fn new(record: &Record, group: Group) -> Self {

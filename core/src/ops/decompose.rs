@@ -40,7 +40,7 @@ fn product(a: &[BigInt], b: &[BigInt], power: usize, modulus: &[BigInt]) -> Coef
     divide(product, modulus).1
 }
 
-pub(super) struct Decomposition {
+pub(crate) struct Decomposition {
     modulus: Coefficients,
     relation: Coefficients,
     /// 1/c is `adjoint` over `norm`, which is positive in a cyclotomic field.

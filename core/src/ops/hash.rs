@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 const SECURITY_BITS: u64 = 128;
 
 /// §5.2: `count` coefficients, not yet reduced.
-pub(super) fn hash_to_field(message: &[u8], dst: &[u8], p: &BigUint, count: usize) -> Vec<BigInt> {
+pub(crate) fn hash_to_field(message: &[u8], dst: &[u8], p: &BigUint, count: usize) -> Vec<BigInt> {
     let width = (p.bits() + SECURITY_BITS).div_ceil(8) as usize;
     let mut bytes = vec![0; count * width];
     Expander::new(dst).fill(message, &mut bytes);
@@ -35,7 +35,7 @@ fn sign<F: Field>(f: &F, a: &F::Elem) -> bool {
 }
 
 /// §6.6.1, over a field of one lane.
-pub(super) struct CurveMap<F: Field> {
+pub(crate) struct CurveMap<F: Field> {
     roots: SquareRoots<F>,
     half_above_p: Exponent,
     /// Z, g(Z), −Z/2, the even root of −g(Z)·(3Z² + 4A), and −4g(Z)/(3Z² + 4A).

@@ -1,37 +1,38 @@
-//! Group operations on encoded elements, behind interfaces free of field types. All run in variable time.
+//! Algorithms on one block of elements: clearing cofactors, and splitting scalars. All run in variable time.
 
 mod clearing;
 mod decompose;
 mod hash;
-mod lists;
-mod msm;
-mod single;
 mod terms;
 
-pub(crate) use lists::lists;
-pub(crate) use single::single;
+pub(crate) use clearing::Clearing;
+pub(crate) use decompose::Decomposition;
+pub(crate) use hash::{CurveMap, hash_to_field};
+pub(crate) use terms::{evaluate, signed_digits};
 
+use crate::Error;
 use crate::curve::{HalfField, Law};
 use crate::encoding::{Codec, Curved, Layout, PointCodec, TargetCodec};
 use crate::field::{Field, Mask};
 
-type Sum<C> = <<C as Codec>::Law as Law>::Sum;
+pub(crate) type Sum<C> = <<C as Codec>::Law as Law>::Sum;
 
 /// A codec that can also write the result of additions.
-trait Normalize: Codec {
+pub(crate) trait Normalize: Codec {
     /// The elements, and the lanes that hold the identity.
     fn normalize(&self, sum: &Sum<Self>) -> (Curved<Self>, Mask);
 
-    /// The first lane; `None` is the identity.
+    /// The first lane; `None` is the identity. Fails if the encoding cannot write the element.
     #[inline(never)]
-    fn encode_first(&self, layout: &Layout, elements: Option<(Curved<Self>, Mask)>) -> Vec<u8> {
+    fn encode_first(&self, layout: &Layout, elements: Option<(Curved<Self>, Mask)>) -> Result<Vec<u8>, Error> {
+        let identity = self.identity(layout);
         match elements {
             Some((elements, identities)) if identities & 1 == 0 => {
                 let mut bytes = vec![0; layout.width()];
                 self.encode(layout, &elements, &mut bytes);
-                bytes
+                if bytes == identity { Err(Error::unwritable("encoding")) } else { Ok(bytes) }
             }
-            _ => self.identity(layout),
+            _ => Ok(identity),
         }
     }
 }

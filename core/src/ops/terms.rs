@@ -7,14 +7,14 @@ use std::cmp::Reverse;
 
 /// ±2^`bit` times element `source`.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(crate) struct Term {
     pub bit: usize,
     pub source: usize,
     pub negate: bool,
 }
 
 /// The terms of Σ `scalars[i]` · element i, highest bit first.
-pub(super) fn signed_digits(scalars: &[BigInt]) -> Vec<Term> {
+pub(crate) fn signed_digits(scalars: &[BigInt]) -> Vec<Term> {
     let mut terms = Vec::new();
     for (source, scalar) in scalars.iter().enumerate().filter(|(_, scalar)| !scalar.is_zero()) {
         let Digits { negative, tail } = Digits::new(scalar);
@@ -27,7 +27,7 @@ pub(super) fn signed_digits(scalars: &[BigInt]) -> Vec<Term> {
 
 /// Horner's rule on terms whose highest bit comes first; `None` if there are none.
 #[inline(never)]
-pub(super) fn evaluate<G: Law>(law: &G, terms: &[Term], element: &dyn Fn(usize) -> G::Base) -> Option<G::Sum> {
+pub(crate) fn evaluate<G: Law>(law: &G, terms: &[Term], element: &dyn Fn(usize) -> G::Base) -> Option<G::Sum> {
     let mut total = None;
     for (i, term) in terms.iter().enumerate() {
         let mut base = element(term.source);

@@ -2,11 +2,12 @@
 
 use super::affine;
 use super::final_power::FinalPower;
-use super::lines::Running;
+use super::lines::{Line, Running};
 use crate::curve::record::{Formula, Pairing, Twist};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, TwistElem, Weierstrass, evaluate};
 use crate::field::{Extension, Field, Mask, Small};
 use crate::{Curve, PairingAlgorithm};
+use std::sync::Arc;
 
 /// An element of the field of degree k.
 pub(super) type Full<H> = [<H as Field>::Elem; 2];
@@ -35,6 +36,16 @@ pub(super) struct Walk<H: HalfField> {
     pub running: Running<H::Twist>,
     /// The other lanes hold some valid pair, and count for 1.
     pub live: Mask,
+    pub lines: Lines<H>,
+}
+
+/// Where the projective loop on a sextic twist gets a walk's lines, which depend on Q alone.
+pub(super) enum Lines<H: HalfField> {
+    Computed,
+    /// Computed, and kept in order.
+    Recorded(Vec<Line<H::Twist>>),
+    /// From a recording, of which so many are used. The running point stays where it began.
+    Replayed(Arc<Vec<Line<H::Twist>>>, usize),
 }
 
 impl<H: HalfField> Walk<H> {
@@ -42,12 +53,33 @@ impl<H: HalfField> Walk<H> {
     pub fn new(ate: &Ate<H>, p: &Affine<H::Prime>, q: &Affine<H::Twist>, live: Mask) -> Self {
         let signed = if ate.length.negative { [ate.g2.negate(q), *q] } else { [*q, ate.g2.negate(q)] };
         let running = Running::at(&ate.g2.field, &signed[0]);
-        Self { mirrored: Affine { x: ate.g1.field.neg(&p.x), y: p.y }, q: *q, signed, running, live }
+        Self {
+            mirrored: Affine { x: ate.g1.field.neg(&p.x), y: p.y },
+            q: *q,
+            signed,
+            running,
+            live,
+            lines: Lines::Computed,
+        }
+    }
+
+    /// The line of the next step, which `step` would take.
+    #[inline(always)]
+    pub fn next_line(&mut self, step: impl FnOnce(&mut Self) -> Line<H::Twist>) -> Line<H::Twist> {
+        if let Lines::Replayed(lines, used) = &mut self.lines {
+            *used += 1;
+            return lines[*used - 1].clone();
+        }
+        let line = step(self);
+        if let Lines::Recorded(lines) = &mut self.lines {
+            lines.push(line.clone());
+        }
+        line
     }
 }
 
 /// In prime-field multiplications.
-pub(super) struct Counts {
+pub(crate) struct Counts {
     /// What the pairs of one loop share.
     pub squarings: f64,
     pub pair: f64,

@@ -6,6 +6,7 @@ use crate::curve::Affine;
 use crate::field::{Field, Mask, Small};
 
 /// The line `y`·y − `x`·x + `constant` = 0. It is never vertical.
+#[derive(Clone)]
 pub(super) struct Line<F: Field> {
     pub y: F::Elem,
     pub x: F::Elem,

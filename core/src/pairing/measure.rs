@@ -110,7 +110,7 @@ impl OnTower for Build {
         let q = generator(&ate.g2.field, record, self.pairing.g2.generator);
         let run = move || {
             let value = ate.miller(self.algorithm, &mut [Walk::new(&ate, black_box(&p), black_box(&q), H::ALL)]);
-            ate.export(&ate.final_power.raise(&ate.gt, &value), 1).concat()
+            ate.export(&ate.final_power.raise(&ate.gt, &value), 1)
         };
         BarePairing { run: Box::new(run), lanes: H::LANES }
     }

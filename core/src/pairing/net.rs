@@ -26,6 +26,7 @@ impl<H: HalfField> Ate<H> {
         let (f, q) = (&self.gt.field, &self.g2.field);
         let (mut value, mut second) = (f.one(), vec![f.one(); 3]);
         for walk in walks {
+            crate::checkpoint::poll();
             let (mut first, divisors) = (Net::new(&self.g2, &walk.signed[0]), self.start(walk, &mut second));
             for &digit in &self.length.tail {
                 self.step_second(&mut second, first.step(digit), digit, &divisors);

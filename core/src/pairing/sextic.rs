@@ -26,10 +26,11 @@ impl<H: HalfField> Ate<H> {
                 value = self.gt.field.square(&value);
             }
             for walk in walks.iter_mut() {
-                let mut tangent = walk.running.double_homogeneous(q, &self.thrice_b);
+                let mut tangent = walk.next_line(|walk| walk.running.double_homogeneous(q, &self.thrice_b));
                 self.times_line(&mut value, &mut tangent, walk);
                 if digit != 0 {
-                    let mut chord = walk.running.add_homogeneous(q, &walk.signed[usize::from(digit < 0)]);
+                    let side = usize::from(digit < 0);
+                    let mut chord = walk.next_line(|walk| walk.running.add_homogeneous(q, &walk.signed[side]));
                     self.times_line(&mut value, &mut chord, walk);
                 }
             }
@@ -45,14 +46,14 @@ impl<H: HalfField> Ate<H> {
             for closing in self.formula.closing {
                 let (Closing::Add(power) | Closing::Subtract(power) | Closing::Double(power)) = *closing;
                 let image = curve.endomorphism(&walk.q, power);
-                let mut line = match closing {
+                let mut line = walk.next_line(|walk| match closing {
                     Closing::Add(_) => walk.running.add_homogeneous(q, &image),
                     Closing::Subtract(_) => walk.running.add_homogeneous(q, &curve.negate(&image)),
                     Closing::Double(_) => {
                         walk.running = Running::at(q, &image);
                         walk.running.double_homogeneous(q, &self.thrice_b)
                     }
-                };
+                });
                 self.times_line(value, &mut line, walk);
             }
         }

@@ -3,7 +3,7 @@
 use crate::plain::PlainGroup;
 use crate::support::{backends, for_each_curve, noted, point_groups, random_bytes, refused_operand, refused_option};
 use num_bigint::BigUint;
-use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Group};
+use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Group, Multiplication};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -99,4 +99,29 @@ fn results_come_in_the_encoding_of_the_operands() {
 #[test]
 fn gt_is_refused() {
     assert_eq!(refused_option(Arithmetic::new(Curve::Bn254, Group::Gt).linear_combination(&[([0], [1])])), "group");
+}
+
+/// On bw14-382 (0, 0) is a point of order 2, and `raw` writes the identity that way.
+#[test]
+fn a_result_that_the_encoding_cannot_write_is_an_error() {
+    let curve = Curve::Bw14_382;
+    let plain = PlainGroup::new(curve, Group::G1);
+    // (x, y) + (0, 0) = (a/x, −ay/x²).
+    let field = &plain.field;
+    let [x, y] = plain.coordinates(&plain.generator);
+    let new_x = field.mul(&plain.equation.as_ref().unwrap()[0], &field.invert(&x));
+    let shifted = plain.point(&new_x, &field.neg(&field.mul(&new_x, &field.mul(&y, &field.invert(&x)))));
+
+    let arithmetic = Arithmetic::new(curve, Group::G1).encoding(Encoding::Raw);
+    let r = curve.order();
+    assert_eq!(refused_option(arithmetic.linear_combination(&[(&shifted, &r)])), "encoding");
+    let unchecked = arithmetic.multiplication(Multiplication::DoubleAndAdd).multiply_unchecked(&shifted, &r);
+    assert_eq!(refused_option(unchecked), "encoding");
+
+    // The first chunk's sum is (0, 0), which must not pass through the encoding.
+    let identity = plain.identity();
+    let mut terms = vec![(&identity, &[][..]); 140_000];
+    terms[0] = (&shifted, &r);
+    terms[139_999] = (&plain.generator, &[1]);
+    assert_eq!(arithmetic.linear_combination(&terms).unwrap(), shifted);
 }

@@ -16,4 +16,5 @@ mod plain;
 mod public;
 mod support;
 mod tate_variants;
+mod typed;
 mod vectors;

@@ -53,3 +53,22 @@ fn every_point_of_every_chunk_gets_its_verdict() {
     points[0] = &bad;
     assert_eq!(raw(curve).validate(&points).unwrap().invalid.len(), 2);
 }
+
+#[test]
+fn without_the_subgroup_test_only_the_curve_equation_counts() {
+    use crate::support::{noted, refused_option, verdicts};
+    for group in [Group::G1, Group::G2] {
+        let outsider = noted(Curve::Bls12_381, group, "valid + order").remove(0);
+        let mut off_curve = outsider.clone();
+        off_curve[47] ^= 1;
+        let points = [outsider, off_curve];
+        let validator = Validator::new(Curve::Bls12_381, group).encoding(Encoding::Raw);
+        assert_eq!(verdicts(&validator.validate(&points).unwrap()), ["not_in_subgroup", "not_on_curve"]);
+
+        let report = validator.subgroup(false).output_encoding(Encoding::Raw).validate(&points).unwrap();
+        assert_eq!(report.invalid.iter().map(|bad| (bad.index, bad.reason)).collect::<Vec<_>>(), [(1, Reason::NotOnCurve)]);
+        assert_eq!((report.method, report.points.unwrap().get(0)), (Method::CurveEquation, Some(&points[0][..])));
+        assert_eq!(refused_option(validator.subgroup(false).method(Method::Batch).width()), "method");
+    }
+    assert_eq!(refused_option(Validator::new(Curve::Bls12_381, Group::Gt).subgroup(false).width()), "subgroup");
+}

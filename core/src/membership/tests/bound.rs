@@ -1,10 +1,11 @@
 //! The escape rate at a few bits, for torsion of the least order: the case in which the bound is tight.
 
 use super::toy::Toy;
+use crate::batch::Goal;
+use crate::batch::Randomness;
 use crate::membership::Elements;
-use crate::membership::Goal;
-use crate::membership::random::Randomness;
-use crate::membership::sieve::{certify, sift};
+use crate::membership::certify::certify;
+use crate::membership::outsiders::search_in_batches;
 
 /// Within 4.5 standard deviations of `rate`: a rate that is too low means a wrong count, just as one too high does.
 #[track_caller]
@@ -38,8 +39,9 @@ fn all_attempts_together_stay_within_the_bound() {
     toy.profile.tests[0].1 *= 100.0;
     (0..6).for_each(|i| toy.forge(100 * i, 2, 1));
     let mut randomness = Randomness::seeded(7);
-    let misses = (0..TRIALS)
-        .filter(|_| sift(&toy, toy.indices(), false, Goal { bits: 2, identify: true }, &mut randomness).len() < 6);
+    let misses = (0..TRIALS).filter(|_| {
+        search_in_batches(&toy, toy.indices(), false, Goal { bits: 2, identify: true }, &mut randomness).len() < 6
+    });
     // The first attempt alone misses one time in eight.
     assert!((TRIALS / 12..TRIALS / 4).contains(&misses.count()));
 }

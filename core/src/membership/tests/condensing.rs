@@ -2,11 +2,11 @@
 
 use super::bound::assert_rate;
 use super::toy::Toy;
-use crate::membership::batch::Strength;
-use crate::membership::condense::{Condensed, Condenser};
+use crate::batch::Randomness;
+use crate::membership::certify::{combinations, condensed};
+use crate::membership::condense::Condensed;
 use crate::membership::plan::Condensing;
-use crate::membership::random::Randomness;
-use crate::membership::sieve::{combinations, condensed};
+use crate::membership::strength::{Condenser, Strength};
 use crate::membership::{Elements, Exact};
 use num_bigint::BigUint;
 use std::collections::HashSet;

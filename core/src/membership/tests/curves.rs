@@ -4,13 +4,14 @@ use super::bound::{assert_rate, passes};
 use super::condensing::{condenser, meaning};
 use super::sums::combinations;
 use crate::backend::{Cpu, OnPrime, OnTower};
+use crate::batch::Randomness;
 use crate::curve::record::Pairing;
 use crate::curve::{Digits, HalfField, Law, Record, Summable};
-use crate::encoding::{Codec, Layout, Status, TargetCodec};
-use crate::membership::buckets::Pass;
-use crate::membership::random::Randomness;
+use crate::encoding::{Codec, EncodedList, Layout, Status, TargetCodec};
 use crate::membership::subgroup::Subgroup;
-use crate::membership::{Elements, Exact, Items, decoder};
+use crate::membership::{Elements, Exact};
+use crate::msm::buckets::Pass;
+use crate::points::{Context, decode};
 use crate::{Backend, Curve, Encoding, Group};
 use serde_json::Value;
 
@@ -37,17 +38,17 @@ fn assert_naive<C: Codec>(subgroup: &Subgroup<C>, curve: Curve, group: Group) {
     let points = vectors(curve, group, |note| {
         note.contains("generator") || note.contains("valid") || note.starts_with("order ")
     });
-    let items = Items { count: points.len(), bytes: &|index| &points[index] };
-    let (mut stock, status) = subgroup.decode(&raw(curve, group), items);
-    let on_curve = stock.stored.iter().zip(&status).filter(|(_, status)| **status == Status::OnCurve);
+    let items = EncodedList { count: points.len(), bytes: &|index| &points[index] };
+    let (mut elements, status) = decode(subgroup, &raw(curve, group), items);
+    let on_curve = elements.stored.iter().zip(&status).filter(|(_, status)| **status == Status::OnCurve);
     let on_curve: Vec<_> = on_curve.map(|(stored, _)| *stored).take(20).collect();
-    stock.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
+    elements.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
 
-    let (law, strength, widths) = (subgroup.codec.law(), stock.profile().strength(128), [1, 3]);
-    let mut table = stock.slots(Pass::side_by_side(strength.radix, &widths).1);
-    for (coefficients, slot, sign) in combinations(&mut table, stock.stored.len(), &widths, &strength) {
-        let terms = coefficients.iter().zip(&stock.stored).map(|(coefficient, stored)| (*coefficient, stored));
-        let minus_sum = sign.map(|negated| (if negated { 1 } else { -1 }, &table.stored[slot as usize]));
+    let (law, strength, widths) = (subgroup.codec.law(), elements.profile().strength(128), [1, 3]);
+    let mut table = elements.slots(Pass::side_by_side(strength.radix, &widths).1);
+    for (coefficients, slot, sign) in combinations(&mut table, elements.stored.len(), &widths, &strength) {
+        let terms = coefficients.iter().zip(&elements.stored).map(|(coefficient, stored)| (*coefficient, stored));
+        let minus_sum = sign.map(|negated| (if negated { 1 } else { -1 }, &table.table.slots[slot as usize]));
         let multiples =
             terms.chain(minus_sum).filter(|(coefficient, _)| *coefficient != 0).map(|(coefficient, stored)| {
                 law.times(&law.lift(&law.gather(|_| stored)), &Digits::new(&coefficient.into()))
@@ -103,8 +104,9 @@ fn condensing_keeps_each_bucket_of_real_points() {
         let valid = vectors(curve, Group::G1, |note| note == "random valid");
         let pair = cancelling(curve, &format!("valid + T, valid - T; T of order {order}"));
         let points: Vec<(&Vec<u8>, i64)> = valid.iter().zip([0; 8]).chain(pair.iter().zip([1, -1])).collect();
-        let (elements, _) = decoder(curve, Group::G1, Cpu::new(Backend::Auto).unwrap())
-            .decode(&raw(curve, Group::G1), Items { count: points.len(), bytes: &|index| points[index].0 });
+        let (elements, _) = Context::of(curve, Cpu::new(Backend::Auto).unwrap())
+            .decoder(Group::G1)
+            .decode(&raw(curve, Group::G1), EncodedList { count: points.len(), bytes: &|index| points[index].0 });
         let (condenser, indices) = (condenser(order, 4, BUCKETS as u32), (0..points.len() as u32).collect::<Vec<_>>());
         let mut draws = condenser.draw(points.len(), &mut Randomness::seeded(12)).unwrap();
         // The pair cancels in the first pass, and so gets by the probe.
@@ -128,9 +130,9 @@ fn condensing_keeps_each_bucket_of_real_points() {
 fn assert_escape_rate(curve: Curve, forgeries: Vec<Vec<u8>>, padding: usize, prefiltered: bool, bits: u32, rate: f64) {
     let valid = vectors(curve, Group::G1, |note| note == "random valid");
     let points: Vec<&Vec<u8>> = valid.iter().cycle().take(padding).chain(&forgeries).collect();
-    let items = Items { count: points.len(), bytes: &|index| points[index] };
+    let items = EncodedList { count: points.len(), bytes: &|index| points[index] };
     let (elements, _) =
-        decoder(curve, Group::G1, Cpu::new(Backend::Auto).unwrap()).decode(&raw(curve, Group::G1), items);
+        Context::of(curve, Cpu::new(Backend::Auto).unwrap()).decoder(Group::G1).decode(&raw(curve, Group::G1), items);
     assert!(!forgeries.is_empty());
     assert_rate(400, rate, |randomness| passes(&*elements, points.len() as u32, prefiltered, bits, randomness));
 }
@@ -165,8 +167,9 @@ fn the_prefilter_alone_sees_all_torsion_of_its_orders() {
             for (point, expected) in
                 outsiders.iter().map(|point| (point, false)).chain(members.iter().map(|point| (point, true)))
             {
-                let (elements, _) = decoder(curve, Group::G1, cpu)
-                    .decode(&raw(curve, Group::G1), Items { count: 1, bytes: &|_| point });
+                let (elements, _) = Context::of(curve, cpu)
+                    .decoder(Group::G1)
+                    .decode(&raw(curve, Group::G1), EncodedList { count: 1, bytes: &|_| point });
                 let passes = elements.residues(&[0]).iter().all(|(values, count)| {
                     !values
                         .test(values.profile().fastest_exact(), &(0..*count as u32).collect::<Vec<_>>())

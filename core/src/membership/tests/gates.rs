@@ -1,10 +1,13 @@
 //! Every sum of every pass decides the verdict, and there are as many as the bound needs.
 
 use super::toy::Toy;
-use crate::membership::batch::{Shape, Strength, check};
-use crate::membership::random::Randomness;
-use crate::membership::sieve::{certify, sift};
-use crate::membership::{Exact, Goal, Strategy, outsiders};
+use crate::batch::Goal;
+use crate::batch::Randomness;
+use crate::membership::certify::certify;
+use crate::membership::combine::check;
+use crate::membership::outsiders::search_in_batches;
+use crate::membership::strength::{Shape, Strength};
+use crate::membership::{Exact, Strategy, outsiders};
 use num_bigint::BigUint;
 
 #[test]
@@ -75,13 +78,17 @@ fn a_few_residues_are_tested_one_by_one() {
 fn each_attempt_gets_one_more_bit() {
     for identify in [true, false] {
         let (toy, goal) = (Toy::new(2, 2, 16_384), Goal { bits: 40, identify });
-        assert!(sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)).is_empty());
+        assert!(search_in_batches(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)).is_empty());
         assert_eq!(std::mem::take(&mut toy.log.lock().unwrap().sums).len(), 41);
 
         // The first attempt fails, the tree's 64 top nodes show nothing, and the second attempt runs in full.
         toy.log.lock().unwrap().sabotage = Some(0);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        assert!(threads.install(|| sift(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4))).is_empty());
+        assert!(
+            threads
+                .install(|| search_in_batches(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)))
+                .is_empty()
+        );
         let log = toy.log.lock().unwrap();
         assert_eq!((log.sums.len(), log.exact_tests), (41 + 64 + 42, 0));
     }
@@ -113,6 +120,9 @@ fn exactly_the_forgeries_are_named_at_any_density() {
 fn a_lone_forgery_costs_few_exact_tests() {
     let mut toy = Toy::new(3, 3, 16_384);
     toy.forge(777, 3, 1);
-    assert_eq!(sift(&toy, toy.indices(), false, Goal { bits: 128, identify: true }, &mut Randomness::seeded(5)), [777]);
+    assert_eq!(
+        search_in_batches(&toy, toy.indices(), false, Goal { bits: 128, identify: true }, &mut Randomness::seeded(5)),
+        [777]
+    );
     assert_eq!(toy.log.lock().unwrap().exact_tests, 2);
 }

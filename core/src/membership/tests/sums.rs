@@ -1,15 +1,16 @@
 //! Each combination is exactly Σ cᵢPᵢ for the coefficients drawn, and the draws are uniform.
 
 use super::toy::{Toy, ToyTable};
-use crate::membership::Table;
-use crate::membership::batch::{Strength, combine};
-use crate::membership::buckets::{Pass, Radix};
-use crate::membership::random::Randomness;
-use crate::membership::sums::Sums;
+use crate::batch::Randomness;
+use crate::membership::combine::combine;
+use crate::membership::elements::Sums;
+use crate::membership::elements::TestedTable;
+use crate::membership::strength::Strength;
+use crate::msm::buckets::{Pass, Radix};
 
 /// Runs `combine`. For each combination: its coefficients, from a replay of the draws, and its slot and sign.
 pub fn combinations(
-    table: &mut dyn Table,
+    table: &mut dyn TestedTable,
     count: usize,
     widths: &[u32],
     strength: &Strength,

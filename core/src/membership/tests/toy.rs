@@ -2,8 +2,10 @@
 //! multiples of the cofactor.
 
 use crate::curve::Addition;
+use crate::membership::elements::{Filler, TestedTable};
 use crate::membership::plan::SymbolProfile;
-use crate::membership::{Elements, Exact, Filler, Profile, Source, Table};
+use crate::membership::{Elements, Exact, Profile};
+use crate::msm::{Source, Table};
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
@@ -85,7 +87,7 @@ impl Elements for Toy {
         indices.iter().map(|index| self.values[*index as usize] % self.cofactor == 0).collect()
     }
 
-    fn table(&self, slots: usize) -> Box<dyn Table + '_> {
+    fn table(&self, slots: usize) -> Box<dyn TestedTable + '_> {
         Box::new(ToyTable { toy: self, slots: vec![None; slots] })
     }
 
@@ -140,7 +142,9 @@ impl Table for ToyTable<'_> {
             cancelled.extend((sum == 0).then_some(slot));
         }
     }
+}
 
+impl TestedTable for ToyTable<'_> {
     fn test(&self, slots: &[u32]) -> Vec<bool> {
         let mut log = self.toy.log.lock().unwrap();
         let is_member = |slot: &u32| {

@@ -1,8 +1,6 @@
-//! What the public interface cannot show: the exponents, the degenerate squarings, and the inside of a batch.
+//! What the public interface cannot show: the exponents and the degenerate squarings.
 
 mod arithmetic;
-mod combination;
-mod sift;
 
 use crate::Backend;
 use crate::backend::Cpu;

@@ -1,13 +1,15 @@
 //! A list of encoded elements, from bytes to report, one chunk at a time.
 
-use super::{Decoder, Goal, Items, Strategy, outsiders};
-use crate::encoding::{Layout, Status};
+use super::decoder::{DecodedList, Decoder, with_status};
+use crate::batch::Goal;
+use crate::encoding::{EncodedList, Layout, Status};
+use crate::membership::{Strategy, outsiders};
 use crate::{EncodedPoints, Error, Invalid, Method, Reason, Report};
 
 /// The decoded elements held at once. Locating forgeries takes as much again.
 const CHUNK_BYTES: usize = 24 << 20;
 
-pub(crate) struct Job {
+pub(crate) struct Validation {
     decoder: &'static dyn Decoder,
     input: Layout,
     output: Option<Layout>,
@@ -18,28 +20,26 @@ pub(crate) struct Job {
     pub nanoseconds: f64,
 }
 
-/// The indices whose status is `wanted`.
-pub(crate) fn with_status(status: &[Status], wanted: Status) -> Vec<u32> {
-    (0..).zip(status).filter(|(_, status)| **status == wanted).map(|(index, _)| index).collect()
-}
-
-impl Job {
-    /// `None` if the group has no such method.
+impl Validation {
+    /// `None` if the group has no such method. With no method, the subgroup is left untested.
     pub fn plan(
         decoder: &'static dyn Decoder,
         (input, output): (Layout, Option<Layout>),
-        method: Method,
+        method: Option<Method>,
         count: usize,
         goal: Goal,
     ) -> Option<Self> {
         let profile = decoder.profile();
         let chunks = count.div_ceil(CHUNK_BYTES / profile.element_bytes).max(1);
         let chunk = count.div_ceil(chunks).max(1);
-        let (strategy, nanoseconds) = profile.plan(method, chunk, input.compressed, output.is_some(), goal.bits)?;
+        let (strategy, nanoseconds) = match method {
+            Some(method) => profile.plan(method, chunk, input.compressed, output.is_some(), goal.bits)?,
+            None => (Strategy::CurveEquation, profile.decoding_time(chunk, input.compressed)),
+        };
         Some(Self { decoder, input, output, strategy, goal, chunk, nanoseconds: nanoseconds * chunks as f64 })
     }
 
-    pub fn run(&self, items: Items<'_>, reject_identity: bool) -> Result<Report, Error> {
+    pub fn run(&self, items: EncodedList<'_>, reject_identity: bool) -> Result<Report, Error> {
         let mut report = Report {
             count: items.count,
             invalid: Vec::new(),
@@ -56,8 +56,10 @@ impl Job {
         let is_settled =
             |status: &[Status]| !self.goal.identify && status.iter().any(|status| reason(*status).is_some());
         for first in (0..items.count).step_by(self.chunk) {
-            let chunk =
-                Items { count: self.chunk.min(items.count - first), bytes: &|index| (items.bytes)(first + index) };
+            let chunk = EncodedList {
+                count: self.chunk.min(items.count - first),
+                bytes: &|index| (items.bytes)(first + index),
+            };
             let status = if self.strategy == Strategy::WithoutRoots {
                 self.without_roots(chunk)
             } else {
@@ -69,13 +71,9 @@ impl Job {
                     }
                 }
                 if let (Some(layout), Some(points)) = (&self.output, &mut report.points) {
-                    let (members, identity) = (with_status(&status, Status::OnCurve), self.decoder.identity(layout));
-                    let encoded = elements.encode(layout, &members);
-                    let identities = if reject_identity { Vec::new() } else { with_status(&status, Status::Identity) };
-                    let valid = members.iter().zip(encoded.chunks_exact(layout.width()));
-                    for (index, bytes) in valid.chain(identities.iter().map(|index| (index, identity.as_slice()))) {
-                        points.set(first + *index as usize, bytes);
-                    }
+                    self.write(&*elements, &status, layout, reject_identity, &mut |index, bytes| {
+                        points.set(first + index as usize, bytes);
+                    })?;
                 }
                 status
             };
@@ -92,14 +90,37 @@ impl Job {
         Ok(report)
     }
 
+    /// Calls `set` with the index and the output of each valid element.
+    fn write(
+        &self,
+        elements: &dyn DecodedList,
+        status: &[Status],
+        layout: &Layout,
+        reject_identity: bool,
+        set: &mut dyn FnMut(u32, &[u8]),
+    ) -> Result<(), Error> {
+        let identity = self.decoder.identity(layout);
+        let valid = with_status(status, Status::OnCurve);
+        for (index, bytes) in valid.iter().zip(elements.encode(layout, &valid).chunks_exact(layout.width())) {
+            if bytes == identity {
+                return Err(Error::unwritable("output_encoding"));
+            }
+            set(*index, bytes);
+        }
+        if !reject_identity {
+            with_status(status, Status::Identity).into_iter().for_each(|index| set(index, &identity));
+        }
+        Ok(())
+    }
+
     /// Only the points that fail are decompressed, to learn why.
-    fn without_roots(&self, items: Items<'_>) -> Vec<Status> {
+    fn without_roots(&self, items: EncodedList<'_>) -> Vec<Status> {
         let verdicts = self.decoder.test_without_roots(&self.input, items);
         let failed: Vec<usize> =
             (0..items.count).filter(|index| verdicts[*index] == (Status::OnCurve, false)).collect();
         let mut status: Vec<Status> = verdicts.into_iter().map(|(status, _)| status).collect();
         let (_, decoded) =
-            self.decoder.decode(&self.input, Items { count: failed.len(), bytes: &|i| (items.bytes)(failed[i]) });
+            self.decoder.decode(&self.input, EncodedList { count: failed.len(), bytes: &|i| (items.bytes)(failed[i]) });
         for (&index, found) in failed.iter().zip(decoded) {
             status[index] = if found == Status::OnCurve { Status::Invalid(Reason::NotInSubgroup) } else { found };
         }

@@ -1,15 +1,17 @@
-//! [`Elements`] and [`Table`] for a real group.
+//! [`Elements`] and [`TestedTable`] for a real group.
 
-use super::{Elements, Exact, Filler, Profile, Source, Table};
+use super::elements::{Elements, Filler, TestedTable};
+use super::plan::{Exact, Profile};
 use crate::curve::{Addition, Summable};
 use crate::field::Mask;
+use crate::msm::{Source, SumTable, Table};
 use crate::parallel;
 
-pub(crate) type Base<T> = <<T as Tester>::Group as Summable>::Base;
-pub(crate) type Stored<T> = <<T as Tester>::Group as Summable>::Stored;
+pub(crate) type Base<T> = <<T as ExactTests>::Group as Summable>::Base;
+pub(crate) type Stored<T> = <<T as ExactTests>::Group as Summable>::Stored;
 
 /// A group with exact tests for its subgroup.
-pub(crate) trait Tester: Send + Sync + 'static {
+pub(crate) trait ExactTests: Send + Sync + 'static {
     type Group: Summable;
 
     fn group(&self) -> &Self::Group;
@@ -41,77 +43,71 @@ fn test_blocks(
     verdicts.concat()
 }
 
-fn test_stored<T: Tester>(tester: &T, test: Exact, stored: &[Stored<T>], indices: &[u32]) -> Vec<bool> {
-    test_blocks(tester.profile(), test, indices, &|block| tester.test(test, &tester.group().pick(stored, block)))
+fn test_stored<T: ExactTests>(tests: &T, test: Exact, stored: &[Stored<T>], indices: &[u32]) -> Vec<bool> {
+    test_blocks(tests.profile(), test, indices, &|block| tests.test(test, &tests.group().pick(stored, block)))
 }
 
 /// Elements in memory.
-pub(crate) struct Stock<'a, T: Tester> {
-    pub tester: &'a T,
+pub(crate) struct StoredElements<'a, T: ExactTests> {
+    pub tests: &'a T,
     pub stored: Vec<Stored<T>>,
 }
 
-impl<T: Tester> Stock<'_, T> {
-    pub fn slots(&self, count: usize) -> Slots<'_, T> {
-        Slots { stock: self, stored: vec![T::Group::BLANK; count], scratch: Default::default() }
+impl<T: ExactTests> StoredElements<'_, T> {
+    pub fn slots(&self, count: usize) -> TestedSums<'_, T> {
+        TestedSums { tests: self.tests, table: SumTable::new(self.tests.group(), &self.stored, count) }
     }
 }
 
-impl<T: Tester> Elements for Stock<'_, T> {
+impl<T: ExactTests> Elements for StoredElements<'_, T> {
     fn profile(&self) -> &Profile {
-        self.tester.profile()
+        self.tests.profile()
     }
 
     fn test(&self, test: Exact, indices: &[u32]) -> Vec<bool> {
-        test_stored(self.tester, test, &self.stored, indices)
+        test_stored(self.tests, test, &self.stored, indices)
     }
 
-    fn table(&self, slots: usize) -> Box<dyn Table + '_> {
+    fn table(&self, slots: usize) -> Box<dyn TestedTable + '_> {
         Box::new(self.slots(slots))
     }
 
     fn derive(&self, jobs: usize, slots: usize, fill: &Filler<'_>) -> (Box<dyn Elements + '_>, usize) {
         let tables = parallel::map(0..jobs, |job| {
-            let mut table = self.slots(slots);
-            (fill(job, &mut table), table.stored)
+            let mut sums = self.slots(slots);
+            (fill(job, &mut sums), sums.table.slots)
         });
         let mut stored = Vec::with_capacity(tables.iter().map(|(kept, _)| kept.len()).sum());
         for (kept, table) in &tables {
             stored.extend(kept.iter().map(|slot| table[*slot as usize]));
         }
         let count = stored.len();
-        (Box::new(Stock { tester: self.tester, stored }), count)
+        (Box::new(StoredElements { tests: self.tests, stored }), count)
     }
 
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
-        self.tester.residues(&self.stored, indices)
+        self.tests.residues(&self.stored, indices)
     }
 }
 
-/// Sums of a stock's elements.
-pub(crate) struct Slots<'a, T: Tester> {
-    stock: &'a Stock<'a, T>,
-    pub stored: Vec<Stored<T>>,
-    scratch: <T::Group as Summable>::Scratch,
+/// Sums of stored elements.
+pub(crate) struct TestedSums<'a, T: ExactTests> {
+    tests: &'a T,
+    pub table: SumTable<'a, T::Group>,
 }
 
-impl<T: Tester> Table for Slots<'_, T> {
+impl<T: ExactTests> Table for TestedSums<'_, T> {
     fn copy(&mut self, from: Source, copies: &[Addition]) {
-        for &Addition { slot, source, .. } in copies {
-            self.stored[slot as usize] = match from {
-                Source::Elements => self.stock.stored[source as usize],
-                Source::Table => self.stored[source as usize],
-            };
-        }
+        self.table.copy(from, copies);
     }
 
     fn add(&mut self, from: Source, additions: &[Addition], cancelled: &mut Vec<u32>) {
-        let inputs = (from == Source::Elements).then_some(self.stock.stored.as_slice());
-        self.stock.tester.group().add_all(&mut self.stored, inputs, additions, &mut self.scratch, cancelled);
+        self.table.add(from, additions, cancelled);
     }
+}
 
+impl<T: ExactTests> TestedTable for TestedSums<'_, T> {
     fn test(&self, slots: &[u32]) -> Vec<bool> {
-        let tester = self.stock.tester;
-        test_stored(tester, tester.profile().fastest_exact(), &self.stored, slots)
+        test_stored(self.tests, self.tests.profile().fastest_exact(), &self.table.slots, slots)
     }
 }

@@ -1,9 +1,7 @@
 //! The search for false equations, on made-up ones whose checks never err.
 
-use crate::membership::Goal;
-use crate::membership::random::Randomness;
-use crate::pairing::job::Budget;
-use crate::pairing::sift::{Trials, sift};
+use crate::batch::{Goal, Randomness, search};
+use crate::equations::{EquationTests, Splitting};
 use std::cell::{Cell, RefCell};
 
 const BITS: u32 = 100;
@@ -13,29 +11,31 @@ struct Toy {
     /// Of an equation in a set. Alone it takes 1, and so does each set.
     share: f64,
     spent: Cell<f64>,
-    checks: Cell<usize>,
     /// For each equation: the sum of the errors of its checks, in units of 2^−BITS, and whether it has a verdict.
     history: RefCell<Vec<(f64, bool)>>,
 }
 
-impl Trials for Toy {
+impl EquationTests for Toy {
     fn alone_time(&self, equations: &[u32]) -> f64 {
         equations.len() as f64
     }
 
-    fn combined_time(&self, sets: &[&[u32]], _: u32) -> f64 {
+    fn together_time(&self, sets: &[&[u32]], _: u32) -> f64 {
         sets.iter().map(|set| 1.0 + self.share * set.len() as f64).sum()
     }
 
-    fn alone(&self, equations: &[u32]) -> Vec<bool> {
+    /// Counts as randomised, as it is for an item of several equations.
+    fn alone(&self, equations: &[u32], bits: u32, _: &mut Randomness) -> Vec<bool> {
         self.spent.update(|spent| spent + self.alone_time(equations));
-        equations.iter().for_each(|i| self.history.borrow_mut()[*i as usize].1 = true);
+        for &i in equations {
+            let entry = &mut self.history.borrow_mut()[i as usize];
+            *entry = (entry.0 + 2f64.powi(BITS as i32 - bits as i32), true);
+        }
         equations.iter().map(|i| self.holds[*i as usize]).collect()
     }
 
-    fn combined(&self, sets: &[&[u32]], bits: u32, _: &mut Randomness) -> Vec<bool> {
-        self.spent.update(|spent| spent + self.combined_time(sets, bits));
-        self.checks.update(|checks| checks + 1);
+    fn together(&self, sets: &[&[u32]], bits: u32, _: &mut Randomness) -> Vec<bool> {
+        self.spent.update(|spent| spent + self.together_time(sets, bits));
         let check = |set: &&[u32]| {
             let passed = set.iter().all(|i| self.holds[*i as usize]);
             for &i in *set {
@@ -50,18 +50,13 @@ impl Trials for Toy {
 
 /// The equations named, and the time as a share of checking each alone.
 fn run(holds: Vec<bool>, share: f64, identify: bool) -> (Vec<u32>, f64) {
-    let (count, mut seeds) = (holds.len(), 0);
+    let count = holds.len();
     let history = RefCell::new(vec![(0.0, false); count]);
-    let toy = Toy { holds, share, spent: Cell::new(0.0), checks: Cell::new(0), history };
-    let seed = || {
-        seeds += 1;
-        Ok(Randomness::seeded(0))
-    };
-    let mut named = sift(&toy, count, Goal { bits: BITS, identify }, seed).unwrap().false_equations;
-    assert_eq!(seeds, toy.checks.get(), "every check has randomness of its own");
+    let toy = Toy { holds, share, spent: Cell::new(0.0), history };
+    let all: Vec<u32> = (0..count as u32).collect();
+    let named = search(&mut Splitting::new(&toy, &all), all, Goal { bits: BITS, identify }, &mut Randomness::seeded(0));
     let stopped = !identify && !named.is_empty();
     assert!(toy.history.borrow().iter().all(|&(error, settled)| error < 1.0 && (settled || stopped)));
-    named.sort_unstable();
     (named, toy.spent.get() / count as f64)
 }
 
@@ -82,16 +77,6 @@ fn every_placement_is_named_within_the_error_budget_and_the_bound_on_time() {
                 assert!(time.max(early) <= 1.42, "{time} and {early} for {per_thousand}‰ of {count} at {share}");
             }
         }
-    }
-}
-
-#[test]
-fn the_shares_of_the_error_add_up_to_the_whole() {
-    let error = |goal: Goal| 0.5f64.powi(goal.bits as i32);
-    for whole in [Goal { bits: 64, identify: true }, Goal { bits: 255, identify: false }] {
-        let Budget { each_group, equations } = Budget::new(whole);
-        assert_eq!(2.0 * error(each_group) + error(equations), error(whole));
-        assert_eq!([each_group.identify, equations.identify], [whole.identify; 2]);
     }
 }
 

@@ -4,7 +4,8 @@
 //! the buckets then leaves, for each digit position, Σ digit · element. Sharing a pass among combinations follows
 //! Commonware's batch subgroup check.
 
-use super::sums::Sums;
+use super::accumulator::Accumulator;
+use super::table::Table;
 use crate::curve::Addition;
 use std::ops::RangeInclusive;
 
@@ -73,7 +74,7 @@ impl Pass {
 }
 
 /// Turns filled buckets into digit sums, for about two additions a bucket.
-pub(crate) fn fold(sums: &mut Sums<'_>, passes: &[Pass]) {
+pub(crate) fn fold(sums: &mut Accumulator<'_, impl Table + ?Sized>, passes: &[Pass]) {
     let widest = passes.iter().map(|pass| pass.width).max().unwrap_or(0);
     // From the top: a bucket led by `digit` also counts toward the number that its lower digits write.
     for digit in (1..widest).rev() {
@@ -88,7 +89,7 @@ pub(crate) fn fold(sums: &mut Sums<'_>, passes: &[Pass]) {
 }
 
 /// Adds the upper half of each run (first slot, count) to its lower half, until none is longer than `longest`.
-pub(super) fn halve(sums: &mut Sums<'_>, runs: &mut [(u32, u32)], longest: u32) {
+pub(crate) fn halve(sums: &mut Accumulator<'_, impl Table + ?Sized>, runs: &mut [(u32, u32)], longest: u32) {
     while runs.iter().any(|(_, count)| *count > longest) {
         sums.add_slots(runs.iter().flat_map(|&(first, count)| {
             (first..first + count / 2).map(move |slot| Addition {
@@ -102,7 +103,7 @@ pub(super) fn halve(sums: &mut Sums<'_>, runs: &mut [(u32, u32)], longest: u32) 
 }
 
 /// Joins each run of digit sums, lowest first, into Σ radix^i · run[i]. The result replaces the run's first sum.
-pub(crate) fn join(sums: &mut Sums<'_>, radix: Radix, runs: &[Vec<u32>]) {
+pub(crate) fn join(sums: &mut Accumulator<'_, impl Table + ?Sized>, radix: Radix, runs: &[Vec<u32>]) {
     let longest = runs.iter().map(Vec::len).max().unwrap_or(0);
     for higher in (1..longest).rev() {
         let steps = runs.iter().filter(|run| higher < run.len());

@@ -4,54 +4,12 @@
 //! the cofactor, its combination misses a given outsider with probability at most radix^−k. All digits are
 //! independent, so `digits` of them in all miss with probability at most radix^−digits.
 
-use super::Elements;
-use super::buckets::{Pass, Radix, fold, join};
-use super::random::Randomness;
-use super::sums::Sums;
+use super::elements::{Elements, Sums, outsiders_among};
+use super::strength::{Shape, Strength};
+use crate::batch::Randomness;
+use crate::msm::buckets::{Pass, fold, join};
 use crate::parallel;
-use num_bigint::BigUint;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// What soundness needs of a check. The planner cannot change it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Strength {
-    pub radix: Radix,
-    /// The fewest with radix^digits ≥ 2^bits.
-    pub digits: u32,
-    /// The most with radix^this ≤ the least prime.
-    pub digits_per_coefficient: u32,
-}
-
-impl Strength {
-    pub fn new(bits: u32, least_prime: u32, can_negate: bool) -> Self {
-        let radix = if can_negate && least_prime >= 3 { Radix::Ternary } else { Radix::Binary };
-        // The search starts too low, since a ternary digit is worth less than 1.6 bits.
-        let mut digits = if radix == Radix::Binary { bits } else { bits * 5 / 8 };
-        while BigUint::from(radix as u32).pow(digits).bits() <= bits.into() {
-            digits += 1;
-        }
-        Self { radix, digits, digits_per_coefficient: least_prime.ilog(radix as u32) }
-    }
-}
-
-/// How a check is laid out, which affects only its speed.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
-    /// The most digits in a pass. With fewer digits than this in all, the one pass draws spare ones, which spread its
-    /// elements over more buckets and are not tested.
-    pub width: u32,
-    /// Passes that share one table and one stream of additions.
-    pub together: usize,
-}
-
-impl Shape {
-    /// The width of each pass: as even as they can be.
-    pub fn widths(&self, strength: &Strength) -> Vec<u32> {
-        let total = strength.digits.max(self.width);
-        let passes = total.div_ceil(self.width);
-        (0..passes).map(|pass| (total + pass) / passes).collect()
-    }
-}
 
 /// Draws a number for each element in each pass, and returns the slot of each combination.
 pub(super) fn combine(
@@ -84,7 +42,8 @@ pub(super) fn check(
     randomness: &mut Randomness,
 ) -> Result<(), f64> {
     let widths = shape.widths(strength);
-    let (started, failed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let started = AtomicUsize::new(0);
+    let failed = AtomicUsize::new(0);
     let jobs = widths.chunks(shape.together).map(|widths| (widths, randomness.fork()));
     let passed = parallel::map(jobs, |(widths, mut randomness)| {
         if failed.load(Relaxed) > 0 {
@@ -95,7 +54,7 @@ pub(super) fn check(
         let mut table = elements.table(slots);
         let mut sums = Sums::new(&mut *table, slots);
         let combinations = combine(&mut sums, indices, &passes, strength, &mut randomness);
-        let outsiders = sums.outsiders(combinations.into_iter());
+        let outsiders = outsiders_among(&sums, combinations.into_iter());
         failed.fetch_add(outsiders.len(), Relaxed);
         outsiders.is_empty()
     });

@@ -3,7 +3,8 @@
 //! A slot starts at the identity, so its first term is a copy. It then stands for ± what the table holds, so a copy
 //! never negates. A slot takes one addition per batch; further ones wait for the next.
 
-use super::{Source, Table};
+use super::table::{Source, Table};
+use crate::checkpoint;
 use crate::curve::Addition;
 use std::hint::select_unpredictable;
 use std::mem::replace;
@@ -16,8 +17,9 @@ struct Slot {
     negated: bool,
 }
 
-pub(crate) struct Sums<'a> {
-    table: &'a mut dyn Table,
+/// Adds into the slots of a table, and remembers which of them hold the identity.
+pub(crate) struct Accumulator<'a, T: ?Sized> {
+    table: &'a mut T,
     slots: Vec<Slot>,
     batch: u32,
     batch_size: usize,
@@ -29,13 +31,21 @@ const COPIES: usize = 0;
 const ADDITIONS: usize = 1;
 const WAITING: usize = 2;
 
+/// With more additions to an inversion, their working memory leaves the cache.
+const LARGEST_BATCH: usize = 1024;
+
 /// The additions that share an inversion: fewer in a small table, where most would collide.
-pub(super) fn batch_size(slots: usize) -> usize {
-    (slots / 3).clamp(1, 1024).next_multiple_of(8)
+pub(crate) fn batch_size(slots: usize) -> usize {
+    (slots / 3).clamp(1, LARGEST_BATCH).next_multiple_of(8)
 }
 
-impl<'a> Sums<'a> {
-    pub fn new(table: &'a mut dyn Table, slots: usize) -> Self {
+impl<'a, T: Table + ?Sized> Accumulator<'a, T> {
+    /// For a caller that never names a slot twice in one call, so that no addition has to wait.
+    pub fn for_distinct_slots(table: &'a mut T, slots: usize) -> Self {
+        Self { batch_size: LARGEST_BATCH, ..Self::new(table, slots) }
+    }
+
+    pub fn new(table: &'a mut T, slots: usize) -> Self {
         Self {
             table,
             slots: vec![Slot::default(); slots],
@@ -84,10 +94,8 @@ impl<'a> Sums<'a> {
         filled.then_some(negated)
     }
 
-    /// Those of `slots` whose value is outside the subgroup. The identity is inside, and the sign does not matter.
-    pub fn outsiders(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
-        let filled: Vec<u32> = slots.filter(|slot| self.sign(*slot).is_some()).collect();
-        super::sieve::failures(&filled, self.table.test(&filled))
+    pub fn table(&self) -> &T {
+        self.table
     }
 
     #[inline(always)]
@@ -117,6 +125,7 @@ impl<'a> Sums<'a> {
 
     #[inline(never)]
     fn run_batch(&mut self) {
+        checkpoint::poll();
         let [copies, additions, _] = &mut self.queues;
         self.table.copy(self.source, copies);
         copies.clear();
@@ -139,11 +148,4 @@ impl<'a> Sums<'a> {
             self.run_batch();
         }
     }
-}
-
-/// Slot i = the sum of the elements of pair i.
-#[cfg(feature = "measure")]
-pub(super) fn add_pairs(table: &mut dyn Table, pairs: &[[u32; 2]]) {
-    let terms = (0..).zip(pairs).flat_map(|(slot, pair)| pair.map(|source| Addition { slot, source, negate: false }));
-    Sums::new(table, pairs.len()).add_elements(terms);
 }

@@ -1,0 +1,133 @@
+//! What callers cannot see: the halves of scalars, the weights, and the rate at which false items escape.
+
+use super::claims::ClaimTests;
+use super::curves::sealed::Internals;
+use super::*;
+use crate::batch::Randomness;
+use crate::equations::EquationTests;
+use ark_ff::{Field, UniformRand, Zero};
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+fn assert_splits<C: PairingCurve>() {
+    let glv = C::glv();
+    let one = Fr::<C>::ONE;
+    assert!((glv.lambda.square() + glv.lambda + one).is_zero());
+    let half = (one + one).inverse().unwrap();
+    let mut rng = ark_std::test_rng();
+    let edges = [Fr::<C>::zero(), one, -one, half, -half, glv.lambda, glv.lambda * half, -glv.lambda * half];
+    for scalar in edges.into_iter().chain((0..3000).map(|_| Fr::<C>::rand(&mut rng))) {
+        assert_eq!(glv.join(glv.split(&scalar)), scalar);
+    }
+    let mut randomness = Randomness::seeded(1);
+    for bits in [1, 2, 66, 100, 120] {
+        let halves = [(); 2].map(|()| randomness.signed(bits));
+        assert_eq!(glv.split(&glv.join(halves)), halves);
+    }
+}
+
+#[test]
+fn halves_join_to_their_scalar_and_short_ones_come_back() {
+    assert_splits::<Bls12_381>();
+    assert_splits::<Bls12_377>();
+    assert_splits::<Bn254>();
+}
+
+/// Each item's equations are e(error·G, H) = 1.
+struct Errors {
+    items: Vec<Vec<i64>>,
+    degree: u32,
+    drawn: Mutex<Vec<Fr<Bn254>>>,
+}
+
+impl Errors {
+    fn new(items: &[&[i64]], degree: u32) -> Self {
+        Self { items: items.iter().map(|errors| errors.to_vec()).collect(), degree, drawn: Mutex::default() }
+    }
+
+    fn tests(&self) -> ClaimTests<'_, Bn254> {
+        ClaimTests {
+            claims: self,
+            merger: Verification::new(Options::new()).unwrap().merger::<Bn254>(),
+            order_bits: 254,
+        }
+    }
+}
+
+impl Claims for Errors {
+    type Curve = Bn254;
+
+    fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    fn size(&self, item: usize) -> ClaimSize {
+        ClaimSize::new(self.items[item].len(), 1, 0)
+    }
+
+    fn weight_degree(&self) -> u32 {
+        self.degree
+    }
+
+    fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+        for &error in items.iter().flat_map(|item| &self.items[*item]) {
+            let factors: Vec<_> = (0..self.degree).map(|_| weights.draw()).collect();
+            product.push(
+                factors.iter().product::<Fr<Bn254>>() * Fr::<Bn254>::from(error),
+                G1::generator(),
+                G2::generator(),
+            );
+            self.drawn.lock().unwrap().extend(factors);
+        }
+    }
+}
+
+#[test]
+fn false_items_escape_at_the_rate_of_the_bound() {
+    const TRIALS: usize = 800;
+    // (items, degree, bits, the exact rate): a product of two weights from 16 values is zero 31 times in 256.
+    let cases: [(&[&[i64]], _, _, _); 4] = [
+        (&[&[0], &[1]], 1, 2, 1.0 / 4.0),
+        (&[&[1], &[-1]], 1, 4, 1.0 / 16.0),
+        (&[&[1, -1]], 1, 2, 1.0 / 4.0),
+        (&[&[0], &[1]], 2, 3, 31.0 / 256.0),
+    ];
+    for (items, degree, bits, rate) in cases {
+        let set: Vec<u32> = (0..items.len() as u32).collect();
+        let passed =
+            Errors::new(items, degree).tests().together(&vec![&set[..]; TRIALS], bits, &mut Randomness::seeded(2));
+        let escapes = passed.iter().filter(|passed| **passed).count() as f64;
+        let expected = TRIALS as f64 * rate;
+        assert!(rate <= 0.5f64.powi(bits as i32) && (escapes - expected).abs() < 4.0 * expected.sqrt(), "{escapes}");
+    }
+}
+
+#[test]
+fn only_a_lone_equation_goes_without_weights() {
+    let claims = Errors::new(&[&[1], &[0], &[1, -1], &[0, 0]], 1);
+    assert_eq!(claims.tests().alone(&[0, 1, 2, 3], 128, &mut Randomness::seeded(3)), [false, true, false, true]);
+    let drawn = claims.drawn.into_inner().unwrap();
+    assert_eq!(drawn.iter().filter(|weight| **weight == Fr::<Bn254>::ONE).count(), 2);
+    assert_eq!(drawn.iter().collect::<HashSet<_>>().len(), 5);
+}
+
+#[test]
+fn weights_grow_with_each_share_of_the_budget_and_never_repeat() {
+    let verification = Verification::new(Options::new().soundness_bits(60)).unwrap();
+    // The first check of the j-th search gets 60 + 2⌊log₂j⌋ + 2 bits.
+    for half_bits in [31, 32, 32, 33] {
+        let claims = Errors::new(&[&[0][..]; 100], 1);
+        assert!(verification.false_items(&claims).unwrap().is_empty());
+        let drawn = claims.drawn.into_inner().unwrap();
+        assert_eq!((drawn.len(), drawn.iter().collect::<HashSet<_>>().len()), (100, 100));
+        let halves = drawn.iter().flat_map(|weight| Bn254::glv().split(weight));
+        assert_eq!(halves.map(|half| 129 - (half ^ half >> 127).leading_zeros()).max(), Some(half_bits));
+    }
+}
+
+#[test]
+fn bits_beyond_one_weight_take_a_second_round() {
+    let claims = Errors::new(&[&[0], &[0]], 1);
+    assert_eq!(claims.tests().together(&[&[0, 1]], 258, &mut Randomness::seeded(4)), [true]);
+    assert_eq!(claims.drawn.into_inner().unwrap().iter().collect::<HashSet<_>>().len(), 4);
+}

@@ -1,0 +1,188 @@
+//! One call's work, under one error budget.
+
+use super::batches::{Members, OnCurve};
+use super::claims::{ClaimTests, Claims};
+use super::curves::{Fr, PairingCurve};
+use super::point::{Point, combination, evaluate, verdicts};
+use super::product::Product;
+use crate::api::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
+use crate::batch::{Budget, Goal, Randomness, search};
+use crate::encoding::EncodedList;
+use crate::equations::{Evaluator, Merger, Splitting};
+use crate::points::{Backends, ListPlan};
+use crate::{Backend, Encoding, Error, Group, PairingAlgorithm};
+use foldhash::fast::RandomState;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+
+/// How to run a [`Verification`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Options {
+    soundness_bits: u32,
+    backend: Backend,
+    identify: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Options {
+    /// 128 bits of soundness, the fastest back end, and every false item named.
+    pub fn new() -> Self {
+        Self { soundness_bits: DEFAULT_SOUNDNESS_BITS, backend: Backend::Auto, identify: true }
+    }
+
+    /// Any one bad item passes with probability at most 2^-`soundness_bits`. From 1 to 256.
+    pub fn soundness_bits(self, soundness_bits: u32) -> Self {
+        Self { soundness_bits, ..self }
+    }
+
+    /// Forces a back end.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// With `false`, [`Verification::false_items`] stops at the first that it finds.
+    pub fn identify(self, identify: bool) -> Self {
+        Self { identify, ..self }
+    }
+}
+
+/// One call's work: its points, sums and equations.
+///
+/// However many batches it validates or searches, their errors add up to at most 2^-`soundness_bits` for any one item.
+/// Each draws randomness of its own from the operating system. The work runs on the current
+/// [rayon](https://docs.rs/rayon) pool, in variable time.
+#[derive(Debug)]
+pub struct Verification {
+    options: Options,
+    budget: Budget,
+}
+
+impl Verification {
+    /// With the whole error budget unspent.
+    ///
+    /// # Errors
+    /// If the bits are out of range, or the CPU lacks the back end.
+    pub fn new(options: Options) -> Result<Self, Error> {
+        check_soundness_bits(options.soundness_bits)?;
+        options.backend.resolve()?;
+        Ok(Self { options, budget: Budget::new(options.soundness_bits) })
+    }
+
+    /// As the options say.
+    pub fn soundness_bits(&self) -> u32 {
+        self.options.soundness_bits
+    }
+
+    /// Whether every false item is to be named.
+    pub fn identifies(&self) -> bool {
+        self.options.identify
+    }
+
+    /// Decodes strictly, and checks the curve equation. The identity is accepted: refusing it is a scheme's business.
+    ///
+    /// # Errors
+    /// If the group has no such encoding. A bad point is not an error.
+    pub fn decode<P: Point>(
+        &self,
+        encoding: Encoding,
+        points: &[impl AsRef<[u8]> + Sync],
+    ) -> Result<OnCurve<P>, Error> {
+        let layout = P::Curve::CURVE.layout(P::GROUP, Some(encoding), "encoding")?;
+        let plan =
+            ListPlan::fastest(self.backends::<P::Curve>(), P::GROUP, layout, points.len(), self.budget.next_share());
+        let list = plan.decode(EncodedList { count: points.len(), bytes: &|index| points[index].as_ref() });
+        Ok(OnCurve { list, group: PhantomData })
+    }
+
+    /// Tests membership in a batch, and names every outsider.
+    ///
+    /// # Errors
+    /// If the operating system has no randomness.
+    pub fn members<P: Point>(&self, points: OnCurve<P>) -> Result<Members<P>, Error> {
+        Ok(Members(verdicts(&points.list.into_members(&self.budget)?)))
+    }
+
+    /// [`decode`](Self::decode), then [`members`](Self::members). Equal bytes are decoded and tested once. One call for
+    /// all the points of a group is far faster than several.
+    ///
+    /// # Errors
+    /// As those two.
+    pub fn validate<P: Point>(
+        &self,
+        encoding: Encoding,
+        points: &[impl AsRef<[u8]> + Sync],
+    ) -> Result<Members<P>, Error> {
+        let mut distinct = Vec::with_capacity(points.len());
+        let mut places = HashMap::with_capacity_and_hasher(points.len(), RandomState::default());
+        let mut place = |bytes| {
+            *places.entry(bytes).or_insert_with(|| {
+                distinct.push(bytes);
+                distinct.len() - 1
+            })
+        };
+        let order: Vec<usize> = points.iter().map(|point| place(point.as_ref())).collect();
+        let members = self.members::<P>(self.decode(encoding, &distinct)?)?;
+        Ok(if distinct.len() == points.len() {
+            members
+        } else {
+            Members(order.iter().map(|i| members.at(*i)).collect())
+        })
+    }
+
+    /// Σ scalar·point.
+    pub fn msm<P: Point>(&self, terms: impl IntoIterator<Item = (Fr<P::Curve>, P)>) -> P {
+        self.msm_each(&[terms.into_iter().collect()])[0]
+    }
+
+    /// Many sums at once, which share lanes and inversions. Scalars of ±1 are cheap, so this also aggregates keys.
+    pub fn msm_each<P: Point>(&self, sums: &[Vec<(Fr<P::Curve>, P)>]) -> Vec<P> {
+        let sums: Vec<_> =
+            sums.iter().map(|sum| combination(sum.iter().map(|(scalar, point)| (*scalar, point)))).collect();
+        evaluate(self.backends::<P::Curve>(), &sums)
+    }
+
+    /// Whether the product is 1. The answer is exact.
+    pub fn is_one<C: PairingCurve>(&self, product: &Product<'_, C>) -> bool {
+        self.merger::<C>().are_one(vec![product.factors()])[0]
+    }
+
+    /// The false items, ascending. If all are true, that takes one weighted product.
+    ///
+    /// # Errors
+    /// If the operating system has no randomness.
+    pub fn false_items<T: Claims>(&self, claims: &T) -> Result<Vec<usize>, Error> {
+        Ok(self.search(claims, &mut Randomness::from_os()?))
+    }
+
+    pub(super) fn search<C: PairingCurve>(
+        &self,
+        claims: &dyn Claims<Curve = C>,
+        randomness: &mut Randomness,
+    ) -> Vec<usize> {
+        let count = u32::try_from(claims.count()).expect("memory holds fewer than 2^32 items");
+        let all: Vec<u32> = (0..count).collect();
+        let tests = ClaimTests { claims, merger: self.merger::<C>(), order_bits: self.backends::<C>().wide.order_bits };
+        let goal = Goal { bits: self.budget.take_share(), identify: self.options.identify };
+        let mut splitting = Splitting::hopeful(&tests, &all, goal.bits);
+        search(&mut splitting, all, goal, randomness).into_iter().map(|item| item as usize).collect()
+    }
+
+    pub(super) fn backends<C: PairingCurve>(&self) -> Backends {
+        Backends::new(C::CURVE, self.options.backend).expect("the back end was checked")
+    }
+
+    pub(super) fn merger<C: PairingCurve>(&self) -> Merger {
+        let backends = self.backends::<C>();
+        Merger {
+            evaluator: Evaluator::new(backends, PairingAlgorithm::Miller),
+            g1: C::glv().msm(backends, Group::G1),
+            g2: C::glv().msm(backends, Group::G2),
+        }
+    }
+}

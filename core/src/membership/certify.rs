@@ -1,0 +1,83 @@
+//! One full-strength check that a set has no outsider, by the cheapest route.
+
+use super::combine;
+use super::condense::Condensed;
+use super::elements::Elements;
+use super::plan::Condensing;
+use super::strength::{PREFILTER_EXTRA_BITS, Strength};
+use crate::batch::Randomness;
+
+/// One randomised check of `indices`. A failure, here and below, reports the cost spent.
+fn directly(
+    elements: &dyn Elements,
+    indices: &[u32],
+    strength: &Strength,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
+    combine::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
+}
+
+/// Refused draws also lead to a check at `plan.rest`, so the bound does not depend on how often that happens.
+pub(super) fn condensed(
+    elements: &dyn Elements,
+    indices: &[u32],
+    plan: &Condensing,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    let Some(draws) = plan.condenser.draw(indices.len(), randomness) else {
+        return directly(elements, indices, &plan.rest, randomness);
+    };
+    let Condensed { sums, count } =
+        plan.condenser.run(elements, indices, &draws, plan.together).map_err(|share| share * plan.cost)?;
+    let all: Vec<u32> = (0..count as u32).collect();
+    directly(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost)
+}
+
+/// One randomised check of `indices`, condensed first where that is cheaper.
+pub(super) fn combinations(
+    elements: &dyn Elements,
+    indices: &[u32],
+    strength: &Strength,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    match elements.profile().best_check(indices.len(), strength).0 {
+        Some(plan) => condensed(elements, indices, &plan, randomness),
+        None => directly(elements, indices, strength, randomness),
+    }
+}
+
+/// Checks that the residues of `indices` are all powers: one by one, or through random products if that is cheaper.
+fn prefilter(elements: &dyn Elements, indices: &[u32], bits: u32, randomness: &mut Randomness) -> bool {
+    elements.residues(indices).into_iter().all(|(residues, count)| {
+        let profile = residues.profile();
+        let all: Vec<u32> = (0..count as u32).collect();
+        let strength = profile.strength(bits);
+        if profile.exact_cost(count) <= profile.best_check(count, &strength).1 {
+            residues.test(profile.fastest_exact(), &all).into_iter().all(|is_power| is_power)
+        } else {
+            combinations(&*residues, &all, &strength, randomness).is_ok()
+        }
+    })
+}
+
+/// `Ok` with probability at most 2^−bits if any of `indices` is an outsider, and always otherwise.
+pub(super) fn certify(
+    elements: &dyn Elements,
+    indices: &[u32],
+    prefiltered: bool,
+    bits: u32,
+    randomness: &mut Randomness,
+) -> Result<(), f64> {
+    let profile = elements.profile();
+    if !prefiltered {
+        return combinations(elements, indices, &profile.strength(bits), randomness);
+    }
+    let bits = bits + PREFILTER_EXTRA_BITS;
+    let filter_cost = profile.prefilter_cost(indices.len(), bits);
+    if !prefilter(elements, indices, bits, randomness) {
+        return Err(filter_cost);
+    }
+    combinations(elements, indices, &profile.strength_after_prefilter(bits), randomness)
+        .map_err(|cost| cost + filter_cost)
+}

@@ -1,0 +1,118 @@
+//! The steps of a multi-scalar multiplication that know the field.
+
+use super::table::SumTable;
+use super::windows::{BucketPlan, Signed, Timing};
+use crate::coordinates::{Coordinates, PointList, export_points, import_points};
+use crate::curve::{Jacobian, Law, Summable, Weierstrass};
+use crate::field::{Field, MAX_LANES, mask_where};
+
+/// A sum's value, or `None` for the point at infinity.
+pub(super) type Total = Option<Vec<u64>>;
+
+/// A curve on one back end.
+pub(crate) trait Loader: Sync {
+    fn timing(&self) -> Timing;
+    /// As [`load`].
+    fn load(&self, points: &[&Coordinates], image_power: Option<usize>) -> Box<dyn Bases + '_>;
+}
+
+/// Points in a back end's own form, known by their indices.
+pub(crate) trait Bases: Sync {
+    /// The table that the plan fills from these points, and what [`BucketPlan::run`] says of it.
+    fn fill_buckets(&self, plan: BucketPlan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>);
+    fn export(&self, indices: &[u32]) -> PointList;
+    /// Σ 2^i·row\[i\] for each row.
+    fn horner(&self, rows: &[&[Option<Signed>]]) -> Vec<Total>;
+}
+
+struct Loaded<'a, F: Field> {
+    curve: &'a Weierstrass<F>,
+    stored: Vec<[F::Cell; 2]>,
+}
+
+/// The points in order. With `image_power`, each is followed by its image under that power of the curve's Ψ.
+pub(crate) fn load<'a, F: Field>(
+    curve: &'a Weierstrass<F>,
+    points: &[&Coordinates],
+    image_power: Option<usize>,
+) -> Box<dyn Bases + 'a> {
+    let mut stored = Vec::with_capacity(points.len() * (1 + usize::from(image_power.is_some())));
+    let mut own = vec![[F::BLANK; 2]; F::LANES];
+    let mut images = own.clone();
+    for block in points.chunks(F::LANES) {
+        let affine = import_points(&curve.field, block);
+        curve.store(&affine, &mut own);
+        match image_power {
+            None => stored.extend_from_slice(&own[..block.len()]),
+            Some(power) => {
+                curve.store(&curve.endomorphism(&affine, power), &mut images);
+                for lane in 0..block.len() {
+                    stored.extend([own[lane], images[lane]]);
+                }
+            }
+        }
+    }
+    Box::new(Loaded { curve, stored })
+}
+
+impl<F: Field> Loaded<'_, F> {
+    /// One row in each lane. Doublings are many and in sequence, so they are projective.
+    #[inline(never)]
+    fn horner_in_lanes(&self, rows: &[&[Option<Signed>]]) -> Jacobian<F> {
+        let curve = self.curve;
+        let field = &curve.field;
+        let mut sum = Jacobian { x: field.one(), y: field.one(), z: field.zero() };
+        for bit in (0..rows.iter().map(|row| row.len()).max().unwrap_or(0)).rev() {
+            sum = curve.double(&sum);
+            let term = |lane: usize| *rows.get(lane)?.get(bit)?;
+            let present = mask_where(F::LANES, |lane| term(lane).is_some());
+            if present == 0 {
+                continue;
+            }
+            let slots: [u32; MAX_LANES] = std::array::from_fn(|lane| term(lane).map_or(0, |term| term.slot));
+            let mut points = curve.pick(&self.stored, &slots);
+            let negated = mask_where(F::LANES, |lane| term(lane).is_some_and(|term| term.negate));
+            points.y = field.negate_where(negated, &points.y);
+            let added = curve.add_base(&sum, &points);
+            sum = if present == F::ALL { added } else { curve.select(present, &added, &sum) };
+        }
+        sum
+    }
+}
+
+impl<F: Field> Bases for Loaded<'_, F> {
+    fn fill_buckets(&self, plan: BucketPlan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>) {
+        let mut table = SumTable::new(self.curve, &self.stored, plan.slots);
+        let bit_sums = plan.run(&mut table);
+        (Box::new(Loaded { curve: self.curve, stored: table.slots }), bit_sums)
+    }
+
+    fn export(&self, indices: &[u32]) -> PointList {
+        let mut points = PointList::blank::<F>(indices.len());
+        for (block, out) in indices.chunks(F::LANES).zip(points.chunks_mut(F::LANES)) {
+            export_points(&self.curve.field, &self.curve.pick(&self.stored, block), out);
+        }
+        points
+    }
+
+    fn horner(&self, rows: &[&[Option<Signed>]]) -> Vec<Total> {
+        let field = &self.curve.field;
+        let mut sums = Vec::new();
+        let mut inverses = Vec::new();
+        for block in rows.chunks(F::LANES) {
+            let sum = self.horner_in_lanes(block);
+            inverses.push(sum.z);
+            sums.push(sum);
+        }
+        field.invert_all(&mut inverses);
+
+        let mut points = PointList::blank::<F>(rows.len());
+        let mut at_infinity = Vec::with_capacity(sums.len());
+        for (block, out) in points.chunks_mut(F::LANES).enumerate() {
+            export_points(field, &self.curve.rescaled(&sums[block], &inverses[block]), out);
+            at_infinity.push(self.curve.is_identity(&sums[block]));
+        }
+        let is_finite = |row: usize| at_infinity[row / F::LANES] >> (row % F::LANES) & 1 == 0;
+        (0..rows.len()).map(|row| is_finite(row).then(|| points.get(row).to_vec())).collect()
+    }
+}
