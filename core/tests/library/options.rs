@@ -2,7 +2,7 @@
 
 use crate::support::{vectors, verdicts};
 use crate::vectors::cases;
-use pointgate_core::{Curve, Encoding, Group, Reason, Validator};
+use pointgate_core::{Curve, Encoding, Group, Method, Reason, Validator};
 
 fn first_case(curve: Curve, verdict: &str) -> Vec<u8> {
     cases(&vectors(curve), Group::G1).into_iter().find(|case| case.1 == verdict).unwrap().0
@@ -66,7 +66,10 @@ fn without_the_subgroup_test_only_the_curve_equation_counts() {
         assert_eq!(verdicts(&validator.validate(&points).unwrap()), ["not_in_subgroup", "not_on_curve"]);
 
         let report = validator.subgroup(false).output_encoding(Encoding::Raw).validate(&points).unwrap();
-        assert_eq!(report.invalid.iter().map(|bad| (bad.index, bad.reason)).collect::<Vec<_>>(), [(1, Reason::NotOnCurve)]);
+        assert_eq!(
+            report.invalid.iter().map(|bad| (bad.index, bad.reason)).collect::<Vec<_>>(),
+            [(1, Reason::NotOnCurve)]
+        );
         assert_eq!((report.method, report.points.unwrap().get(0)), (Method::CurveEquation, Some(&points[0][..])));
         assert_eq!(refused_option(validator.subgroup(false).method(Method::Batch).width()), "method");
     }

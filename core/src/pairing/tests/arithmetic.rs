@@ -1,10 +1,10 @@
 use super::cpus;
 use crate::backend::{OnPrime, OnTower};
+use crate::batch::Randomness;
 use crate::curve::chain::{self, Step, steps};
 use crate::curve::record::{Family, hexadecimal};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, InSeed, Law, Weierstrass, constant, evaluate};
 use crate::field::{Exponent, Field, Prime};
-use crate::batch::Randomness;
 use crate::pairing::final_power::easy_part;
 use crate::pairing::power::Power;
 use crate::{Curve, Group};
