@@ -33,3 +33,9 @@ pub use point::{G1, G2, Point};
 pub use prepared::{FixedBases, G2Operand, PreparedG2};
 pub use product::Product;
 pub use verification::{Options, Verification};
+
+/// `job` of each item, in order, on the threads that this library would use: the current rayon pool, or under a
+/// [`Checkpoint`](crate::Checkpoint) this thread alone, with a chance to pause before each item.
+pub fn parallel_map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+    crate::parallel::map(items.into_iter(), job)
+}
