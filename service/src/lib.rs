@@ -12,6 +12,7 @@ mod grpc;
 mod metrics;
 mod operation;
 mod rest;
+mod seeds;
 mod server;
 mod settings;
 

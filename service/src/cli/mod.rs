@@ -34,6 +34,9 @@ enum Command {
     Check(crate::check::Arguments),
     /// List the curves, with their groups, encodings and methods
     Curves(curves::Curves),
+    /// Describe or search for BLS12 curves that suit batch tests
+    #[command(subcommand)]
+    Seeds(crate::seeds::Seeds),
     /// Ask a running server whether it is ready; exit 0 if it is, and 1 if not
     Health(health::Health),
     /// Print a completion script for a shell
@@ -56,6 +59,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(serve) => serve.run(),
         Command::Check(arguments) => crate::check::run(arguments),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
+        Command::Seeds(seeds) => seeds.run(print),
         Command::Health(health) => Ok(health.run()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,5 +7,6 @@ mod pairings;
 mod public_data;
 mod rest;
 mod security;
+mod seeds;
 mod support;
 mod vectors;
