@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 /// Nine words, two temporaries, `rdx` and three pointers fill the register file.
 const WORD_COUNTS: RangeInclusive<usize> = 4..=9;
 /// Those of the curves whose G2 lies over Fp[u]/(u² + 1).
-const COMPLEX_WORD_COUNTS: [usize; 3] = [4, 6, 7];
+const FP2_WORD_COUNTS: [usize; 3] = [4, 6, 7];
 
 /// A name, a signature, and what writes the body. In a signature, E is an element, W is double-width and M is the
 /// modulus.
@@ -29,7 +29,8 @@ const PRIME: [Kernel; 9] = [
         r.reduce("rdi", "rsi");
     }),
     ("mul", "(_: &E, _: &E, _: &M) -> E", |r| {
-        let (wide, modulus) = (r.room(2 * r.n), format!("[{}]", r.room(1)));
+        let wide = r.reserve(2 * r.n);
+        let modulus = format!("[{}]", r.reserve(1));
         r.copy(&modulus, "rcx");
         r.copy("rcx", "rdx");
         r.product(&wide, "rsi", "rcx");
@@ -37,7 +38,7 @@ const PRIME: [Kernel; 9] = [
         r.reduce("rdi", &wide);
     }),
     ("square", "(_: &E, _: &M) -> E", |r| {
-        let wide = r.room(2 * r.n);
+        let wide = r.reserve(2 * r.n);
         r.copy("rcx", "rdx");
         r.square(&wide);
         r.reduce("rdi", &wide);
@@ -45,26 +46,27 @@ const PRIME: [Kernel; 9] = [
 ];
 
 /// For Fp[u]/(u² + 1) with 4p < R, so that a product of two unreduced sums is a double-width value.
-const COMPLEX: [Kernel; 9] = [
+const FP2: [Kernel; 9] = [
     ("add", "(_: &E, _: &E, _: &M) -> E", |r| each_part(r, ADD, r.n, Routine::modular)),
     ("sub", "(_: &E, _: &E, _: &M) -> E", |r| each_part(r, SUB, r.n, Routine::modular)),
     ("add_wide", "(_: &W, _: &W, _: &M) -> W", |r| each_part(r, ADD, 2 * r.n, Routine::modular_wide)),
     ("sub_wide", "(_: &W, _: &W, _: &M) -> W", |r| each_part(r, SUB, 2 * r.n, Routine::modular_wide)),
-    ("mul_wide", "(_: &E, _: &E, _: &M) -> W", complex_product),
-    ("square_wide", "(_: &E, _: &M) -> W", complex_square),
+    ("mul_wide", "(_: &E, _: &E, _: &M) -> W", fp2_product),
+    ("square_wide", "(_: &E, _: &M) -> W", fp2_square),
     ("reduce", "(_: &W, _: &M) -> E", |r| {
         r.copy("rcx", "rdx");
         for (out, wide) in parts("rdi", r.n).iter().zip(&parts("rsi", 2 * r.n)) {
             r.reduce(out, wide);
         }
     }),
-    ("twisted", "(_: &E, _: &M) -> E", |r| {
-        let (out, a) = (parts("rdi", r.n), parts("rsi", r.n));
+    ("times_one_plus_u", "(_: &E, _: &M) -> E", |r| {
+        let out = parts("rdi", r.n);
+        let a = parts("rsi", r.n);
         r.copy("rcx", "rdx");
         r.modular(SUB, &out[0], &a[0], &a[1]);
         r.modular(ADD, &out[1], &a[0], &a[1]);
     }),
-    ("add_twisted_wide", "(_: &W, _: &W, _: &M) -> W", |r| {
+    ("add_times_one_plus_u", "(_: &W, _: &W, _: &M) -> W", |r| {
         let [out, a, b] = binary_parts(r, 2 * r.n);
         (0..2).for_each(|i| r.modular_wide(ADD, &out[i], &a[i], &b[0]));
         r.modular_wide(SUB, &out[0], &out[0], &b[1]);
@@ -90,15 +92,17 @@ fn each_part(r: &mut Routine, chain: Chain, words: usize, piece: fn(&mut Routine
 
 /// Puts a + b, not reduced, on the stack.
 fn plain_sum(r: &mut Routine, a: &str, b: &str) -> String {
-    let sum = r.room(r.n);
+    let sum = r.reserve(r.n);
     r.linear(ADD, a, b);
     r.store_window(&sum);
     sum
 }
 
 /// By Karatsuba. The imaginary part is a₀b₁ + a₁b₀ exactly, so it needs no correction.
-fn complex_product(r: &mut Routine) {
-    let ([_, a, b], [real, imaginary], last) = (binary_parts(r, r.n), parts("rdi", 2 * r.n), r.room(2 * r.n));
+fn fp2_product(r: &mut Routine) {
+    let [_, a, b] = binary_parts(r, r.n);
+    let [real, imaginary] = parts("rdi", 2 * r.n);
+    let last = r.reserve(2 * r.n);
     let sums = [&a, &b].map(|parts| plain_sum(r, &parts[0], &parts[1]));
     r.product(&imaginary, &sums[0], &sums[1]);
     for (i, diagonal) in [&real, &last].into_iter().enumerate() {
@@ -110,13 +114,16 @@ fn complex_product(r: &mut Routine) {
 }
 
 /// (a₀ + a₁)(a₀ + p − a₁) and 2a₀ · a₁.
-fn complex_square(r: &mut Routine) {
-    let (a, [real, imaginary], difference) = (parts("rsi", r.n), parts("rdi", 2 * r.n), r.room(r.n));
+fn fp2_square(r: &mut Routine) {
+    let a = parts("rsi", r.n);
+    let [real, imaginary] = parts("rdi", 2 * r.n);
+    let difference = r.reserve(r.n);
     r.chain(LOAD, "rdx");
     r.chain(ADD, &a[0]);
     r.chain(SUB, &a[1]);
     r.store_window(&difference);
-    let (sum, double) = (plain_sum(r, &a[0], &a[1]), plain_sum(r, &a[0], &a[0]));
+    let sum = plain_sum(r, &a[0], &a[1]);
+    let double = plain_sum(r, &a[0], &a[0]);
     r.product(&real, &sum, &difference);
     r.product(&imaginary, &double, &a[1]);
 }
@@ -135,13 +142,14 @@ fn module(name: &str, n: usize, types: &str, kernels: &[Kernel]) -> String {
 
 /// A module for each set of kernels, and `TABLES`, which lists them.
 pub fn source() -> String {
-    const PRIME_TYPES: &str = "type E = Words<N>; type W = Wide<N>; type M = Modulus<N>; type T = Kernels<N>;";
-    const COMPLEX_TYPES: &str =
-        "type E = [Words<N>; 2]; type W = [Wide<N>; 2]; type M = AnyModulus; type T = ComplexKernels<E, W>;";
+    const PRIME_TYPES: &str = "type E = Words<N>; type W = Wide<N>; type M = Modulus<N>; type T = WordTable<N>;";
+    const FP2_TYPES: &str =
+        "type E = [Words<N>; 2]; type W = [Wide<N>; 2]; type M = AnyModulus; type T = Fp2Table<E, W>;";
     let prime = WORD_COUNTS.map(|n| (format!("words{n}"), n, PRIME_TYPES, &PRIME));
-    let complex = COMPLEX_WORD_COUNTS.map(|n| (format!("complex{n}"), n, COMPLEX_TYPES, &COMPLEX));
-    let (mut modules, mut tables) = (String::new(), String::new());
-    for (name, n, types, kernels) in prime.chain(complex) {
+    let fp2 = FP2_WORD_COUNTS.map(|n| (format!("fp2{n}"), n, FP2_TYPES, &FP2));
+    let mut modules = String::new();
+    let mut tables = String::new();
+    for (name, n, types, kernels) in prime.chain(fp2) {
         modules += &module(&name, n, types, kernels);
         tables += &format!("&{name}::TABLE,");
     }

@@ -37,11 +37,12 @@ pub struct Routine {
 }
 
 impl Routine {
-    /// The text of a whole routine. It saves the registers that `body` names, and makes the room that it asks for.
+    /// The text of a whole routine. It saves the registers that `body` names, and reserves the stack that it asks for.
     pub fn write(n: usize, body: impl FnOnce(&mut Self)) -> String {
         let mut routine = Self { n, lines: Vec::new(), cold: Vec::new(), frame: 0 };
         body(&mut routine);
-        let (body, frame) = (routine.lines.join("\n"), (routine.frame > 0).then_some(8 * routine.frame));
+        let body = routine.lines.join("\n");
+        let frame = (routine.frame > 0).then_some(8 * routine.frame);
         let saved = REGISTERS[CALLER_SAVED..].iter().filter(|register| body.contains(**register));
         let mut lines: Vec<String> = saved.clone().map(|register| format!("push {register}")).collect();
         lines.extend(frame.map(|bytes| format!("sub rsp, {bytes}")));
@@ -53,7 +54,7 @@ impl Routine {
     }
 
     /// A place of `words` words on the stack.
-    pub fn room(&mut self, words: usize) -> String {
+    pub fn reserve(&mut self, words: usize) -> String {
         self.frame += words;
         after("rsp", self.frame - words)
     }
@@ -79,13 +80,16 @@ impl Routine {
     /// Applies `chain` to each window register and the matching word of `base`.
     pub fn chain(&mut self, chain: Chain, base: &str) {
         for i in 0..self.n {
-            let (operation, register, memory) = (chain[usize::from(i > 0)], self.at(i), word(base, i));
+            let operation = chain[usize::from(i > 0)];
+            let register = self.at(i);
+            let memory = word(base, i);
             emit!(self, "{operation} {register}, {memory}");
         }
     }
 
     fn store(&mut self, base: &str, index: usize, position: usize) {
-        let (memory, register) = (word(base, index), self.at(position));
+        let memory = word(base, index);
+        let register = self.at(position);
         emit!(self, "mov {memory}, {register}");
     }
 
@@ -97,7 +101,9 @@ impl Routine {
     fn first_row(&mut self, base: &str, from: usize, spill: Option<&str>) {
         let (low, _) = self.temporaries();
         for j in from..self.n {
-            let (this, next, factor) = (self.at(j), self.at(j + 1), word(base, j));
+            let this = self.at(j);
+            let next = self.at(j + 1);
+            let factor = word(base, j);
             if j == from {
                 emit!(self, "mulx {next}, {this}, {factor}");
                 spill.inspect(|out| self.store(out, 0, 0));
@@ -117,7 +123,9 @@ impl Routine {
         let top = self.at(row + self.n);
         emit!(self, "xor {low}, {low}");
         for j in from..self.n {
-            let (this, next, factor) = (self.at(row + j), self.at(row + j + 1), word(base, j));
+            let this = self.at(row + j);
+            let next = self.at(row + j + 1);
+            let factor = word(base, j);
             let last = j == self.n - 1;
             let target = if last { top } else { high };
             emit!(self, "mulx {target}, {low}, {factor}", "adox {this}, {low}");
@@ -152,10 +160,12 @@ impl Routine {
             }
             (2 * i + 1..=2 * i + 2).for_each(|position| self.store(out, position, position));
         }
-        let ((low, high), sum) = (self.temporaries(), self.at(0));
+        let (low, high) = self.temporaries();
+        let sum = self.at(0);
         emit!(self, "xor {low}, {low}");
         for position in 0..2 * self.n {
-            let (memory, factor) = (word(out, position), word("rsi", position / 2));
+            let memory = word(out, position);
+            let factor = word("rsi", position / 2);
             let half = if position % 2 == 0 { low } else { high };
             if position % 2 == 0 {
                 emit!(self, "mov rdx, {factor}", "mulx {high}, {low}, rdx");
@@ -169,7 +179,8 @@ impl Routine {
     pub fn reduce(&mut self, out: &str, wide: &str) {
         self.chain(LOAD, wide);
         for i in 0..self.n {
-            let (lowest, inverse) = (self.at(i), word("rcx", self.n));
+            let lowest = self.at(i);
+            let inverse = word("rcx", self.n);
             emit!(self, "mov rdx, {inverse}", "imul rdx, {lowest}");
             self.row(i, "rcx", 0, None);
         }
@@ -187,7 +198,9 @@ impl Routine {
             return self.store_window(out);
         }
         // The top words decide. If they are equal and the sum was below p after all, a rare path adds p back.
-        let ((carry, _), top, p_top) = (self.temporaries(), self.at(self.n - 1), word("rcx", self.n - 1));
+        let (carry, _) = self.temporaries();
+        let top = self.at(self.n - 1);
+        let p_top = word("rcx", self.n - 1);
         emit!(self, "mov {carry}, 0", "adc {carry}, 0", "cmp {top}, {p_top}", "cmovae rdx, rcx");
         self.chain(SUB, "rdx");
         // Labels of only the digits 0 and 1 would be read as binary numbers.

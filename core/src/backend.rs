@@ -6,29 +6,17 @@
 
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Record};
-use crate::field::{Extension, Prime, Small, scalar::Scalar};
-#[cfg(x86_kernels)]
-use crate::field::{
-    lanes::{Avx512, Lanes},
-    scalar::Adx,
-};
+pub(crate) use crate::field::OnPrime;
+use crate::field::{Extension, InstructionSet, Prime, Small};
 use crate::{Backend, Curve, Error};
+use num_bigint::BigUint;
 use std::sync::OnceLock;
 
 /// A back end, with the proof that this CPU runs it.
 #[derive(Clone, Copy)]
 pub(crate) struct Cpu {
     backend: Backend,
-    kernels: Kernels,
-}
-
-#[derive(Clone, Copy)]
-enum Kernels {
-    Portable,
-    #[cfg(x86_kernels)]
-    Adx(Adx),
-    #[cfg(x86_kernels)]
-    Lanes(Avx512),
+    instructions: InstructionSet,
 }
 
 impl Backend {
@@ -42,22 +30,13 @@ impl Backend {
 }
 
 impl Cpu {
-    const PORTABLE: Self = Self { backend: Backend::Portable, kernels: Kernels::Portable };
+    const PORTABLE: Self = Self { backend: Backend::Portable, instructions: InstructionSet::Portable };
 
     fn detect(backend: Backend) -> Option<Self> {
-        let kernels = match backend {
-            Backend::Auto => {
-                return [Backend::Ifma, Backend::Avx512].into_iter().find_map(Self::detect).or(Some(Self::scalar()));
-            }
-            Backend::Portable => Kernels::Portable,
-            #[cfg(x86_kernels)]
-            Backend::Adx => Kernels::Adx(Adx::detect()?),
-            #[cfg(x86_kernels)]
-            Backend::Ifma | Backend::Avx512 => Kernels::Lanes(Avx512::detect(backend == Backend::Ifma)?),
-            #[cfg(not(x86_kernels))]
-            Backend::Adx | Backend::Ifma | Backend::Avx512 => return None,
-        };
-        Some(Self { backend, kernels })
+        if backend == Backend::Auto {
+            return [Backend::Ifma, Backend::Avx512].into_iter().find_map(Self::detect).or(Some(Self::scalar()));
+        }
+        InstructionSet::detect(backend).map(|instructions| Self { backend, instructions })
     }
 
     pub fn new(backend: Backend) -> Result<Self, Error> {
@@ -95,57 +74,34 @@ impl Cpu {
     }
 }
 
-/// Work to do with a curve's base field, whatever its type.
-pub(crate) trait OnPrime {
-    type Output;
-    fn run<P: Prime>(self, prime: P) -> Self::Output;
-}
-
 /// Work to do with a curve's tower, whatever its type. The base field is `twist.prime()`.
 pub(crate) trait OnTower {
     type Output;
     fn run<H: HalfField>(self, twist: H::Twist) -> Self::Output;
 }
 
-/// Evaluates `$work` with `$prime` bound to the field of `$words` words and `$limbs` limbs.
-macro_rules! with_field {
-    ($cpu:expr, $p:expr, $words:literal, $limbs:literal, |$prime:ident| $work:expr) => {
-        match $cpu.kernels {
-            Kernels::Portable => {
-                let $prime = Scalar::<$words>::portable($p);
-                $work
-            }
-            #[cfg(x86_kernels)]
-            Kernels::Adx(proof) => {
-                let $prime = Scalar::<$words>::adx($p, proof);
-                $work
-            }
-            #[cfg(x86_kernels)]
-            Kernels::Lanes(proof) => {
-                let $prime = Lanes::<$words, $limbs>::new($p, proof);
-                $work
-            }
-        }
-    };
-}
-
 impl Cpu {
     pub fn on_prime<W: OnPrime>(self, record: &Record, work: W) -> W::Output {
-        let p = &record.p();
-        match p.bits().div_ceil(64) {
-            4 => with_field!(self, p, 4, 5, |prime| work.run(prime)),
+        self.on_modulus(&record.p(), work)
+    }
+
+    /// Each shape is a count of 64-bit words and a count of 52-bit limbs, which must have four bits to spare. The
+    /// field checks that again when it is made.
+    pub fn on_modulus<W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
+        match p.bits() {
+            193..=256 => self.instructions.on_field::<4, 5, W>(p, work),
             #[cfg(not(few_curves))]
-            5 => with_field!(self, p, 5, 7, |prime| work.run(prime)),
-            6 => with_field!(self, p, 6, 8, |prime| work.run(prime)),
+            261..=320 => self.instructions.on_field::<5, 7, W>(p, work),
+            321..=384 => self.instructions.on_field::<6, 8, W>(p, work),
             #[cfg(not(few_curves))]
-            7 => with_field!(self, p, 7, 9, |prime| work.run(prime)),
+            385..=448 => self.instructions.on_field::<7, 9, W>(p, work),
             #[cfg(not(few_curves))]
-            8 => with_field!(self, p, 8, 10, |prime| work.run(prime)),
+            449..=512 => self.instructions.on_field::<8, 10, W>(p, work),
             #[cfg(not(few_curves))]
-            9 => with_field!(self, p, 9, 12, |prime| work.run(prime)),
+            521..=576 => self.instructions.on_field::<9, 12, W>(p, work),
             #[cfg(not(few_curves))]
-            11 => with_field!(self, p, 11, 14, |prime| work.run(prime)),
-            words => unreachable!("no record has a modulus of {words} words"),
+            641..=704 => self.instructions.on_field::<11, 14, W>(p, work),
+            bits => unreachable!("no record has a modulus of {bits} bits"),
         }
     }
 
@@ -153,31 +109,36 @@ impl Cpu {
         type Sextic<const D: usize, P> = Extension<Extension<P, D>, 3>;
         #[cfg(not(few_curves))]
         type Quadratic<const D: usize, P> = Extension<P, D>;
-        let (p, beta) = (&record.p(), Small::integer(pairing.non_residue));
+        let p = &record.p();
+        let beta = Small::integer(pairing.non_residue);
         macro_rules! towers {
-            ($($(#[$gate:meta])? $words:literal, $limbs:literal: $half:ident<$degree:literal>;)*) => {
-                match (p.bits().div_ceil(64), pairing.degree) {
-                    $($(#[$gate])? ($words, $degree) => with_field!(self, p, $words, $limbs, |prime| {
-                        fn run<P: Prime, W: OnTower>(work: W, prime: P, beta: Small) -> W::Output {
-                            work.run::<$half<$degree, P>>(Extension::new(prime, beta))
+            ($($(#[$gate:meta])? $bits:pat => $words:literal, $limbs:literal: $half:ident<$degree:literal>;)*) => {
+                match (p.bits(), pairing.degree) {
+                    $($(#[$gate])? ($bits, $degree) => {
+                        struct Extend<W>(W, Small);
+                        impl<W: OnTower> OnPrime for Extend<W> {
+                            type Output = W::Output;
+                            fn run<P: Prime>(self, prime: P) -> W::Output {
+                                self.0.run::<$half<$degree, P>>(Extension::new(prime, self.1))
+                            }
                         }
-                        run(work, prime, beta)
-                    }),)*
+                        self.instructions.on_field::<$words, $limbs, _>(p, Extend(work, beta))
+                    })*
                     shape => unreachable!("no record has a tower of shape {shape:?}"),
                 }
             };
         }
         towers! {
-            4, 5: Sextic<2>;
-            6, 8: Sextic<2>;
+            193..=256 => 4, 5: Sextic<2>;
+            321..=384 => 6, 8: Sextic<2>;
             #[cfg(not(few_curves))]
-            7, 9: Sextic<2>;
+            385..=448 => 7, 9: Sextic<2>;
             #[cfg(not(few_curves))]
-            11, 14: Sextic<3>;
+            641..=704 => 11, 14: Sextic<3>;
             #[cfg(not(few_curves))]
-            8, 10: Quadratic<5>;
+            449..=512 => 8, 10: Quadratic<5>;
             #[cfg(not(few_curves))]
-            6, 8: Quadratic<7>;
+            321..=384 => 6, 8: Quadratic<7>;
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::cyclotomic::{minus, plus, square_pair};
 use super::{Cyclotomic, HalfField, TwistElem};
-use crate::field::{Field, Small};
+use crate::field::{Field, LazyReduction, Packing, Ring, Small};
 
 /// g₂, g₃, g₄ and g₅.
 pub(crate) type Compressed<H> = [TwistElem<H>; 4];

@@ -1,6 +1,6 @@
 //! Multiplication by a fixed element, at the price of the smallest field that holds it.
 
-use crate::field::{Field, PrimeElem};
+use crate::field::{Field, PrimeElem, Ring};
 
 #[derive(Clone)]
 pub(super) enum Constant<F: Field> {

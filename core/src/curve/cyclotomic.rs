@@ -6,10 +6,10 @@
 use super::constant::Constant;
 use super::law::{double_and_add, multiply_all, room_in};
 use super::{Addition, Digits, Law, Summable};
-use crate::field::{Degree, Exponent, Extension, Field, Mask, Prime, Small, Unrolled};
+use crate::field::{Cost, Degree, Elem, Exponent, Extension, Field, Mask, Packing, Prime, Ring, Small, Unrolled};
 use std::{iter::successors, slice};
 
-pub(crate) type TwistElem<H> = <<H as HalfField>::Twist as Field>::Elem;
+pub(crate) type TwistElem<H> = Elem<<H as HalfField>::Twist>;
 
 /// The field of degree k/2: a cubic extension of the twist's field Fq, or Fq itself.
 pub(crate) trait HalfField: Field {

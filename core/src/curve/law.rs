@@ -1,7 +1,7 @@
 //! What the membership tests need from a group. It is written additively, GT too.
 
 use super::Digits;
-use crate::field::{Field, MAX_LANES, Mask, Prime};
+use crate::field::{Field, MAX_LANES, Mask, Packing, Prime};
 
 /// `table[slot] += ±sources[source]`.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,6 @@ pub(crate) trait Summable: Send + Sync + 'static {
 
     /// `stored[indices[i]]` in lane i; lanes past the end repeat the last.
     fn pick(&self, stored: &[Self::Stored], indices: &[u32]) -> Self::Base {
-        // Indexed out here, because a panic inside an extension's `gather` could not be caught.
         let mut picked = [&stored[indices[0] as usize]; MAX_LANES];
         for (lane, place) in picked.iter_mut().enumerate().take(Self::Field::LANES) {
             *place = &stored[indices[lane.min(indices.len() - 1)] as usize];

@@ -5,7 +5,7 @@ use super::flags::{Flags, Header};
 use crate::Reason;
 use crate::curve::{Affine, Cyclotomic, HalfField, Law, Record, Summable, Weierstrass};
 use crate::field::{
-    Field, Integer, MAX_LANES, Mask, Prime, PrimeElem, Small, SquareRoots, integer, lanes_of, mask_where,
+    Field, Integer, MAX_LANES, Mask, Prime, PrimeElem, Ring, Small, SquareRoots, integer, lanes_of, mask_where,
 };
 use ark_ff::BigInteger;
 use num_bigint::BigInt;

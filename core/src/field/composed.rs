@@ -1,28 +1,33 @@
 //! Compound operations from the simple ones, for a field that has no faster way.
 
-use super::{Field, Product};
+use super::{Field, LazyReduction, Product};
 
 #[inline(never)]
-pub(super) fn mixed_terms<F: Field>(f: &F, a: [&F::Elem; 2], b: [&F::Elem; 2], diagonal: [&F::Wide; 2]) -> F::Wide {
+pub(super) fn mixed_terms<F: LazyReduction>(
+    f: &F,
+    a: [&F::Elem; 2],
+    b: [&F::Elem; 2],
+    diagonal: [&F::Wide; 2],
+) -> F::Wide {
     f.sub_wide(&f.mul_wide(&f.add(a[0], a[1]), &f.add(b[0], b[1])), &f.add_wide(diagonal[0], diagonal[1]))
 }
 
 #[inline(never)]
-pub(super) fn squares_difference<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+pub(super) fn squares_difference<F: LazyReduction>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
     f.mul_wide(&f.add(a, b), &f.sub(a, b))
 }
 
 #[inline(never)]
-pub(super) fn twice_product<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
+pub(super) fn twice_product<F: LazyReduction>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Wide {
     f.mul_wide(&f.double(a), b)
 }
 
 #[inline(never)]
-pub(super) fn dot<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Elem {
+pub(super) fn dot<F: LazyReduction>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Elem {
     #[inline(never)]
-    fn sum<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Wide {
-        let (earlier, &Product { factors: [a, b], subtracted }) =
-            (&products[..products.len() - 1], &products[products.len() - 1]);
+    fn sum<F: LazyReduction>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Wide {
+        let earlier = &products[..products.len() - 1];
+        let &Product { factors: [a, b], subtracted } = &products[products.len() - 1];
         match (earlier, subtracted) {
             ([], _) => f.mul_wide(a, b),
             (_, false) => f.add_wide(&sum(f, earlier), &f.mul_wide(a, b)),
@@ -34,7 +39,8 @@ pub(super) fn dot<F: Field>(f: &F, products: &[Product<'_, F::Elem>]) -> F::Elem
 
 /// Montgomery's trick, with 1 standing in for zero.
 pub(super) fn invert_all<F: Field>(f: &F, elems: &mut [F::Elem]) {
-    let (mut product, mut earlier) = (f.one(), Vec::with_capacity(elems.len()));
+    let mut product = f.one();
+    let mut earlier = Vec::with_capacity(elems.len());
     for elem in elems.iter_mut() {
         let zeros = f.is_zero(elem);
         if zeros != 0 {

@@ -4,7 +4,8 @@
 //! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
 //! Curves", §3).
 
-use super::{Degree, Field, Fused, MAX_PRODUCTS, Mask, Prime, PrimeElem, Product, Small, Unrolled, composed};
+use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, PrimeElem, Ring};
+use super::{Degree, MAX_PRODUCTS, Mask, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use std::array::from_fn;
@@ -53,7 +54,7 @@ where
             roots.find(|root| !root.is_one()).unwrap_or_default().into()
         };
         let roots_of_unity = from_fn(|i| base.prime().constant(&[root.pow(i as u32)]));
-        let fused = base.complex().filter(|_| non_residue == Small::integer(-1));
+        let fused = base.fused().filter(|_| non_residue == Small::integer(-1));
         Self { base, non_residue, roots_of_unity, fused }
     }
 
@@ -79,7 +80,9 @@ where
     /// The product from its diagonal aᵢbᵢ and `mixed(i, j)` = aᵢbⱼ + aⱼbᵢ.
     #[inline(always)]
     fn karatsuba(&self, diagonal: &[F::Wide; D], mixed: &impl Fn(usize, usize) -> F::Wide) -> [F::Wide; D] {
-        let (base, beta, top) = (&self.base, self.non_residue, &diagonal[D - 1]);
+        let base = &self.base;
+        let beta = self.non_residue;
+        let top = &diagonal[D - 1];
         each!(|i| match (i, D - i) {
             (_, 1) => self.column(diagonal, mixed, i),
             (0, 2) => base.add_scaled_wide(&diagonal[0], top, beta),
@@ -122,36 +125,15 @@ where
     }
 }
 
-// An operation that is not inlined writes each coefficient straight into its result. One that is gets copies.
-impl<F: Field, const D: usize> Field for Extension<F, D>
+impl<F: Field, const D: usize> Packing for Extension<F, D>
 where
     Degree<D>: Unrolled<D>,
 {
-    type Prime = F::Prime;
     type Elem = [F::Elem; D];
     type Cell = [F::Cell; D];
-    type Wide = [F::Wide; D];
 
     const LANES: usize = F::LANES;
-    const DEGREE: usize = D * F::DEGREE;
-    const PRODUCTS: usize = D * (D + 1) / 2 * F::PRODUCTS;
     const BLANK: Self::Cell = [F::BLANK; D];
-
-    fn prime(&self) -> &F::Prime {
-        self.base.prime()
-    }
-
-    fn is_fused(&self) -> bool {
-        self.fused.is_some()
-    }
-
-    fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<F>] {
-        F::flatten(elems.as_flattened())
-    }
-
-    fn flatten_mut(elems: &mut [Self::Elem]) -> &mut [PrimeElem<F>] {
-        F::flatten_mut(elems.as_flattened_mut())
-    }
 
     fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Self::Cell) -> Self::Elem {
         each!(|i| self.base.gather(|lane| &cell(lane)[i]))
@@ -169,6 +151,17 @@ where
         }
     }
 
+    #[inline(never)]
+    fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem {
+        each!(|i| self.base.select(mask, &yes[i], &no[i]))
+    }
+}
+
+// An operation that is not inlined writes each coefficient straight into its result. One that is gets copies.
+impl<F: Field, const D: usize> Ring for Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
     fn zero(&self) -> Self::Elem {
         [self.base.zero(); D]
     }
@@ -179,11 +172,6 @@ where
 
     fn is_zero(&self, a: &Self::Elem) -> Mask {
         a.iter().fold(Self::ALL, |mask, coefficient| if mask == 0 { 0 } else { mask & self.base.is_zero(coefficient) })
-    }
-
-    #[inline(never)]
-    fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem {
-        each!(|i| self.base.select(mask, &yes[i], &no[i]))
     }
 
     #[inline(never)]
@@ -220,8 +208,9 @@ where
 
     #[inline(never)]
     fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem {
-        return_fused!(self.twisted(a) if factor == ONE_PLUS_X);
-        let (base, constant) = (&self.base, Small::integer(factor.constant));
+        return_fused!(self.times_one_plus_u(a) if factor == ONE_PLUS_X);
+        let base = &self.base;
+        let constant = Small::integer(factor.constant);
         each!(|i| {
             let (from, linear) = self.shifted(i, factor.linear);
             match (factor.constant, factor.linear) {
@@ -250,32 +239,13 @@ where
     fn square(&self, a: &Self::Elem) -> Self::Elem {
         self.reduce(&self.square_wide(a))
     }
+}
 
-    #[inline(never)]
-    fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<F>) -> Self::Elem {
-        each!(|i| self.base.mul_prime(&a[i], b))
-    }
-
-    #[inline(never)]
-    fn invert(&self, a: &Self::Elem) -> Self::Elem {
-        let (adjoint, norm) = self.adjoint_and_norm(a);
-        let inverse = self.base.invert(&norm);
-        each!(|i| self.base.mul(&adjoint[i], &inverse))
-    }
-
-    /// Through the norms, which lie in the base field.
-    fn invert_all(&self, elems: &mut [Self::Elem]) {
-        let mut norms = Vec::with_capacity(elems.len());
-        for elem in elems.iter_mut() {
-            let (adjoint, norm) = self.adjoint_and_norm(elem);
-            *elem = adjoint;
-            norms.push(norm);
-        }
-        self.base.invert_all(&mut norms);
-        for (elem, inverse) in elems.iter_mut().zip(&norms) {
-            elem.iter_mut().for_each(|coefficient| *coefficient = self.base.mul(coefficient, inverse));
-        }
-    }
+impl<F: Field, const D: usize> LazyReduction for Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
+    type Wide = [F::Wide; D];
 
     #[inline(never)]
     fn dot(&self, products: &[Product<'_, Self::Elem>]) -> Self::Elem {
@@ -289,15 +259,6 @@ where
                 terms[1] = Product { factors: [&a[1], &b[usize::from(i == 0)]], subtracted: subtracted ^ (i == 0) };
             }
             self.base.dot(&terms[..2 * products.len()])
-        })
-    }
-
-    #[inline(never)]
-    fn conjugate(&self, a: &Self::Elem, power: usize) -> Self::Elem {
-        each!(|i| match i * power % D {
-            0 => a[i],
-            _ if D == 2 => self.base.neg(&a[i]),
-            turn => self.base.mul_prime(&a[i], &self.roots_of_unity[turn]),
         })
     }
 
@@ -342,8 +303,9 @@ where
 
     #[inline(never)]
     fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide {
-        return_fused!(self.add_twisted_wide(a, b) if factor == ONE_PLUS_X);
-        let (base, constant) = (&self.base, Small::integer(factor.constant));
+        return_fused!(self.add_times_one_plus_u(a, b) if factor == ONE_PLUS_X);
+        let base = &self.base;
+        let constant = Small::integer(factor.constant);
         each!(|i| {
             let (from, linear) = self.shifted(i, factor.linear);
             match (factor.constant, factor.linear) {
@@ -358,5 +320,75 @@ where
     fn reduce(&self, wide: &Self::Wide) -> Self::Elem {
         return_fused!(self.reduce(wide));
         each!(|i| self.base.reduce(&wide[i]))
+    }
+}
+
+impl<F: Field, const D: usize> Cost for Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
+    const PRODUCTS: usize = D * (D + 1) / 2 * F::PRODUCTS;
+    const REDUCTIONS: usize = D * F::REDUCTIONS;
+
+    fn is_fused(&self) -> bool {
+        self.fused.is_some()
+    }
+}
+
+impl<F: Field, const D: usize> Accelerated for Extension<F, D> where Degree<D>: Unrolled<D> {}
+
+impl<F: Field, const D: usize> Field for Extension<F, D>
+where
+    Degree<D>: Unrolled<D>,
+{
+    type Prime = F::Prime;
+
+    const DEGREE: usize = D * F::DEGREE;
+
+    fn prime(&self) -> &F::Prime {
+        self.base.prime()
+    }
+
+    fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<F>] {
+        F::flatten(elems.as_flattened())
+    }
+
+    fn flatten_mut(elems: &mut [Self::Elem]) -> &mut [PrimeElem<F>] {
+        F::flatten_mut(elems.as_flattened_mut())
+    }
+
+    #[inline(never)]
+    fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<F>) -> Self::Elem {
+        each!(|i| self.base.mul_prime(&a[i], b))
+    }
+
+    #[inline(never)]
+    fn invert(&self, a: &Self::Elem) -> Self::Elem {
+        let (adjoint, norm) = self.adjoint_and_norm(a);
+        let inverse = self.base.invert(&norm);
+        each!(|i| self.base.mul(&adjoint[i], &inverse))
+    }
+
+    /// Through the norms, which lie in the base field.
+    fn invert_all(&self, elems: &mut [Self::Elem]) {
+        let mut norms = Vec::with_capacity(elems.len());
+        for elem in elems.iter_mut() {
+            let (adjoint, norm) = self.adjoint_and_norm(elem);
+            *elem = adjoint;
+            norms.push(norm);
+        }
+        self.base.invert_all(&mut norms);
+        for (elem, inverse) in elems.iter_mut().zip(&norms) {
+            elem.iter_mut().for_each(|coefficient| *coefficient = self.base.mul(coefficient, inverse));
+        }
+    }
+
+    #[inline(never)]
+    fn conjugate(&self, a: &Self::Elem, power: usize) -> Self::Elem {
+        each!(|i| match i * power % D {
+            0 => a[i],
+            _ if D == 2 => self.base.neg(&a[i]),
+            turn => self.base.mul_prime(&a[i], &self.roots_of_unity[turn]),
+        })
     }
 }

@@ -1,13 +1,13 @@
 //! Inversion and the Legendre symbol by the binary GCD.
 //!
 //! Follows Pornin, "Optimized Binary GCD for Modular Inversion": each round runs a fixed number of steps on 64-bit
-//! stand-ins for a and b (their top and bottom bits), then applies the steps' matrix to the full numbers.
+//! approximations for a and b (their top and bottom bits), then applies the steps' matrix to the full numbers.
 //! Invariant between rounds: 0 ≤ a, b ≤ p, and b is odd.
 
 use ark_ff::{BigInt, BigInteger};
 use std::hint::select_unpredictable;
 
-/// The stand-ins' bottom bits, which are exact.
+/// The approximations' bottom bits, which are exact.
 const EXACT_BITS: u32 = 31;
 /// Each step uses up one exact bit, and the symbol needs three at the last.
 const STEPS: u32 = EXACT_BITS - 2;
@@ -15,20 +15,23 @@ const STEPS: u32 = EXACT_BITS - 2;
 /// A row (f, g) maps (a, b) to (f·a + g·b) / 2^STEPS; |f| + |g| ≤ 2^STEPS.
 type Row = [i64; 2];
 
-fn stand_ins<const N: usize>(a: &BigInt<N>, b: &BigInt<N>) -> (u64, u64) {
+fn approximations<const N: usize>(a: &BigInt<N>, b: &BigInt<N>) -> (u64, u64) {
     let Some(top) = (1..N).rev().find(|&i| a.0[i] | b.0[i] != 0) else { return (a.0[0], b.0[0]) };
     let shift = (a.0[top] | b.0[top]).leading_zeros();
-    let stand_in = |words: &[u64; N]| {
+    let approximation = |words: &[u64; N]| {
         let high = ((u128::from(words[top]) << 64 | u128::from(words[top - 1])) << shift >> 64) as u64;
         high >> EXACT_BITS << EXACT_BITS | words[0] & ((1 << EXACT_BITS) - 1)
     };
-    (stand_in(&a.0), stand_in(&b.0))
+    (approximation(&a.0), approximation(&b.0))
 }
 
 /// The rows of `STEPS` steps, and in bit 1 whether they flip the Jacobi symbol (a | b).
 fn steps(mut a: u64, mut b: u64) -> ([Row; 2], u64) {
     // Each row is held as f + g·2^32, so that one operation updates both entries.
-    let (mut row_a, mut row_b, mut flips, mut left) = (1i64, 1i64 << 32, 0, STEPS);
+    let mut row_a = 1i64;
+    let mut row_b = 1i64 << 32;
+    let mut flips = 0;
+    let mut left = STEPS;
     loop {
         let zeros = (a | 1 << left).trailing_zeros();
         a >>= zeros;
@@ -52,7 +55,9 @@ fn steps(mut a: u64, mut b: u64) -> ([Row; 2], u64) {
 /// (Σ factor · term) / 2^shift, as words and a signed top.
 #[inline(always)]
 fn shifted_sum<const N: usize>(terms: &[(i64, &BigInt<N>)], shift: u32) -> (BigInt<N>, i64) {
-    let (mut out, mut carry, mut below) = ([0; N], 0i128, 0u64);
+    let mut out = [0; N];
+    let mut carry = 0i128;
+    let mut below = 0u64;
     for i in 0..N {
         for (factor, term) in terms {
             carry = carry.wrapping_add(i128::from(*factor).wrapping_mul(term.0[i].into()));
@@ -82,17 +87,20 @@ fn apply<const N: usize>(row: &mut Row, a: &BigInt<N>, b: &BigInt<N>) -> (BigInt
 
 /// One round on a and b. Returns the rows that it applied, signs included, and the symbol's flip in bit 1.
 fn round<const N: usize>(a: &mut BigInt<N>, b: &mut BigInt<N>) -> ([Row; 2], u64) {
-    let (short_a, short_b) = stand_ins(a, b);
+    let (short_a, short_b) = approximations(a, b);
     let (mut rows, flips) = steps(short_a, short_b);
-    // The stand-ins can misjudge a comparison and so make one number negative, never both.
-    let ((new_a, a_was_negative), (new_b, _)) = (apply(&mut rows[0], a, b), apply(&mut rows[1], a, b));
+    // The approximations can misjudge a comparison and so make one number negative, never both.
+    let (new_a, a_was_negative) = apply(&mut rows[0], a, b);
+    let (new_b, _) = apply(&mut rows[1], a, b);
     (*a, *b) = (new_a, new_b);
     (rows, if a_was_negative { flips ^ b.0[0] } else { flips })
 }
 
 /// Whether `value`, which is below the prime `p`, is a square and not zero.
 pub(super) fn is_residue<const N: usize>(value: &BigInt<N>, p: &BigInt<N>) -> bool {
-    let (mut a, mut b, mut flips) = (*value, *p, 0);
+    let mut a = *value;
+    let mut b = *p;
+    let mut flips = 0;
     while !a.is_zero() {
         flips ^= round(&mut a, &mut b).1;
     }
@@ -107,12 +115,17 @@ pub(super) fn divide<const N: usize>(
     minus_inverse: u64,
 ) -> BigInt<N> {
     // a·numerator = u·value and b·numerator = v·value, mod p.
-    let (mut a, mut b, mut u, mut v) = (*value, *p, *numerator, BigInt::zero());
+    let mut a = *value;
+    let mut b = *p;
+    let mut u = *numerator;
+    let mut v = BigInt::zero();
     while !a.is_zero() {
         // Two rounds' rows still fit a word, so u and v are updated half as often. With a = 0 a round changes nothing.
-        let ([first_a, first_b], [second_a, second_b]) = (round(&mut a, &mut b).0, round(&mut a, &mut b).0);
+        let [first_a, first_b] = round(&mut a, &mut b).0;
+        let [second_a, second_b] = round(&mut a, &mut b).0;
         let update = |[x, y]: Row| {
-            let (f, g) = (x * first_a[0] + y * first_b[0], x * first_a[1] + y * first_b[1]);
+            let f = x * first_a[0] + y * first_b[0];
+            let g = x * first_a[1] + y * first_b[1];
             let low = u.0[0].wrapping_mul(f as u64).wrapping_add(v.0[0].wrapping_mul(g as u64));
             let multiple = low.wrapping_mul(minus_inverse) & ((1 << (2 * STEPS)) - 1);
             // In (−p, 2p).

@@ -1,32 +1,31 @@
 //! Field arithmetic, written once for every back end.
 //!
 //! A field is a value that holds its modulus, so code is compiled once per limb count and not once per curve. Its
-//! [`Field::Elem`] holds [`Field::LANES`] independent elements; a scalar is a vector of one lane.
+//! [`Packing::Elem`] holds [`Packing::LANES`] independent elements: one in a [`WordField`], eight on AVX-512.
 //! Everything here runs in variable time: for public inputs only.
 
+mod arch;
 mod composed;
 mod extension;
 mod gcd;
 mod in_place;
-#[cfg(x86_kernels)]
-pub(crate) mod lanes;
 mod power;
-mod prefetch;
-pub(crate) mod scalar;
 mod sqrt;
 #[cfg(test)]
 mod tests;
+mod traits;
+mod word_field;
 
+pub(crate) use arch::{InstructionSet, prefetch};
 pub(crate) use extension::Extension;
 pub(crate) use in_place::{Degree, Unrolled};
 pub(crate) use power::Exponent;
-pub(crate) use prefetch::prefetch;
 pub(crate) use sqrt::SquareRoots;
+pub(crate) use traits::*;
+pub(crate) use word_field::WordField;
 
 use ark_ff::BigInteger;
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer as _;
-use std::slice;
+use num_bigint::BigUint;
 
 /// One bit per lane.
 pub(crate) type Mask = u8;
@@ -61,205 +60,20 @@ impl Small {
     }
 }
 
-/// A term of [`Field::dot`].
+/// A term of [`LazyReduction::dot`].
 #[derive(Clone, Copy)]
 pub(crate) struct Product<'a, E> {
     pub factors: [&'a E; 2],
     pub subtracted: bool,
 }
 
-/// The terms that a prime field's [`Field::dot`] takes, to serve its quadratic extension.
+/// The terms that a prime field's [`LazyReduction::dot`] takes, to serve its quadratic extension.
 const MAX_PRODUCTS: usize = 4;
 
 impl<'a, E> Product<'a, E> {
     pub fn of(a: &'a E, b: &'a E) -> Self {
         Self { factors: [a, b], subtracted: false }
     }
-}
-
-type Fused<F, const D: usize> = scalar::Complex<[<F as Field>::Elem; D], [<F as Field>::Wide; D]>;
-
-pub(crate) type PrimeElem<F> = <<F as Field>::Prime as Field>::Elem;
-pub(crate) type Integer<F> = <<F as Field>::Prime as Prime>::Integer;
-
-/// A prime field or an extension of one.
-pub(crate) trait Field: Clone + Send + Sync + 'static {
-    type Prime: Prime;
-    /// `LANES` elements, laid out for arithmetic.
-    type Elem: Copy + Send + Sync;
-    /// One element, laid out for storage.
-    type Cell: Copy + Send + Sync;
-    /// A sum of products that is not yet reduced.
-    type Wide: Copy;
-
-    const LANES: usize;
-    /// Over the prime field.
-    const DEGREE: usize;
-    /// The double-width prime-field products in one multiplication.
-    const PRODUCTS: usize = 1;
-    /// One multiplication, in prime-field ones: half of each is its product and half its reduction.
-    const MUL_COST: f64 = (Self::PRODUCTS + Self::DEGREE) as f64 / 2.0;
-    const ALL: Mask = Mask::MAX >> (MAX_LANES - Self::LANES);
-    /// A cell that holds zero.
-    const BLANK: Self::Cell;
-
-    fn prime(&self) -> &Self::Prime;
-    /// Prime-field coefficients, lowest first and depth first.
-    fn flatten(elems: &[Self::Elem]) -> &[PrimeElem<Self>];
-    fn flatten_mut(elems: &mut [Self::Elem]) -> &mut [PrimeElem<Self>];
-
-    /// Lane i from `cell(i)`.
-    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Self::Cell) -> Self::Elem;
-    /// Lane i to `cell(store, i)`, for the lanes of `mask`, lowest lane first.
-    fn scatter<S: ?Sized>(
-        &self,
-        a: &Self::Elem,
-        mask: Mask,
-        store: &mut S,
-        cell: impl Fn(&mut S, usize) -> &mut Self::Cell,
-    );
-
-    fn zero(&self) -> Self::Elem;
-    fn one(&self) -> Self::Elem;
-    fn is_zero(&self, a: &Self::Elem) -> Mask;
-    /// `yes` in the lanes of `mask`, `no` in the others.
-    fn select(&self, mask: Mask, yes: &Self::Elem, no: &Self::Elem) -> Self::Elem;
-
-    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
-    fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
-    /// −a in the lanes of `mask`, a in the others.
-    fn negate_where(&self, mask: Mask, a: &Self::Elem) -> Self::Elem;
-    fn half(&self, a: &Self::Elem) -> Self::Elem;
-    fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem;
-    /// a + factor · b.
-    fn add_scaled(&self, a: &Self::Elem, b: &Self::Elem, factor: Small) -> Self::Elem;
-
-    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
-    fn square(&self, a: &Self::Elem) -> Self::Elem;
-    fn mul_prime(&self, a: &Self::Elem, b: &PrimeElem<Self>) -> Self::Elem;
-    /// Zero lanes stay zero.
-    fn invert(&self, a: &Self::Elem) -> Self::Elem;
-    /// The `power`-th conjugate over the field just below: a^(p^power) for a field of one step or none.
-    fn conjugate(&self, a: &Self::Elem, power: usize) -> Self::Elem;
-
-    fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide;
-    fn square_wide(&self, a: &Self::Elem) -> Self::Wide;
-    fn add_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide;
-    fn sub_wide(&self, a: &Self::Wide, b: &Self::Wide) -> Self::Wide;
-    /// a + factor · b.
-    fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide;
-    fn reduce(&self, wide: &Self::Wide) -> Self::Elem;
-
-    fn neg(&self, a: &Self::Elem) -> Self::Elem {
-        self.negate_where(Self::ALL, a)
-    }
-
-    fn double(&self, a: &Self::Elem) -> Self::Elem {
-        self.add(a, a)
-    }
-
-    fn equal(&self, a: &Self::Elem, b: &Self::Elem) -> Mask {
-        self.is_zero(&self.sub(a, b))
-    }
-
-    fn is_one(&self, a: &Self::Elem) -> Mask {
-        self.equal(a, &self.one())
-    }
-
-    /// a^(2^times).
-    fn square_times(&self, a: &Self::Elem, times: usize) -> Self::Elem {
-        (0..times).fold(*a, |power, _| self.square(&power))
-    }
-
-    /// a − b − c.
-    fn sub_both(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem) -> Self::Elem {
-        self.sub(a, &self.add(b, c))
-    }
-
-    /// −a − b in the lanes of `mask`, a − b in the others.
-    fn sub_from_signed(&self, mask: Mask, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        self.sub(&self.negate_where(mask, a), b)
-    }
-
-    /// a₀b₁ + a₁b₀ in one product, by Karatsuba. `diagonal` must be just what `mul_wide` gives for a₀b₀ and a₁b₁.
-    fn mixed_terms(&self, a: [&Self::Elem; 2], b: [&Self::Elem; 2], diagonal: [&Self::Wide; 2]) -> Self::Wide {
-        composed::mixed_terms(self, a, b, diagonal)
-    }
-
-    /// a² − b², in one product.
-    fn squares_difference(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
-        composed::squares_difference(self, a, b)
-    }
-
-    /// 2ab.
-    fn twice_product(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
-        composed::twice_product(self, a, b)
-    }
-
-    /// Routines for whole elements of the extension by X^D = −1, if the back end has them.
-    fn complex<const D: usize>(&self) -> Option<Fused<Self, D>> {
-        None
-    }
-
-    /// Whether this field runs on such routines.
-    fn is_fused(&self) -> bool {
-        false
-    }
-
-    /// Runs `work` where the compiler may inline this field's short kernels into it.
-    #[inline(always)]
-    fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
-    /// The sum of one or two products, reduced once. The first is not subtracted.
-    fn dot(&self, products: &[Product<'_, Self::Elem>]) -> Self::Elem {
-        composed::dot(self, products)
-    }
-
-    /// a·b − c·d, reduced once.
-    fn cross(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem, d: &Self::Elem) -> Self::Elem {
-        self.dot(&[Product::of(a, b), Product { subtracted: true, ..Product::of(c, d) }])
-    }
-
-    /// Inverts every element for the price of one inversion. Zero lanes stay zero.
-    fn invert_all(&self, elems: &mut [Self::Elem]) {
-        composed::invert_all(self, elems);
-    }
-
-    fn coefficients(a: &Self::Elem) -> &[PrimeElem<Self>] {
-        Self::flatten(slice::from_ref(a))
-    }
-
-    /// The element whose i-th prime-field coefficient is `coefficient(i)`.
-    fn assemble(&self, mut coefficient: impl FnMut(usize) -> PrimeElem<Self>) -> Self::Elem {
-        let mut elem = [self.zero()];
-        Self::flatten_mut(&mut elem).iter_mut().enumerate().for_each(|(i, slot)| *slot = coefficient(i));
-        elem[0]
-    }
-
-    /// The same element in every lane. Coefficients are reduced, and missing ones are zero.
-    fn constant(&self, coefficients: &[BigInt]) -> Self::Elem {
-        let prime = self.prime();
-        let modulus = BigInt::from(prime.modulus().clone());
-        self.assemble(|i| {
-            let value = coefficients.get(i).map_or(BigInt::ZERO, |value| value.mod_floor(&modulus));
-            prime.import(&[integer(value.magnitude()); MAX_LANES])
-        })
-    }
-}
-
-/// A field of prime order.
-pub(crate) trait Prime: Field<Prime = Self> {
-    type Integer: BigInteger;
-
-    fn modulus(&self) -> &BigUint;
-    /// Lane i from `integers[i]`, which is below p.
-    fn import(&self, integers: &[Self::Integer; MAX_LANES]) -> Self::Elem;
-    /// Each lane as an integer below p.
-    fn export(&self, a: &Self::Elem) -> [Self::Integer; MAX_LANES];
-    /// The lanes of `mask` whose Legendre symbol is 1; so not zero.
-    fn is_residue(&self, a: &Self::Elem, mask: Mask) -> Mask;
 }
 
 /// The low words of `value`.

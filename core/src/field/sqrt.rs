@@ -1,6 +1,6 @@
 //! Square roots in lanes, in Fp and Fp2.
 
-use super::{Exponent, Field, Mask, Prime, PrimeElem, Small};
+use super::{Exponent, Field, Mask, Packing, Prime, PrimeElem, Ring, Small};
 use num_bigint::{BigInt, BigUint};
 use std::iter::successors;
 
@@ -30,7 +30,8 @@ impl<F: Field> SquareRoots<F> {
 
     /// For Fp2, whose non-residue is `beta`.
     pub fn quadratic(field: &F, beta: Small) -> Self {
-        let (mut roots, prime) = (Self::new(field), field.prime());
+        let mut roots = Self::new(field);
+        let prime = field.prime();
         let generator = roots.torsion[0];
         let ratio = prime.mul(&generator, &prime.invert(&prime.scale(&prime.one(), beta)));
         let reciprocal = roots.reciprocal_root(prime, &ratio).0;
@@ -62,7 +63,8 @@ impl<F: Field> SquareRoots<F> {
     /// With c = a^((p + p² + … + p^(d−1))/2), the norm of a is a·c², so a·c over the norm's root is a root of a.
     #[inline(never)]
     pub fn odd_degree_root(&self, field: &F, half_above_p: &Exponent, a: &F::Elem) -> F::Elem {
-        let (power, mut c) = (half_above_p.raise(field, a), field.one());
+        let power = half_above_p.raise(field, a);
+        let mut c = field.one();
         for i in 0..F::DEGREE / 2 {
             c = field.mul(&c, &field.conjugate(&power, 2 * i + 1));
         }
@@ -72,7 +74,7 @@ impl<F: Field> SquareRoots<F> {
     }
 
     /// y with a·y² = 1, except in the returned lanes: there a is zero, or is no square and a·y²·g = 1.
-    fn reciprocal_root(&self, prime: &F::Prime, a: &PrimeElem<F>) -> (PrimeElem<F>, Mask) {
+    pub fn reciprocal_root(&self, prime: &F::Prime, a: &PrimeElem<F>) -> (PrimeElem<F>, Mask) {
         let mut root = self.exponent.raise(prime, a);
         let mut logarithm = vec![0; self.torsion.len()];
         self.logarithm(prime, &prime.mul(a, &prime.square(&root)), &mut logarithm);
@@ -112,7 +114,8 @@ impl<F: Field> SquareRoots<F> {
         // δ = 0 only where a₁ = 0, and then the other sign gives a₀.
         let delta = prime.select(prime.is_zero(&delta), real, &delta);
         let (reciprocal, non_square) = self.reciprocal_root(prime, &delta);
-        let (root, quotient) = (prime.mul(&delta, &reciprocal), prime.half(&prime.mul(imaginary, &reciprocal)));
+        let root = prime.mul(&delta, &reciprocal);
+        let quotient = prime.half(&prime.mul(imaginary, &reciprocal));
         [
             prime.select(non_square, &prime.mul(&quotient, inverse_scale), &root),
             prime.select(non_square, &prime.mul(&root, scale), &quotient),

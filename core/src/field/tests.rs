@@ -1,6 +1,7 @@
 //! Every back end against plain big integers, on the values where carries go wrong.
 
-use super::{Extension, Field, MAX_LANES, Prime, Product, Small, SquareRoots, integer};
+use super::{Cost, Extension, Field, InstructionSet, LazyReduction, MAX_LANES, Prime, Product, Ring, Small};
+use super::{SquareRoots, integer};
 use crate::backend::{Cpu, OnPrime};
 use crate::{Backend, Curve};
 use num_bigint::{BigInt, BigUint};
@@ -11,13 +12,14 @@ use std::array::from_fn;
 
 /// Values whose words, limbs or Montgomery forms are nearly all zeros or all ones, then random ones.
 fn edge_values(p: &BigUint, randoms: usize) -> Vec<BigUint> {
-    let (one, bits) = (BigUint::from(1u32), p.bits() as usize);
+    let one = BigUint::from(1u32);
+    let bits = p.bits() as usize;
     let mut plain: Vec<BigUint> = [0u32, 1, 2].map(BigUint::from).into();
     plain.extend([p - 1u32, p - 2u32, p >> 1, (p >> 1) + 1u32]);
     for edge in [52, 64, 104, 128, (bits - 1) / 52 * 52, (bits - 1) / 64 * 64, bits - 1] {
         plain.extend([(&one << edge) - 1u32, &one << edge, p - (&one << edge)]);
     }
-    let radices = [0, bits.div_ceil(64) * 64, (bits + 6).div_ceil(52) * 52, (bits + 58).div_ceil(52) * 52];
+    let radices = [0, bits.div_ceil(64) * 64, (bits + 4).div_ceil(52) * 52, (bits + 56).div_ceil(52) * 52];
     let inverses = radices.map(|radix| (&one << radix).modinv(p).unwrap());
     let mut values: Vec<BigUint> =
         inverses.iter().flat_map(|inverse| plain.iter().map(move |v| v * inverse % p)).collect();
@@ -51,8 +53,12 @@ fn compare(p: &BigUint, [left, right]: [&[BigUint]; 2], results: Results<'_>) {
 }
 
 fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
-    let (a, b, n) = (&load(f, left), &load(f, right), Small::integer);
-    let (ab, aa, bb) = (&f.mul_wide(a, b), &f.square_wide(a), &f.square_wide(b));
+    let a = &load(f, left);
+    let b = &load(f, right);
+    let n = Small::integer;
+    let ab = &f.mul_wide(a, b);
+    let aa = &f.square_wide(a);
+    let bb = &f.square_wide(b);
     let out = |elem: P::Elem| unload(f, &elem);
     let minus = |a, b| Product { factors: [a, b], subtracted: true };
     let results: Results<'_> = vec![
@@ -74,6 +80,7 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
         ("twice_product", out(f.reduce(&f.twice_product(a, b))), &|a, b| 2 * a * b),
         ("cross", out(f.cross(a, b, b, b)), &|a, b| (a - b) * b),
         ("dot", out(f.dot(&[Product::of(a, a), minus(a, b), minus(b, a), Product::of(b, b)])), &|a, b| (a - b).pow(2)),
+        ("dot, at its largest", out(f.dot(&[Product::of(a, b); 4])), &|a, b| 4 * a * b),
         ("add_wide", out(f.reduce(&f.add_wide(&f.add_wide(aa, ab), bb))), &|a, b| a * a + a * b + b * b),
         ("sub_wide", out(f.reduce(&f.sub_wide(&f.sub_wide(ab, aa), bb))), &|a, b| a * b - a * a - b * b),
         ("add_scaled_wide", out(f.reduce(&f.add_scaled_wide(aa, &f.sub_wide(ab, bb), n(9)))), &|a, b| {
@@ -87,9 +94,12 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
 }
 
 fn unary<P: Prime>(f: &P, roots: &SquareRoots<P>, values: &[BigUint]) {
-    let (p, a) = (f.modulus(), load(f, values));
+    let p = f.modulus();
+    let a = load(f, values);
     let (root, has_root) = roots.sqrt(f, &a);
-    let (inverses, roots, residues) = (unload(f, &f.invert(&a)), unload(f, &root), f.is_residue(&a, P::ALL));
+    let inverses = unload(f, &f.invert(&a));
+    let roots = unload(f, &root);
+    let residues = f.is_residue(&a, P::ALL);
     for lane in 0..P::LANES {
         let value = &values[lane % values.len()];
         assert_eq!(inverses[lane], value.modinv(p).unwrap_or_default(), "1/{value:x} mod {p:x}");
@@ -112,7 +122,8 @@ impl OnPrime for Compare {
     type Output = ();
 
     fn run<P: Prime>(self, f: P) {
-        let (values, roots) = (edge_values(f.modulus(), 32), SquareRoots::new(&f));
+        let values = edge_values(f.modulus(), 32);
+        let roots = SquareRoots::new(&f);
         values.chunks(P::LANES).step_by(self.stride.div_ceil(8)).for_each(|block| unary(&f, &roots, block));
         let pairs = values.chunks(P::LANES).flat_map(|left| (0..values.len()).map(move |start| (left, start)));
         pairs.step_by(self.stride).for_each(|(left, start)| binary(&f, left, &values[start..]));
@@ -131,7 +142,41 @@ const CURVES: [Curve; 12] = {
 
 fn matches_big_integers(backend: Backend, stride: usize) {
     let Some(cpu) = Cpu::for_test(backend) else { return };
+    full_four_word_primes().iter().for_each(|p| cpu.on_modulus(p, Compare { stride }));
     CURVES.iter().for_each(|curve| cpu.on_prime(curve.record(), Compare { stride }));
+}
+
+/// BLS12-381's scalar field, 2^255 − 19, and the largest prime that five limbs hold.
+fn full_four_word_primes() -> [BigUint; 3] {
+    let one = BigUint::from(1u32);
+    [Curve::Bls12_381.record().r(), (&one << 255) - 19u32, (&one << 256) - 189u32]
+}
+
+/// Only makes the field.
+struct Make;
+
+impl OnPrime for Make {
+    type Output = ();
+
+    fn run<P: Prime>(self, _: P) {}
+}
+
+#[test]
+fn a_modulus_outside_the_bounds_of_a_shape_is_refused() {
+    fn is_refused<const N: usize, const L: usize>(instructions: InstructionSet, p: &BigUint) -> bool {
+        std::panic::catch_unwind(|| instructions.on_field::<N, L, _>(p, Make)).is_err()
+    }
+    let all_ones = |bits: usize| (BigUint::from(1u32) << bits) - 1u32;
+    for &backend in Backend::ALL {
+        let Some(instructions) = InstructionSet::detect(backend) else { continue };
+        let has_limbs = !matches!(backend, Backend::Portable | Backend::Adx);
+        assert!(!is_refused::<4, 5>(instructions, &all_ones(256)));
+        assert!(is_refused::<4, 5>(instructions, &all_ones(257)));
+        assert!(is_refused::<4, 5>(instructions, &(all_ones(256) - 1u32)));
+        assert!(!is_refused::<5, 6>(instructions, &all_ones(308)));
+        assert_eq!(is_refused::<5, 6>(instructions, &all_ones(309)), has_limbs);
+        assert_eq!(is_refused::<5, 7>(instructions, &all_ones(260)), has_limbs);
+    }
 }
 
 #[test]
@@ -162,20 +207,26 @@ impl OnPrime for CompareComplex {
     type Output = ();
 
     fn run<P: Prime>(self, prime: P) {
-        let (p, values) = (prime.modulus().clone(), edge_values(prime.modulus(), 32));
-        let (f, xi) = (Extension::<P, 2>::new(prime, Small::integer(-1)), Small { constant: 1, linear: 1 });
+        let p = prime.modulus().clone();
+        let values = edge_values(prime.modulus(), 32);
+        let f = Extension::<P, 2>::new(prime, Small::integer(-1));
+        let xi = Small { constant: 1, linear: 1 };
         assert!(f.is_fused());
         let reduced = |parts: [BigInt; 2]| parts.map(|part| part.mod_floor(&p.clone().into()).into_parts().1);
         let plus = |a: &[BigInt; 2], sign: i32, b: &[BigInt; 2]| [&a[0] + sign * &b[0], &a[1] + sign * &b[1]];
         let times = |a: &[BigInt; 2], b: &[BigInt; 2]| [&a[0] * &b[0] - &a[1] * &b[1], &a[0] * &b[1] + &a[1] * &b[0]];
-        let (twist, mut random) = (&[1.into(), 1.into()], ChaCha8Rng::seed_from_u64(2));
+        let twist = &[1.into(), 1.into()];
+        let mut random = ChaCha8Rng::seed_from_u64(2);
         for round in 0..6000 {
             // Half of the rounds keep to the values whose Montgomery forms are nearest to 0 and to p.
             let choices = if round % 2 == 0 { &values[28..35] } else { &values };
             let [x, y] = &from_fn(|_| from_fn(|_| choices[random.next_u32() as usize % choices.len()].clone().into()));
-            let (xx, xy) = (&times(x, x), &times(x, y));
-            let (a, b) = (&f.constant(x), &f.constant(y));
-            let (aa, ab) = (&f.square_wide(a), &f.mul_wide(a, b));
+            let xx = &times(x, x);
+            let xy = &times(x, y);
+            let a = &f.constant(x);
+            let b = &f.constant(y);
+            let aa = &f.square_wide(a);
+            let ab = &f.mul_wide(a, b);
             let results = [
                 ("add", f.add(a, b), plus(x, 1, y)),
                 ("sub", f.sub(a, b), plus(x, -1, y)),
@@ -211,7 +262,8 @@ impl OnPrime for QuadraticRoots {
     type Output = ();
 
     fn run<P: Prime>(self, prime: P) {
-        let (p, beta) = (BigInt::from(prime.modulus().clone()), Small::integer(self.0));
+        let p = BigInt::from(prime.modulus().clone());
+        let beta = Small::integer(self.0);
         let f = Extension::<P, 2>::new(prime, beta);
         let roots = SquareRoots::quadratic(&f, beta);
         for (real, imaginary) in (-6..6).flat_map(|real| (0..4).map(move |imaginary| (real, imaginary))) {

@@ -6,7 +6,7 @@
 use super::strength::{Condenser, PREFILTER_EXTRA_BITS, Shape, Strength};
 use crate::backend::Cpu;
 use crate::curve::Summable;
-use crate::field::{Field, Prime};
+use crate::field::{Field, Packing, Prime};
 use crate::msm::batch_size;
 use crate::{Method, parallel};
 

@@ -2,7 +2,7 @@
 
 use crate::curve::{Affine, Weierstrass};
 use crate::encoding::PointCodec;
-use crate::field::{Exponent, Field, Prime, Small, SquareRoots};
+use crate::field::{Exponent, Field, Prime, Ring, Small, SquareRoots};
 use crate::hash::Expander;
 use ark_ff::BigInteger;
 use num_bigint::{BigInt, BigUint, Sign};

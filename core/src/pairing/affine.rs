@@ -8,7 +8,7 @@ use super::ate::{Ate, Full, Walk};
 use super::lines::Running;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, TwistElem};
-use crate::field::{Field, PrimeElem, Product};
+use crate::field::{Field, LazyReduction, Packing, PrimeElem, Product, Ring};
 
 /// With fewer, the inversions cost more than the lines save.
 pub(super) const FEWEST_WALKS: usize = 6;

@@ -5,12 +5,12 @@ use super::final_power::FinalPower;
 use super::lines::{Line, Running};
 use crate::curve::record::{Formula, Pairing, Twist};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, TwistElem, Weierstrass, evaluate};
-use crate::field::{Extension, Field, Mask, Small};
+use crate::field::{Cost, Elem, Extension, Field, Mask, Ring, Small};
 use crate::{Curve, PairingAlgorithm};
 use std::sync::Arc;
 
 /// An element of the field of degree k.
-pub(super) type Full<H> = [<H as Field>::Elem; 2];
+pub(super) type Full<H> = [Elem<H>; 2];
 
 pub(super) struct Ate<H: HalfField> {
     pub g1: Weierstrass<H::Prime>,

@@ -8,7 +8,7 @@ use crate::coordinates::{Coordinates, element_words, export, import, import_poin
 use crate::curve::HalfField;
 use crate::curve::record::Pairing;
 use crate::encoding::{Codec, Layout, TargetCodec};
-use crate::field::{Extension, Field, MAX_LANES, mask_where};
+use crate::field::{Extension, Field, MAX_LANES, Ring, mask_where};
 use crate::{Curve, PairingAlgorithm};
 use std::any::Any;
 use std::sync::{Arc, OnceLock};

@@ -3,7 +3,7 @@
 use super::power::Power;
 use crate::curve::chain::{self, Chain, Exponent, Step};
 use crate::curve::{Cyclotomic, HalfField, Law};
-use crate::field::Field;
+use crate::field::{Field, Ring};
 use num_bigint::BigInt;
 
 pub(super) struct FinalPower {

@@ -7,7 +7,7 @@ use super::final_power::FinalPower;
 use crate::backend::{Cpu, OnTower};
 use crate::curve::record::{Pairing, hexadecimal};
 use crate::curve::{Affine, HalfField, Record};
-use crate::field::{Extension, Field, Small, scalar::Scalar};
+use crate::field::{Extension, Field, InstructionSet, Small, WordField};
 use crate::{Backend, Curve, Error, PairingAlgorithm, PairingChecker};
 use eager::Eager;
 use std::hint::black_box;
@@ -77,12 +77,8 @@ fn pairing_of(curve: Curve) -> &'static Pairing {
     curve.record().pairing.as_ref().expect("the options were checked")
 }
 
-fn adx_field(record: &Record) -> Scalar<4> {
-    #[cfg(x86_kernels)]
-    if let Some(proof) = crate::field::scalar::Adx::detect() {
-        return Scalar::adx(&record.p(), proof);
-    }
-    unreachable!("the back end was checked for the field of {}", record.p)
+fn adx_field(record: &Record) -> WordField<4> {
+    InstructionSet::detect(Backend::Adx).expect("the back end was checked").word_field(&record.p())
 }
 
 fn generator<F: Field>(field: &F, record: &Record, raw: &str) -> Affine<F> {

@@ -9,7 +9,7 @@ use super::lines::Running;
 use crate::curve::net::{Column, Net};
 use crate::curve::record::Twist;
 use crate::curve::{HalfField, TwistElem};
-use crate::field::Field;
+use crate::field::{Field, Packing, Ring};
 
 /// The inverses of the constants that the recurrence divides by.
 struct Divisors<H: HalfField> {

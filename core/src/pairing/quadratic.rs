@@ -9,7 +9,7 @@ use super::ate::{Ate, Full, Walk};
 use super::lines::Line;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, Law};
-use crate::field::{Field, Small};
+use crate::field::{Field, Ring, Small};
 
 impl<H: HalfField> Ate<H> {
     #[inline(never)]

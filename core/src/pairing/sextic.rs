@@ -4,7 +4,7 @@ use super::ate::{Ate, Full, Walk};
 use super::lines::{Line, Running};
 use crate::curve::record::{Closing, Twist};
 use crate::curve::{HalfField, Law};
-use crate::field::{Field, Small};
+use crate::field::{Field, LazyReduction, Ring, Small};
 
 /// (a₀ + a₁v + a₂v²)(b₀ + b₁v) with v³ = ξ, in five products.
 #[inline(never)]

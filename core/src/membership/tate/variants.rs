@@ -10,7 +10,7 @@ use crate::field::{Exponent, Mask, Prime};
 use num_bigint::BigUint;
 
 /// [numerator, denominator].
-type Fraction<P> = [<P as crate::field::Field>::Elem; 2];
+type Fraction<P> = [crate::field::Elem<P>; 2];
 
 /// Algorithm 2: the multiples of P in Jacobian coordinates, and each line evaluated at R and τ²R as it arises.
 struct Evaluation<'a, P: Prime> {

@@ -1,6 +1,6 @@
 //! A prime field with no double-width values, to measure what lazy reduction gains.
 
-use crate::field::{Field, MAX_LANES, Mask, Prime, Small};
+use crate::field::{Accelerated, Cost, Field, LazyReduction, MAX_LANES, Mask, Packing, Prime, Ring, Small};
 use num_bigint::BigUint;
 
 #[derive(Clone)]
@@ -15,15 +15,66 @@ macro_rules! forward {
     )*};
 }
 
-impl<P: Prime> Field for Eager<P> {
-    type Prime = Self;
+impl<P: Prime> Packing for Eager<P> {
     type Elem = P::Elem;
     type Cell = P::Cell;
-    type Wide = P::Elem;
 
     const LANES: usize = P::LANES;
-    const DEGREE: usize = 1;
     const BLANK: P::Cell = P::BLANK;
+
+    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a P::Cell) -> P::Elem {
+        self.0.gather(cell)
+    }
+
+    fn scatter<S: ?Sized>(&self, a: &P::Elem, mask: Mask, store: &mut S, cell: impl Fn(&mut S, usize) -> &mut P::Cell) {
+        self.0.scatter(a, mask, store, cell);
+    }
+
+    forward! {
+        select = select(mask: Mask, yes: &P::Elem, no: &P::Elem) -> P::Elem;
+    }
+}
+
+impl<P: Prime> Ring for Eager<P> {
+    forward! {
+        zero = zero() -> P::Elem;
+        one = one() -> P::Elem;
+        is_zero = is_zero(a: &P::Elem) -> Mask;
+        add = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        sub = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        negate_where = negate_where(mask: Mask, a: &P::Elem) -> P::Elem;
+        half = half(a: &P::Elem) -> P::Elem;
+        scale = scale(a: &P::Elem, factor: Small) -> P::Elem;
+        add_scaled = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
+        mul = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        square = square(a: &P::Elem) -> P::Elem;
+    }
+}
+
+impl<P: Prime> LazyReduction for Eager<P> {
+    type Wide = P::Elem;
+
+    fn reduce(&self, wide: &P::Elem) -> P::Elem {
+        *wide
+    }
+
+    forward! {
+        mul_wide = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        square_wide = square(a: &P::Elem) -> P::Elem;
+        add_wide = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        sub_wide = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
+        add_scaled_wide = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
+    }
+}
+
+impl<P: Prime> Cost for Eager<P> {}
+
+impl<P: Prime> Accelerated for Eager<P> {}
+
+impl<P: Prime> Field for Eager<P> {
+    type Prime = Self;
+
+    const DEGREE: usize = 1;
 
     fn prime(&self) -> &Self {
         self
@@ -37,39 +88,10 @@ impl<P: Prime> Field for Eager<P> {
         elems
     }
 
-    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a P::Cell) -> P::Elem {
-        self.0.gather(cell)
-    }
-
-    fn scatter<S: ?Sized>(&self, a: &P::Elem, mask: Mask, store: &mut S, cell: impl Fn(&mut S, usize) -> &mut P::Cell) {
-        self.0.scatter(a, mask, store, cell);
-    }
-
-    fn reduce(&self, wide: &P::Elem) -> P::Elem {
-        *wide
-    }
-
     forward! {
-        zero = zero() -> P::Elem;
-        one = one() -> P::Elem;
-        is_zero = is_zero(a: &P::Elem) -> Mask;
-        select = select(mask: Mask, yes: &P::Elem, no: &P::Elem) -> P::Elem;
-        add = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        sub = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        negate_where = negate_where(mask: Mask, a: &P::Elem) -> P::Elem;
-        half = half(a: &P::Elem) -> P::Elem;
-        scale = scale(a: &P::Elem, factor: Small) -> P::Elem;
-        add_scaled = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
-        mul = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        square = square(a: &P::Elem) -> P::Elem;
         mul_prime = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
         invert = invert(a: &P::Elem) -> P::Elem;
         conjugate = conjugate(a: &P::Elem, power: usize) -> P::Elem;
-        mul_wide = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        square_wide = square(a: &P::Elem) -> P::Elem;
-        add_wide = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        sub_wide = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        add_scaled_wide = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
     }
 }
 

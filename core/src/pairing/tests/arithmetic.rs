@@ -4,7 +4,7 @@ use crate::batch::Randomness;
 use crate::curve::chain::{self, Step, steps};
 use crate::curve::record::{Family, hexadecimal};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, InSeed, Law, Weierstrass, constant, evaluate};
-use crate::field::{Exponent, Field, Prime};
+use crate::field::{Exponent, Field, Packing, Prime, Ring};
 use crate::pairing::final_power::easy_part;
 use crate::pairing::power::Power;
 use crate::{Curve, Group};

@@ -1,9 +1,9 @@
 //! Eight elements at a time: limb i of all eight in one AVX-512 register, L limbs of 52 bits, R = 2^(52L).
 //!
 //! Invariant of an element: every limb is below 2^52 (the multipliers drop or round higher bits without a trace)
-//! and the value is below 2p. R ≥ 64p, so a product reduces to less than p + 4p²/R < 2p with no subtraction.
-//! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Load`].
-#![allow(unsafe_code)]
+//! and the value is below 2p. R > 16p, so a sum of four products reduces to less than p + 16p²/R < 2p with no
+//! subtraction.
+//! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Bound`].
 
 /// Repeats `$body` with the constant `$index` running from 0 to `$end`, which is at most 14.
 macro_rules! unroll {
@@ -20,18 +20,20 @@ mod linear;
 mod product;
 mod transpose;
 
-use super::scalar::{Adx, Scalar, Words};
-use super::{Field, MAX_LANES, MAX_PRODUCTS, Mask, Prime, Product, Small, integer, mask_where};
+use super::adx::Adx;
+use crate::field::arch::kernels::Words;
+use crate::field::traits::{Accelerated, Cost, Field, LazyReduction, Packing, Prime, Ring};
+use crate::field::{MAX_LANES, MAX_PRODUCTS, Mask, Product, Small, WordField, integer, mask_where};
 use ark_ff::BigInt;
-use limbs::{Cell, LIMB_BITS, Load, Modulus, Vector, Wide};
+use limbs::{Cell, LIMB_BITS, Modulus, Vector, Wide};
 use num_bigint::BigUint;
-use product::Products;
+use product::ProductTable;
 
 /// Proof that the CPU has AVX-512 F and DQ, and IFMA if `ifma` is set.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512 {
     ifma: bool,
-    scalar: Adx,
+    adx: Adx,
 }
 
 impl Avx512 {
@@ -39,44 +41,49 @@ impl Avx512 {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512dq")
             && (!ifma || is_x86_feature_detected!("avx512ifma"));
-        Adx::detect().filter(|_| present).map(|scalar| Self { ifma, scalar })
+        Adx::detect().filter(|_| present).map(|adx| Self { ifma, adx })
+    }
+
+    pub fn adx(self) -> Adx {
+        self.adx
     }
 }
 
-/// A field whose modulus has N words and fits L limbs with six bits to spare.
+/// A field whose modulus has N words and fits L limbs with four bits to spare.
 #[derive(Clone)]
-pub(crate) struct Lanes<const N: usize, const L: usize> {
+pub(crate) struct LaneField<const N: usize, const L: usize> {
     modulus: Modulus<L>,
-    products: Products<L>,
+    products: ProductTable<L>,
     one: Vector<L>,
     r_squared: Vector<L>,
     /// For the binary GCD, which has no use for lanes.
-    scalar: Scalar<N>,
-    /// R³ over the square of the scalar field's R: takes its inverse of a lane back to our Montgomery form.
+    one_lane: WordField<N>,
+    /// R³ over the square of `one_lane`'s R: takes its inverse of a lane back to our Montgomery form.
     inverse_scale: Vector<L>,
 }
 
-/// Calls a kernel from a method of [`Lanes`].
+/// Calls a kernel from a method of [`LaneField`].
 macro_rules! kernel {
     ($call:expr) => {
-        // SAFETY: a `Lanes` is made only from an `Avx512`, which proves the features that its kernels enable.
+        // SAFETY: a `LaneField` is made only from an `Avx512`, which proves the features that its kernels enable.
         unsafe { $call }
     };
 }
 
-impl<const N: usize, const L: usize> Lanes<N, L> {
+impl<const N: usize, const L: usize> LaneField<N, L> {
+    /// Panics if the kernels' bounds do not hold for `p`.
     pub fn new(p: &BigUint, cpu: Avx512) -> Self {
-        debug_assert!(p.bits() as usize + 6 <= LIMB_BITS * L && p.bits() as usize > LIMB_BITS * (L - 2));
+        const { assert!(3 <= L && L <= 14 && N <= L, "the kernels are unrolled for these sizes") };
         let power_of_two = |bits: usize| {
             let cell = Cell::from_words(&integer::<BigInt<N>>(&((BigUint::from(1u32) << bits) % p)).0);
             kernel!(transpose::gather(&[&cell; MAX_LANES]))
         };
         Self {
             modulus: Modulus::new(p),
-            products: if cpu.ifma { Products::IFMA } else { Products::FLOAT },
+            products: if cpu.ifma { ProductTable::IFMA } else { ProductTable::FLOAT },
             one: power_of_two(LIMB_BITS * L),
             r_squared: power_of_two(2 * LIMB_BITS * L),
-            scalar: Scalar::adx(p, cpu.scalar),
+            one_lane: WordField::new(p, cpu.adx.kernels(p)),
             inverse_scale: power_of_two(3 * LIMB_BITS * L - 2 * 64 * N),
         }
     }
@@ -97,27 +104,12 @@ impl<const N: usize, const L: usize> Lanes<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Field for Lanes<N, L> {
-    type Prime = Self;
+impl<const N: usize, const L: usize> Packing for LaneField<N, L> {
     type Elem = Vector<L>;
     type Cell = Cell<L>;
-    type Wide = Wide<L>;
 
     const LANES: usize = MAX_LANES;
-    const DEGREE: usize = 1;
     const BLANK: Cell<L> = Cell([0; L]);
-
-    fn prime(&self) -> &Self {
-        self
-    }
-
-    fn flatten(elems: &[Vector<L>]) -> &[Vector<L>] {
-        elems
-    }
-
-    fn flatten_mut(elems: &mut [Vector<L>]) -> &mut [Vector<L>] {
-        elems
-    }
 
     #[inline]
     fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Cell<L>) -> Vector<L> {
@@ -134,6 +126,12 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         kernel!(transpose::scatter(a, mask, store, cell));
     }
 
+    fn select(&self, mask: Mask, yes: &Vector<L>, no: &Vector<L>) -> Vector<L> {
+        kernel!(linear::select(mask, yes, no))
+    }
+}
+
+impl<const N: usize, const L: usize> Ring for LaneField<N, L> {
     fn zero(&self) -> Vector<L> {
         Vector::ZERO
     }
@@ -144,10 +142,6 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
 
     fn is_zero(&self, a: &Vector<L>) -> Mask {
         kernel!(linear::is_zero(&self.modulus, a))
-    }
-
-    fn select(&self, mask: Mask, yes: &Vector<L>, no: &Vector<L>) -> Vector<L> {
-        kernel!(linear::select(mask, yes, no))
     }
 
     fn add(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
@@ -192,20 +186,17 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         kernel!((self.products.square_times)(&self.modulus, a, times))
     }
 
-    fn mul_prime(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
-        self.mul(a, b)
+    fn sub_both(&self, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
+        kernel!(linear::sub_both(&self.modulus, a, b, c))
     }
 
-    #[inline(never)]
-    fn invert(&self, a: &Vector<L>) -> Vector<L> {
-        let mut words = self.raw_words(a);
-        self.scalar.invert_all(&mut words);
-        self.mul(&self.raw_vector(|lane| words[lane].0), &self.inverse_scale)
+    fn sub_from_signed(&self, mask: Mask, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        kernel!(linear::sub_from_signed(&self.modulus, mask, a, b))
     }
+}
 
-    fn conjugate(&self, a: &Vector<L>, _: usize) -> Vector<L> {
-        *a
-    }
+impl<const N: usize, const L: usize> LazyReduction for LaneField<N, L> {
+    type Wide = Wide<L>;
 
     fn mul_wide(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
         kernel!((self.products.mul_wide)(a, b))
@@ -228,26 +219,18 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
         match factor.constant {
             1 => self.add_wide(a, b),
             -1 => self.sub_wide(a, b),
-            factor => kernel!(linear::add_scaled_wide(a, b, factor)),
+            factor => kernel!(linear::add_scaled_wide(&self.modulus, a, b, factor)),
         }
     }
 
     fn reduce(&self, wide: &Wide<L>) -> Vector<L> {
-        debug_assert!(Load::fits::<L>(wide.load, self.modulus().bits()), "{:?} may overflow a column", wide.load);
+        assert!(wide.bound.can_be_reduced(&self.modulus), "a formula may overflow a column");
         kernel!((self.products.reduce)(&self.modulus, wide))
     }
 
     fn dot(&self, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
-        debug_assert!(products.len() <= MAX_PRODUCTS);
+        assert!(products.len() <= MAX_PRODUCTS);
         kernel!((self.products.dot)(&self.modulus, products))
-    }
-
-    fn sub_both(&self, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
-        kernel!(linear::sub_both(&self.modulus, a, b, c))
-    }
-
-    fn sub_from_signed(&self, mask: Mask, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
-        kernel!(linear::sub_from_signed(&self.modulus, mask, a, b))
     }
 
     fn mixed_terms(&self, a: [&Vector<L>; 2], b: [&Vector<L>; 2], diagonal: [&Wide<L>; 2]) -> Wide<L> {
@@ -261,7 +244,11 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     fn twice_product(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
         kernel!((self.products.twice_product)(a, b))
     }
+}
 
+impl<const N: usize, const L: usize> Cost for LaneField<N, L> {}
+
+impl<const N: usize, const L: usize> Accelerated for LaneField<N, L> {
     #[inline(always)]
     fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512dq")]
@@ -272,11 +259,44 @@ impl<const N: usize, const L: usize> Field for Lanes<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Prime for Lanes<N, L> {
+impl<const N: usize, const L: usize> Field for LaneField<N, L> {
+    type Prime = Self;
+
+    const DEGREE: usize = 1;
+
+    fn prime(&self) -> &Self {
+        self
+    }
+
+    fn flatten(elems: &[Vector<L>]) -> &[Vector<L>] {
+        elems
+    }
+
+    fn flatten_mut(elems: &mut [Vector<L>]) -> &mut [Vector<L>] {
+        elems
+    }
+
+    fn mul_prime(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
+        self.mul(a, b)
+    }
+
+    #[inline(never)]
+    fn invert(&self, a: &Vector<L>) -> Vector<L> {
+        let mut words = self.raw_words(a);
+        self.one_lane.invert_all(&mut words);
+        self.mul(&self.raw_vector(|lane| words[lane].0), &self.inverse_scale)
+    }
+
+    fn conjugate(&self, a: &Vector<L>, _: usize) -> Vector<L> {
+        *a
+    }
+}
+
+impl<const N: usize, const L: usize> Prime for LaneField<N, L> {
     type Integer = BigInt<N>;
 
     fn modulus(&self) -> &BigUint {
-        self.scalar.modulus()
+        self.one_lane.modulus()
     }
 
     fn import(&self, integers: &[BigInt<N>; MAX_LANES]) -> Vector<L> {
@@ -293,6 +313,6 @@ impl<const N: usize, const L: usize> Prime for Lanes<N, L> {
     fn is_residue(&self, a: &Vector<L>, mask: Mask) -> Mask {
         // R is a square. A binary GCD per lane costs less than an exponentiation of all eight.
         let words = self.raw_words(a);
-        mask_where(MAX_LANES, |lane| self.scalar.is_residue(&words[lane], mask >> lane) == 1)
+        mask_where(MAX_LANES, |lane| self.one_lane.is_residue(&words[lane], mask >> lane) == 1)
     }
 }

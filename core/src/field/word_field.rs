@@ -3,59 +3,33 @@
 //! Invariants: an element is below p, and a double-width value is below pR. Both hold for any odd p < R, so a
 //! modulus may fill its top word.
 
-#[cfg(x86_kernels)]
-mod adx;
-mod complex;
-mod kernels;
-mod portable;
-
-#[cfg(x86_kernels)]
-pub(crate) use adx::Adx;
-pub(crate) use complex::Complex;
-pub(crate) use kernels::Words;
-use kernels::{Modulus, Montgomery, Wide};
-
-use super::{Field, MAX_LANES, Mask, Prime, Small, composed, gcd, integer};
+use super::arch::kernels::{Wide, WordKernels, Words};
+use super::arch::portable;
+use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, Ring};
+use super::{MAX_LANES, Mask, Small, composed, gcd, integer};
 use ark_ff::BigInt;
 use num_bigint::BigUint;
 
 #[derive(Clone)]
-pub(crate) struct Scalar<const N: usize> {
-    montgomery: Montgomery<N>,
+pub(crate) struct WordField<const N: usize> {
+    kernels: WordKernels<N>,
     one: Words<N>,
     r_squared: Words<N>,
     p: BigUint,
-    /// Whether 4p < R, so that a product of two unreduced sums is a double-width value.
-    roomy: bool,
-    #[cfg(x86_kernels)]
-    assembly: Option<Adx>,
 }
 
-impl<const N: usize> Scalar<N> {
-    pub fn portable(p: &BigUint) -> Self {
+impl<const N: usize> WordField<N> {
+    pub(super) fn new(p: &BigUint, kernels: WordKernels<N>) -> Self {
         let power_of_r = |power: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << (64 * N * power)) % p)).0);
-        let montgomery = Montgomery::portable(Modulus::new(integer::<BigInt<N>>(p).0));
-        Self {
-            montgomery,
-            one: power_of_r(1),
-            r_squared: power_of_r(2),
-            p: p.clone(),
-            roomy: p.bits() as usize + 2 <= 64 * N,
-            #[cfg(x86_kernels)]
-            assembly: None,
-        }
+        Self { kernels, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone() }
     }
 
-    /// Fields wider than the assembly's nine words keep the portable kernels.
-    #[cfg(x86_kernels)]
-    pub fn adx(p: &BigUint, cpu: Adx) -> Self {
-        let mut field = Self::portable(p);
-        field.montgomery.use_assembly(cpu);
-        Self { assembly: Some(cpu), ..field }
+    fn allows_unreduced_sums(&self) -> bool {
+        self.kernels.modulus().has_two_spare_bits()
     }
 
     fn p_words(&self) -> BigInt<N> {
-        BigInt(self.montgomery.modulus().words)
+        BigInt(self.kernels.modulus().words)
     }
 
     /// `count` · a for count ≥ 2, by doubling and adding.
@@ -79,27 +53,12 @@ impl<const N: usize> Scalar<N> {
     }
 }
 
-impl<const N: usize> Field for Scalar<N> {
-    type Prime = Self;
+impl<const N: usize> Packing for WordField<N> {
     type Elem = Words<N>;
     type Cell = Words<N>;
-    type Wide = Wide<N>;
 
     const LANES: usize = 1;
-    const DEGREE: usize = 1;
     const BLANK: Words<N> = Words([0; N]);
-
-    fn prime(&self) -> &Self {
-        self
-    }
-
-    fn flatten(elems: &[Words<N>]) -> &[Words<N>] {
-        elems
-    }
-
-    fn flatten_mut(elems: &mut [Words<N>]) -> &mut [Words<N>] {
-        elems
-    }
 
     fn gather<'a>(&self, cell: impl Fn(usize) -> &'a Words<N>) -> Words<N> {
         *cell(0)
@@ -117,6 +76,12 @@ impl<const N: usize> Field for Scalar<N> {
         }
     }
 
+    fn select(&self, mask: Mask, yes: &Words<N>, no: &Words<N>) -> Words<N> {
+        *if mask & 1 == 1 { yes } else { no }
+    }
+}
+
+impl<const N: usize> Ring for WordField<N> {
     fn zero(&self) -> Words<N> {
         Self::BLANK
     }
@@ -129,17 +94,13 @@ impl<const N: usize> Field for Scalar<N> {
         Mask::from(a.0[0] == 0 && a.0 == [0; N])
     }
 
-    fn select(&self, mask: Mask, yes: &Words<N>, no: &Words<N>) -> Words<N> {
-        *if mask & 1 == 1 { yes } else { no }
-    }
-
     #[inline]
     fn add(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
-        self.montgomery.add(a, b)
+        self.kernels.add(a, b)
     }
 
     fn sub(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
-        self.montgomery.sub(a, b)
+        self.kernels.sub(a, b)
     }
 
     fn negate_where(&self, mask: Mask, a: &Words<N>) -> Words<N> {
@@ -149,7 +110,7 @@ impl<const N: usize> Field for Scalar<N> {
     }
 
     fn half(&self, a: &Words<N>) -> Words<N> {
-        portable::half(a, self.montgomery.modulus())
+        portable::half(a, self.kernels.modulus())
     }
 
     #[inline(never)]
@@ -173,11 +134,11 @@ impl<const N: usize> Field for Scalar<N> {
     }
 
     fn mul(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
-        self.montgomery.mul(a, b)
+        self.kernels.mul(a, b)
     }
 
     fn square(&self, a: &Words<N>) -> Words<N> {
-        self.montgomery.square(a)
+        self.kernels.square(a)
     }
 
     fn square_times(&self, a: &Words<N>, times: usize) -> Words<N> {
@@ -189,34 +150,25 @@ impl<const N: usize> Field for Scalar<N> {
         }
         power
     }
+}
 
-    fn mul_prime(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
-        self.mul(a, b)
-    }
-
-    fn invert(&self, a: &Words<N>) -> Words<N> {
-        let minus_inverse = self.montgomery.modulus().minus_inverse;
-        Words(gcd::divide(&BigInt(self.r_squared.0), &BigInt(a.0), &self.p_words(), minus_inverse).0)
-    }
-
-    fn conjugate(&self, a: &Words<N>, _: usize) -> Words<N> {
-        *a
-    }
+impl<const N: usize> LazyReduction for WordField<N> {
+    type Wide = Wide<N>;
 
     fn mul_wide(&self, a: &Words<N>, b: &Words<N>) -> Wide<N> {
-        self.montgomery.mul_wide(a, b)
+        self.kernels.mul_wide(a, b)
     }
 
     fn square_wide(&self, a: &Words<N>) -> Wide<N> {
-        self.montgomery.square_wide(a)
+        self.kernels.square_wide(a)
     }
 
     fn add_wide(&self, a: &Wide<N>, b: &Wide<N>) -> Wide<N> {
-        self.montgomery.add_wide(a, b)
+        self.kernels.add_wide(a, b)
     }
 
     fn sub_wide(&self, a: &Wide<N>, b: &Wide<N>) -> Wide<N> {
-        self.montgomery.sub_wide(a, b)
+        self.kernels.sub_wide(a, b)
     }
 
     #[inline(never)]
@@ -231,37 +183,75 @@ impl<const N: usize> Field for Scalar<N> {
     }
 
     fn reduce(&self, wide: &Wide<N>) -> Words<N> {
-        self.montgomery.reduce(wide)
-    }
-
-    #[cfg(x86_kernels)]
-    fn complex<const D: usize>(&self) -> Option<super::Fused<Self, D>> {
-        self.assembly.filter(|_| self.roomy)?.complex(self.montgomery.modulus())
+        self.kernels.reduce(wide)
     }
 
     #[inline(never)]
     fn mixed_terms(&self, a: [&Words<N>; 2], b: [&Words<N>; 2], diagonal: [&Wide<N>; 2]) -> Wide<N> {
-        if !self.roomy {
+        if !self.allows_unreduced_sums() {
             return composed::mixed_terms(self, a, b, diagonal);
         }
-        portable::excess(&self.mul_wide(&portable::sum(a[0], a[1]), &portable::sum(b[0], b[1])), diagonal)
+        portable::sub_both_wide(&self.mul_wide(&portable::sum(a[0], a[1]), &portable::sum(b[0], b[1])), diagonal)
     }
 
     #[inline(never)]
     fn squares_difference(&self, a: &Words<N>, b: &Words<N>) -> Wide<N> {
-        if !self.roomy {
+        if !self.allows_unreduced_sums() {
             return composed::squares_difference(self, a, b);
         }
-        self.mul_wide(&portable::sum(a, b), &portable::difference(a, b, self.montgomery.modulus()))
+        self.mul_wide(&portable::sum(a, b), &portable::difference(a, b, self.kernels.modulus()))
     }
 
     #[inline(never)]
     fn twice_product(&self, a: &Words<N>, b: &Words<N>) -> Wide<N> {
-        if self.roomy { self.mul_wide(&portable::sum(a, a), b) } else { composed::twice_product(self, a, b) }
+        if self.allows_unreduced_sums() {
+            self.mul_wide(&portable::sum(a, a), b)
+        } else {
+            composed::twice_product(self, a, b)
+        }
     }
 }
 
-impl<const N: usize> Prime for Scalar<N> {
+impl<const N: usize> Cost for WordField<N> {}
+
+impl<const N: usize> Accelerated for WordField<N> {
+    fn fused<const D: usize>(&self) -> Option<Fused<Self, D>> {
+        self.kernels.fp2()
+    }
+}
+
+impl<const N: usize> Field for WordField<N> {
+    type Prime = Self;
+
+    const DEGREE: usize = 1;
+
+    fn prime(&self) -> &Self {
+        self
+    }
+
+    fn flatten(elems: &[Words<N>]) -> &[Words<N>] {
+        elems
+    }
+
+    fn flatten_mut(elems: &mut [Words<N>]) -> &mut [Words<N>] {
+        elems
+    }
+
+    fn mul_prime(&self, a: &Words<N>, b: &Words<N>) -> Words<N> {
+        self.mul(a, b)
+    }
+
+    fn invert(&self, a: &Words<N>) -> Words<N> {
+        let minus_inverse = self.kernels.modulus().minus_inverse;
+        Words(gcd::divide(&BigInt(self.r_squared.0), &BigInt(a.0), &self.p_words(), minus_inverse).0)
+    }
+
+    fn conjugate(&self, a: &Words<N>, _: usize) -> Words<N> {
+        *a
+    }
+}
+
+impl<const N: usize> Prime for WordField<N> {
     type Integer = BigInt<N>;
 
     fn modulus(&self) -> &BigUint {

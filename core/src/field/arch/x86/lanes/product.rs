@@ -4,8 +4,8 @@
 //! is not would turn every instruction into a call.
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: its multiplier's CPU features")]
 
-use super::limbs::{LIMB_MASK, Load, Modulus, Vector, Wide, ZERO};
-use super::linear::{carry, complement, settle, unreduced_sum};
+use super::limbs::{Bound, LIMB_MASK, Modulus, Vector, Wide, ZERO};
+use super::linear::{carry, complement, normalize, unreduced_sum};
 use crate::field::Product;
 use std::arch::{asm, x86_64::*};
 
@@ -164,12 +164,14 @@ unsafe fn reduce_rows<M: Multiplier, const L: usize>(
     mut columns: Columns<L>,
     product_row: impl Fn(&mut Columns<L>, usize),
 ) -> [__m512i; L] {
-    let (p, minus_inverse) = (modulus_operands::<M, L>(modulus), _mm512_set1_epi64(modulus.minus_inverse));
+    let p = modulus_operands::<M, L>(modulus);
+    let minus_inverse = _mm512_set1_epi64(modulus.minus_inverse);
     product_row(&mut columns, 0);
     let mut next = M::operand(M::low_half(columns[0][0], minus_inverse));
     product_row(&mut columns, 1);
     unroll!(I < L => {
-        let (multiple, flat) = (next, columns.as_flattened_mut());
+        let multiple = next;
+        let flat = columns.as_flattened_mut();
         M::accumulate(flat, I + 1, multiple, p[1]);
         M::cancel(flat, I, multiple, p[0]);
         next = M::operand(M::low_half(flat[I + 1], minus_inverse));
@@ -197,7 +199,8 @@ unsafe fn add_product<M: Multiplier, const L: usize>(
 /// a², in columns that expect `more_products` products' bias besides.
 #[inline(always)]
 unsafe fn square_columns<M: Multiplier, const L: usize>(a: &Vector<L>, more_products: i64) -> Columns<L> {
-    let (a, mut wide) = (operands::<M, L>(a), unbiased::<M, L>(1 + more_products));
+    let a = operands::<M, L>(a);
+    let mut wide = unbiased::<M, L>(1 + more_products);
     let columns = wide.as_flattened_mut();
     unroll!(I < L => {
         unroll!(J < L => { if const { I < J } { M::accumulate(columns, I + J, a[I], a[J]); } });
@@ -210,7 +213,7 @@ unsafe fn square_columns<M: Multiplier, const L: usize>(a: &Vector<L>, more_prod
 
 /// The entry points of one multiplier. Each needs that multiplier's CPU features.
 #[derive(Clone, Copy)]
-pub(super) struct Products<const L: usize> {
+pub(super) struct ProductTable<const L: usize> {
     pub mul: unsafe fn(&Modulus<L>, &Vector<L>, &Vector<L>) -> Vector<L>,
     pub square_times: unsafe fn(&Modulus<L>, &Vector<L>, usize) -> Vector<L>,
     pub dot: unsafe fn(&Modulus<L>, &[Product<'_, Vector<L>>]) -> Vector<L>,
@@ -246,7 +249,7 @@ macro_rules! products {
             power
         }
 
-        /// Up to 16 products of at most 4p² reduce to less than 2p.
+        /// Up to four products of at most 4p² reduce to less than 2p.
         #[target_feature(enable = $features)]
         unsafe fn dot<const L: usize>(modulus: &Modulus<L>, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
             let mut columns = unbiased::<M, L>(2 * products.len() as i64 + 2);
@@ -258,7 +261,7 @@ macro_rules! products {
 
         #[target_feature(enable = $features)]
         unsafe fn mul_wide<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
-            Wide { columns: add_product::<M, L>(unbiased::<M, L>(2), a, b), load: Load::of_product::<L>() }
+            Wide { columns: add_product::<M, L>(unbiased::<M, L>(2), a, b), bound: Bound::of_product::<L>() }
         }
 
         #[target_feature(enable = $features)]
@@ -268,31 +271,33 @@ macro_rules! products {
                 let known = _mm512_add_epi64(diagonal[0].columns[HALF][I], diagonal[1].columns[HALF][I]);
                 columns[HALF][I] = _mm512_sub_epi64(columns[HALF][I], known);
             }); });
-            Wide { columns, load: Load { column: 4 * L as u32, products: 2 } }
+            Wide { columns, bound: Bound { column: 4 * L as u32, products: 2 } }
         }
 
         /// Two squares take hardly more multiplications than one product, and need no carries.
         #[target_feature(enable = $features)]
         unsafe fn squares_difference<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
-            let (mut columns, other) = (square_columns::<M, L>(a, 0), square_columns::<M, L>(b, 0));
+            let mut columns = square_columns::<M, L>(a, 0);
+            let other = square_columns::<M, L>(b, 0);
             unroll!(HALF < 2 => { unroll!(I < L => {
                 columns[HALF][I] = _mm512_sub_epi64(columns[HALF][I], other[HALF][I]);
             }); });
-            Wide { columns, load: Load::of_product::<L>() }
+            Wide { columns, bound: Bound::of_product::<L>() }
         }
 
         #[target_feature(enable = $features)]
         unsafe fn twice_product<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
-            let (mut columns, load) = (add_product::<M, L>(unbiased::<M, L>(2), a, b), Load::of_product::<L>());
+            let mut columns = add_product::<M, L>(unbiased::<M, L>(2), a, b);
+            let bound = Bound::of_product::<L>();
             unroll!(HALF < 2 => { unroll!(I < L => {
                 columns[HALF][I] = _mm512_add_epi64(columns[HALF][I], columns[HALF][I]);
             }); });
-            Wide { columns, load: load.plus(load) }
+            Wide { columns, bound: bound.plus(bound) }
         }
 
         #[target_feature(enable = $features)]
         unsafe fn square_wide<const L: usize>(a: &Vector<L>) -> Wide<L> {
-            Wide { columns: square_columns::<M, L>(a, 0), load: Load::of_product::<L>() }
+            Wide { columns: square_columns::<M, L>(a, 0), bound: Bound::of_product::<L>() }
         }
 
         #[target_feature(enable = $features)]
@@ -302,14 +307,14 @@ macro_rules! products {
                 columns[0][I] = _mm512_add_epi64(columns[0][I], wide.columns[0][I]);
                 columns[1][I] = _mm512_add_epi64(columns[1][I], wide.columns[1][I]);
             });
-            settle(modulus, reduce_rows::<M, L>(modulus, columns, |_, _| ()))
+            normalize(modulus, reduce_rows::<M, L>(modulus, columns, |_, _| ()))
         }
 
-        Products { mul, square_times, dot, mul_wide, square_wide, mixed_terms, squares_difference, twice_product, reduce }
+        ProductTable { mul, square_times, dot, mul_wide, square_wide, mixed_terms, squares_difference, twice_product, reduce }
     }};
 }
 
-impl<const L: usize> Products<L> {
+impl<const L: usize> ProductTable<L> {
     pub const IFMA: Self = products!(Ifma, "avx512f,avx512dq,avx512ifma");
     pub const FLOAT: Self = products!(Float, "avx512f,avx512dq");
 }

@@ -3,7 +3,7 @@
 //! A signed sum v returns to the range of an element in one carry pass. Its top limbs give v/p in floating point,
 //! wrong by far less than 1/4; taking off ⌊v/p − 1/2⌋ times p then leaves a value between p/4 and 7p/4.
 
-use super::limbs::{LIMB_MASK, Load, Modulus, Vector, Wide, ZERO};
+use super::limbs::{Bound, LIMB_MASK, Modulus, Vector, Wide, ZERO};
 use std::arch::x86_64::*;
 
 /// Carries signed limbs upward. The top limb keeps the sign.
@@ -22,8 +22,8 @@ pub(super) fn carry<const L: usize>(mut limbs: [__m512i; L]) -> Vector<L> {
 fn quotient<const L: usize>(modulus: &Modulus<L>, limbs: &[__m512i; L]) -> __m512i {
     let mut estimate = _mm512_set1_pd(-0.5);
     unroll!(I < 3 => {
-        let worth = _mm512_set1_pd(modulus.limb_worth[I]);
-        estimate = _mm512_fmadd_pd(_mm512_cvtepi64_pd(limbs[L - 1 - I]), worth, estimate);
+        let weight = _mm512_set1_pd(modulus.limb_weights[I]);
+        estimate = _mm512_fmadd_pd(_mm512_cvtepi64_pd(limbs[L - 1 - I]), weight, estimate);
     });
     _mm512_cvt_roundpd_epi64::<{ _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC }>(estimate)
 }
@@ -31,7 +31,7 @@ fn quotient<const L: usize>(modulus: &Modulus<L>, limbs: &[__m512i; L]) -> __m51
 /// For −3p < v < 4p, whose multiples of p come from a table.
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
-fn settle_near<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
+fn normalize_small<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
     let quotient = quotient(modulus, &limbs);
     unroll!(I < L => {
         limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_permutexvar_epi64(quotient, modulus.multiples[I]));
@@ -42,7 +42,7 @@ fn settle_near<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) ->
 /// For any v whose quotient times a limb still fits a column.
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
-pub(super) fn settle<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
+pub(super) fn normalize<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
     let quotient = quotient(modulus, &limbs);
     unroll!(I < L => {
         limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_mullo_epi64(quotient, _mm512_set1_epi64(modulus.limbs[I])));
@@ -55,7 +55,7 @@ pub(super) fn settle<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; 
 pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_add_epi64(limbs[I], b.0[I]); });
-    settle_near(modulus, limbs)
+    normalize_small(modulus, limbs)
 }
 
 #[inline]
@@ -63,7 +63,7 @@ pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vecto
 pub(super) fn sub<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], b.0[I]); });
-    settle_near(modulus, limbs)
+    normalize_small(modulus, limbs)
 }
 
 #[inline]
@@ -71,7 +71,7 @@ pub(super) fn sub<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vecto
 pub(super) fn sub_both<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_add_epi64(b.0[I], c.0[I])); });
-    settle(modulus, limbs)
+    normalize(modulus, limbs)
 }
 
 #[inline]
@@ -84,7 +84,7 @@ pub(super) fn sub_from_signed<const L: usize>(
 ) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(_mm512_mask_sub_epi64(limbs[I], mask, ZERO, limbs[I]), b.0[I]); });
-    settle(modulus, limbs)
+    normalize(modulus, limbs)
 }
 
 /// 2p − a: at most 2p, and so only a factor in `dot`.
@@ -109,22 +109,24 @@ pub(super) fn unreduced_sum<const L: usize>([a, b]: [&Vector<L>; 2]) -> Vector<L
 pub(super) fn negate_where<const L: usize>(modulus: &Modulus<L>, mask: u8, a: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_mask_sub_epi64(limbs[I], mask, ZERO, limbs[I]); });
-    settle_near(modulus, limbs)
+    normalize_small(modulus, limbs)
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn add_scaled<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>, factor: i32) -> Vector<L> {
     // The sum and the multiple of p come to 3·(|factor| + 1) limbs.
-    debug_assert!(3 * (factor.unsigned_abs() + 2) < Load::COLUMN_LIMIT);
-    let (mut limbs, factor) = (a.0, _mm512_set1_epi64(factor.into()));
+    assert!(3 * (factor.unsigned_abs() + 2) < Bound::COLUMN_LIMIT);
+    let mut limbs = a.0;
+    let factor = _mm512_set1_epi64(factor.into());
     unroll!(I < L => { limbs[I] = _mm512_add_epi64(limbs[I], _mm512_mullo_epi64(b.0[I], factor)); });
-    settle(modulus, limbs)
+    normalize(modulus, limbs)
 }
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn half<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
-    let (mut limbs, one) = (a.0, _mm512_set1_epi64(1));
+    let mut limbs = a.0;
+    let one = _mm512_set1_epi64(1);
     let odd = _mm512_test_epi64_mask(limbs[0], one);
     unroll!(I < L => {
         let even = _mm512_mask_add_epi64(limbs[I], odd, limbs[I], _mm512_set1_epi64(modulus.limbs[I]));
@@ -149,15 +151,16 @@ pub(super) fn canonical<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> 
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn is_zero<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> u8 {
-    let (mut nought, mut p) = (u8::MAX, u8::MAX);
+    let mut zero = u8::MAX;
+    let mut p = u8::MAX;
     for (limb, modulus_limb) in a.0.iter().zip(&modulus.limbs) {
-        nought = _mm512_mask_cmpeq_epi64_mask(nought, *limb, ZERO);
+        zero = _mm512_mask_cmpeq_epi64_mask(zero, *limb, ZERO);
         p = _mm512_mask_cmpeq_epi64_mask(p, *limb, _mm512_set1_epi64(*modulus_limb));
-        if nought | p == 0 {
+        if zero | p == 0 {
             break;
         }
     }
-    nought | p
+    zero | p
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
@@ -173,32 +176,34 @@ pub(super) fn select<const L: usize>(mask: u8, yes: &Vector<L>, no: &Vector<L>) 
 fn combine<const L: usize>(
     a: &Wide<L>,
     b: &Wide<L>,
-    added: Load,
+    added: Bound,
     mut column: impl FnMut(__m512i, __m512i) -> __m512i,
 ) -> Wide<L> {
     let mut columns = [[ZERO; L]; 2];
     unroll!(I < L => { columns[0][I] = column(a.columns[0][I], b.columns[0][I]); });
     unroll!(I < L => { columns[1][I] = column(a.columns[1][I], b.columns[1][I]); });
-    Wide { columns, load: a.load.plus(added) }
+    Wide { columns, bound: a.bound.plus(added) }
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn add_wide<const L: usize>(a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
-    combine(a, b, b.load, |a, b| _mm512_add_epi64(a, b))
+    combine(a, b, b.bound, |a, b| _mm512_add_epi64(a, b))
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn sub_wide<const L: usize>(a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
-    combine(a, b, b.load, |a, b| _mm512_sub_epi64(a, b))
+    combine(a, b, b.bound, |a, b| _mm512_sub_epi64(a, b))
 }
 
 /// First hands each column's excess to the next, so that the product has room. Rounding to the nearest keeps a small
-/// negative column small, which `quotient` needs for its accuracy. The top column has no excess: R² is over 2^10 · 4p².
+/// negative column small, which `quotient` needs for its accuracy.
 #[target_feature(enable = "avx512f,avx512dq")]
-pub(super) fn add_scaled_wide<const L: usize>(a: &Wide<L>, b: &Wide<L>, factor: i32) -> Wide<L> {
-    debug_assert!(b.load.column < Load::COLUMN_LIMIT - 1 && b.load.products < 1 << 9);
-    let (mut excess, scale, magnitude) = (ZERO, _mm512_set1_epi64(factor.into()), factor.unsigned_abs());
-    combine(a, b, Load { column: magnitude, products: magnitude * b.load.products }, |a, b| {
+pub(super) fn add_scaled_wide<const L: usize>(modulus: &Modulus<L>, a: &Wide<L>, b: &Wide<L>, factor: i32) -> Wide<L> {
+    assert!(b.bound.can_be_carried(modulus), "a formula may overflow a column");
+    let mut excess = ZERO;
+    let scale = _mm512_set1_epi64(factor.into());
+    let magnitude = factor.unsigned_abs();
+    combine(a, b, Bound { column: magnitude, products: magnitude * b.bound.products }, |a, b| {
         let with_excess = _mm512_add_epi64(b, excess);
         excess = _mm512_srai_epi64::<52>(_mm512_add_epi64(b, _mm512_set1_epi64(1 << 51)));
         let digit = _mm512_sub_epi64(with_excess, _mm512_slli_epi64::<52>(excess));

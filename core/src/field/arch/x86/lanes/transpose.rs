@@ -6,7 +6,9 @@ use std::arch::x86_64::*;
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn transpose(rows: [__m512i; 8]) -> [__m512i; 8] {
-    let (mut pairs, mut quads, mut columns) = (rows, rows, rows);
+    let mut pairs = rows;
+    let mut quads = rows;
+    let mut columns = rows;
     for i in [0, 2, 4, 6] {
         pairs[i] = _mm512_unpacklo_epi64(rows[i], rows[i + 1]);
         pairs[i + 1] = _mm512_unpackhi_epi64(rows[i], rows[i + 1]);
@@ -60,7 +62,8 @@ pub(super) fn scatter<const L: usize, S: ?Sized>(
     store: &mut S,
     cell: impl Fn(&mut S, usize) -> &mut Cell<L>,
 ) {
-    let (first, second) = (rows::<L, 0>(a), rows::<L, 1>(a));
+    let first = rows::<L, 0>(a);
+    let second = rows::<L, 1>(a);
     for lane in 0..8 {
         if mask >> lane & 1 == 1 {
             let limbs = cell(store, lane).0.as_mut_ptr();

@@ -2,12 +2,25 @@
 //!
 //! Loops count by hand: in the test profile a range's `next` stays a call, which makes these ten times slower.
 
-use super::kernels::{Modulus, Wide, Words};
+use super::kernels::{Modulus, Wide, WordKernels, WordTable, Words};
+use num_bigint::BigUint;
 use std::array::from_fn;
+
+#[allow(unsafe_code)]
+pub(super) fn kernels<const N: usize>(p: &BigUint) -> WordKernels<N> {
+    let table = WordTable { add, sub, mul, square, mul_wide, square_wide, reduce, add_wide, sub_wide };
+    // SAFETY: these routines are safe Rust.
+    unsafe { WordKernels::new(p, table, None) }
+}
+
+/// Portable Rust has no hint for the cache.
+#[cfg(not(x86_kernels))]
+pub(crate) fn prefetch<T>(_: &[T], _: usize) {}
 
 #[inline(always)]
 fn add_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut carry: bool) -> ([u64; N], bool) {
-    let (mut sum, mut i) = ([0; N], 0);
+    let mut sum = [0; N];
+    let mut i = 0;
     while i < N {
         (sum[i], carry) = a[i].carrying_add(b[i], carry);
         i += 1;
@@ -17,7 +30,8 @@ fn add_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut carry: bool) -> ([u
 
 #[inline(always)]
 fn sub_words<const N: usize>(a: &[u64; N], b: &[u64; N], mut borrow: bool) -> ([u64; N], bool) {
-    let (mut difference, mut i) = ([0; N], 0);
+    let mut difference = [0; N];
+    let mut i = 0;
     while i < N {
         (difference[i], borrow) = a[i].borrowing_sub(b[i], borrow);
         i += 1;
@@ -51,30 +65,30 @@ fn row<const N: usize>(window: &mut [u64; N], words: &[u64; N], factor: u64) -> 
     lowest
 }
 
-pub(super) extern "C" fn add<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+extern "C" fn add<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     Words(finish_sum(add_words(&a.0, &b.0, false), modulus))
 }
 
-pub(super) extern "C" fn sub<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+extern "C" fn sub<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     let (difference, borrow) = sub_words(&a.0, &b.0, false);
     Words(add_modulus_if(&difference, borrow, modulus).0)
 }
 
 /// a + b, not reduced. It must fit.
 #[inline(always)]
-pub(super) fn sum<const N: usize>(a: &Words<N>, b: &Words<N>) -> Words<N> {
+pub(in crate::field) fn sum<const N: usize>(a: &Words<N>, b: &Words<N>) -> Words<N> {
     Words(add_words(&a.0, &b.0, false).0)
 }
 
 /// a + p − b, not reduced. It must fit.
 #[inline(always)]
-pub(super) fn difference<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+pub(in crate::field) fn difference<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     Words(sub_words(&add_words(&a.0, &modulus.words, false).0, &b.0, false).0)
 }
 
-/// What is left of `whole` without two of its parts.
+/// `whole` less two of its parts, so not negative.
 #[inline(always)]
-pub(super) fn excess<const N: usize>(whole: &Wide<N>, parts: [&Wide<N>; 2]) -> Wide<N> {
+pub(in crate::field) fn sub_both_wide<const N: usize>(whole: &Wide<N>, parts: [&Wide<N>; 2]) -> Wide<N> {
     let less = |a: &Wide<N>, b: &Wide<N>| {
         let (low, borrow) = sub_words(&a.0[0], &b.0[0], false);
         Wide([low, sub_words(&a.0[1], &b.0[1], borrow).0])
@@ -83,22 +97,24 @@ pub(super) fn excess<const N: usize>(whole: &Wide<N>, parts: [&Wide<N>; 2]) -> W
 }
 
 #[inline(never)]
-pub(super) fn half<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+pub(in crate::field) fn half<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     let (even, carry) = add_modulus_if(&a.0, a.0[0] & 1 == 1, modulus);
     Words(from_fn(|i| even[i] >> 1 | even.get(i + 1).map_or(u64::from(carry), |word| *word) << 63))
 }
 
-pub(super) extern "C" fn mul<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+extern "C" fn mul<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     reduce(&mul_wide(a, b), modulus)
 }
 
-pub(super) extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
     mul(a, a, modulus)
 }
 
 #[inline(always)]
-pub(super) extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
-    let (mut low, mut window, mut i) = ([0; N], [0; N], 0);
+extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
+    let mut low = [0; N];
+    let mut window = [0; N];
+    let mut i = 0;
     while i < N {
         low[i] = row(&mut window, &a.0, b.0[i]);
         i += 1;
@@ -106,13 +122,14 @@ pub(super) extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) ->
     Wide([low, window])
 }
 
-pub(super) extern "C" fn square_wide<const N: usize>(a: &Words<N>) -> Wide<N> {
+extern "C" fn square_wide<const N: usize>(a: &Words<N>) -> Wide<N> {
     mul_wide(a, a)
 }
 
 #[inline(always)]
-pub(super) extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
-    let (mut window, mut i) = (wide.0[0], 0);
+extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
+    let mut window = wide.0[0];
+    let mut i = 0;
     while i < N {
         let factor = window[0].wrapping_mul(modulus.minus_inverse);
         row(&mut window, &modulus.words, factor);
@@ -121,12 +138,12 @@ pub(super) extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulu
     Words(finish_sum(add_words(&window, &wide.0[1], false), modulus))
 }
 
-pub(super) extern "C" fn add_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
+extern "C" fn add_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
     let (low, carry) = add_words(&a.0[0], &b.0[0], false);
     Wide([low, finish_sum(add_words(&a.0[1], &b.0[1], carry), modulus)])
 }
 
-pub(super) extern "C" fn sub_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
+extern "C" fn sub_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modulus<N>) -> Wide<N> {
     let (low, borrow) = sub_words(&a.0[0], &b.0[0], false);
     let (high, borrow) = sub_words(&a.0[1], &b.0[1], borrow);
     Wide([low, add_modulus_if(&high, borrow, modulus).0])

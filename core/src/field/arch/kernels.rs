@@ -1,0 +1,157 @@
+//! The routines of a field with one lane, as tables that are filled at run time.
+#![allow(unsafe_code)]
+
+use crate::field::integer;
+use ark_ff::BigInt;
+use num_bigint::BigUint;
+use std::any::Any;
+
+/// An element.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Words<const N: usize>(pub [u64; N]);
+
+/// A double-width value, low half first.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Wide<const N: usize>(pub [[u64; N]; 2]);
+
+/// The assembly reads this layout.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Modulus<const N: usize> {
+    pub words: [u64; N],
+    /// −1/p mod 2^64.
+    pub minus_inverse: u64,
+    /// What a result that needs no correction is corrected by.
+    zeros: [u64; N],
+}
+
+/// The words of a [`Modulus`] of up to seven words, so that a tower can hold one without knowing its size.
+pub(super) type AnyModulus = [u64; 15];
+
+impl<const N: usize> Modulus<N> {
+    fn new(p: &BigUint) -> Self {
+        assert!(p.bit(0) && p.bits().div_ceil(64) == N as u64, "{p:x} is not an odd modulus of {N} words");
+        let words = integer::<BigInt<N>>(p).0;
+        // Each Newton step doubles the correct bits; 1 is right mod 2.
+        let inverse = (0..6).fold(1u64, |x, _| x.wrapping_mul(2u64.wrapping_sub(words[0].wrapping_mul(x))));
+        Self { words, minus_inverse: inverse.wrapping_neg(), zeros: [0; N] }
+    }
+
+    /// Whether 4p < R, so that a product of two unreduced sums is a double-width value.
+    #[inline(always)]
+    pub fn has_two_spare_bits(&self) -> bool {
+        self.words[N - 1] >> 62 == 0
+    }
+
+    fn erased(&self) -> AnyModulus {
+        let mut erased = AnyModulus::default();
+        assert!(2 * N < erased.len());
+        erased[..N].copy_from_slice(&self.words);
+        erased[N] = self.minus_inverse;
+        erased
+    }
+}
+
+/// A modulus with routines that this CPU can run.
+#[derive(Clone)]
+pub(crate) struct WordKernels<const N: usize> {
+    modulus: Modulus<N>,
+    table: WordTable<N>,
+    fp2: Option<Fp2Table<[Words<N>; 2], [Wide<N>; 2]>>,
+}
+
+/// A modulus with routines for whole elements `E` of Fp[u]/(u² + 1), and their double-width values `W`. Composed from
+/// the prime field's routines, a tower spends a quarter of its time between them.
+#[derive(Clone)]
+pub(crate) struct Fp2Kernels<E, W> {
+    modulus: AnyModulus,
+    table: Fp2Table<E, W>,
+}
+
+impl<const N: usize> WordKernels<N> {
+    /// # Safety
+    /// The CPU must have the instructions that the tables' routines use.
+    pub(super) unsafe fn new(
+        p: &BigUint,
+        table: WordTable<N>,
+        fp2: Option<Fp2Table<[Words<N>; 2], [Wide<N>; 2]>>,
+    ) -> Self {
+        let modulus = Modulus::new(p);
+        Self { modulus, table, fp2: fp2.filter(|_| modulus.has_two_spare_bits()) }
+    }
+
+    pub fn modulus(&self) -> &Modulus<N> {
+        &self.modulus
+    }
+
+    /// `None` unless D = 2.
+    pub fn fp2<const D: usize>(&self) -> Option<Fp2Kernels<[Words<N>; D], [Wide<N>; D]>> {
+        let table: &dyn Any = self.fp2.as_ref()?;
+        Some(Fp2Kernels { table: *table.downcast_ref()?, modulus: self.modulus.erased() })
+    }
+}
+
+macro_rules! word_routines {
+    ($($name:ident($($argument:ident: $type:ty),* $(; $modulus:ident)?) -> $result:ty;)*) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct WordTable<const N: usize> {
+            $(pub $name: unsafe extern "C" fn($($type),* $(, $modulus: &Modulus<N>)?) -> $result,)*
+        }
+
+        impl<const N: usize> WordKernels<N> {
+            $(#[inline(always)]
+            pub fn $name(&self, $($argument: $type),*) -> $result {
+                // SAFETY: the caller of `new` vouched for the CPU. The routines touch only their arguments and their
+                // result.
+                unsafe { (self.table.$name)($($argument),* $(, &self.$modulus)?) }
+            })*
+        }
+    };
+}
+
+word_routines! {
+    add(a: &Words<N>, b: &Words<N>; modulus) -> Words<N>;
+    sub(a: &Words<N>, b: &Words<N>; modulus) -> Words<N>;
+    mul(a: &Words<N>, b: &Words<N>; modulus) -> Words<N>;
+    square(a: &Words<N>; modulus) -> Words<N>;
+    mul_wide(a: &Words<N>, b: &Words<N>) -> Wide<N>;
+    square_wide(a: &Words<N>) -> Wide<N>;
+    reduce(wide: &Wide<N>; modulus) -> Words<N>;
+    add_wide(a: &Wide<N>, b: &Wide<N>; modulus) -> Wide<N>;
+    sub_wide(a: &Wide<N>, b: &Wide<N>; modulus) -> Wide<N>;
+}
+
+macro_rules! fp2_routines {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct Fp2Table<E, W> {
+            $(pub $name: unsafe extern "C" fn($($type,)* &AnyModulus) -> $result,)*
+        }
+
+        impl<E, W> Fp2Kernels<E, W> {
+            $($(#[$doc])*
+            #[inline(always)]
+            pub fn $name(&self, $($argument: $type),*) -> $result {
+                // SAFETY: the table and the modulus come from one `WordKernels`, so the CPU is vouched for and their
+                // sizes agree. The routines touch only their arguments and their result.
+                unsafe { (self.table.$name)($($argument,)* &self.modulus) }
+            })*
+        }
+    };
+}
+
+fp2_routines! {
+    add(a: &E, b: &E) -> E;
+    sub(a: &E, b: &E) -> E;
+    mul_wide(a: &E, b: &E) -> W;
+    square_wide(a: &E) -> W;
+    reduce(wide: &W) -> E;
+    add_wide(a: &W, b: &W) -> W;
+    sub_wide(a: &W, b: &W) -> W;
+    /// (1 + u)·a.
+    times_one_plus_u(a: &E) -> E;
+    /// a + (1 + u)·b.
+    add_times_one_plus_u(a: &W, b: &W) -> W;
+}

@@ -1,0 +1,60 @@
+//! All that depends on the CPU, and with it all `unsafe` code and every `cfg` for a platform.
+
+pub(super) mod kernels;
+pub(super) mod portable;
+#[cfg(x86_kernels)]
+mod x86;
+
+#[cfg(not(x86_kernels))]
+pub(crate) use portable::prefetch;
+#[cfg(x86_kernels)]
+pub(crate) use x86::prefetch;
+
+use super::{OnPrime, WordField};
+use crate::Backend;
+use num_bigint::BigUint;
+
+/// The instructions of a back end, with the proof that this CPU has them.
+#[derive(Clone, Copy)]
+pub(crate) enum InstructionSet {
+    Portable,
+    #[cfg(x86_kernels)]
+    Adx(x86::Adx),
+    #[cfg(x86_kernels)]
+    Avx512(x86::Avx512),
+}
+
+impl InstructionSet {
+    /// `None` if the CPU lacks them, and for `auto`.
+    pub fn detect(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::Portable => Some(Self::Portable),
+            #[cfg(x86_kernels)]
+            Backend::Adx => x86::Adx::detect().map(Self::Adx),
+            #[cfg(x86_kernels)]
+            Backend::Ifma | Backend::Avx512 => x86::Avx512::detect(backend == Backend::Ifma).map(Self::Avx512),
+            _ => None,
+        }
+    }
+
+    /// The field of one lane, for a modulus of N words.
+    pub fn word_field<const N: usize>(self, p: &BigUint) -> WordField<N> {
+        let kernels = match self {
+            Self::Portable => portable::kernels(p),
+            #[cfg(x86_kernels)]
+            Self::Adx(cpu) => cpu.kernels(p),
+            #[cfg(x86_kernels)]
+            Self::Avx512(cpu) => cpu.adx().kernels(p),
+        };
+        WordField::new(p, kernels)
+    }
+
+    /// Runs `work` on the field with the most lanes, for a modulus of N words or L limbs.
+    pub fn on_field<const N: usize, const L: usize, W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
+        #[cfg(x86_kernels)]
+        if let Self::Avx512(cpu) = self {
+            return work.run(x86::LaneField::<N, L>::new(p, cpu));
+        }
+        work.run(self.word_field::<N>(p))
+    }
+}
