@@ -1,4 +1,4 @@
-//! The gRPC interface of the pointgate service, generated from `pointgate/v1/validator.proto`.
+//! The gRPC interface of the pointgate service, generated from the `.proto` files in `pointgate/v1`.
 //!
 //! ```no_run
 //! use pointgate_proto::v1::{ValidateRequest, validator_client::ValidatorClient};
@@ -15,6 +15,7 @@
 //! ```
 
 /// Package `pointgate.v1`.
+#[allow(dead_code, reason = "`Verifier` has no method yet")]
 pub mod v1 {
     include!(concat!(env!("OUT_DIR"), "/pointgate.v1.rs"));
 }

@@ -27,6 +27,10 @@ pub struct Verdict {
     pub soundness_bits: u32,
     /// The method that ran.
     pub method: Cow<'static, str>,
+    /// False if the request turned the subgroup test off. Otherwise left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub subgroup: Option<bool>,
     /// Every invalid item, in index order. Left out if `identify` was false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -37,7 +41,40 @@ pub struct Verdict {
     pub points: Option<Vec<Option<String>>>,
 }
 
-/// One invalid point or equation.
+/// The verdicts on a list of transactions, signatures or proofs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Whether every item is valid. An empty list is.
+    pub valid: bool,
+    /// How many items were given.
+    pub count: u64,
+    /// How many are invalid. Left out if `identify` was false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub invalid_count: Option<u64>,
+    /// Any one bad item is reported valid with probability at most 2^-`soundness_bits`.
+    pub soundness_bits: u32,
+    /// Every invalid item, in index order. Left out if `identify` was false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub invalid: Option<Vec<InvalidEntry>>,
+    /// Doubts about the key or the options, which make no item invalid. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+}
+
+/// A doubt about a key or an option.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Warning {
+    /// A fixed name for programs.
+    pub code: Cow<'static, str>,
+    /// An explanation for people.
+    pub detail: String,
+}
+
+/// One invalid item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct InvalidEntry {
@@ -53,6 +90,10 @@ pub struct InvalidEntry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub group: Option<Cow<'static, str>>,
+    /// For a malformed transaction, signature or proof: where in the item the fault is, such as `proofs[17]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub field: Option<String>,
     /// A likely cause, for people. Only on the first 16 entries, and only where there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]

@@ -10,7 +10,9 @@ mod error;
 mod exchange;
 mod grpc;
 mod metrics;
-mod operation;
+mod operations;
+#[allow(dead_code, unused_imports)]
+mod request;
 mod rest;
 mod seeds;
 mod server;

@@ -1,25 +1,123 @@
-//! What the checks found, for one chunk and for a whole job.
+//! What the checks found: in one call of the library, in one chunk, and in a whole job.
 
-use super::ByteList;
-use pointgate_core::{Group, Method, Reason};
+use pointgate_core::{EncodedPoints, Group, Method, Reason};
+use pointgate_proofs::Warning;
+
+/// The longest entry of `invalid` without its hint, in either transport.
+pub(super) const RENDERED_ENTRY_BYTES: usize = 96;
+/// An answer's fixed fields.
+pub(super) const RENDERED_HEAD_BYTES: usize = 256;
+/// What JSON puts around the digits of an output point: quotes, `0x` and a comma.
+pub(super) const RENDERED_POINT_FRAME: usize = 5;
 
 /// One invalid item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Finding {
-    /// Counted from the start of the job.
     pub(crate) index: u32,
     pub(crate) reason: Reason,
-    /// The pair and side of an equation's bad point.
-    pub(crate) place: Option<(u32, Group)>,
+    pub(crate) site: Site,
 }
 
-/// The findings on one chunk.
-pub(super) struct Findings {
+/// Where in an item its fault is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Site {
+    Item,
+    /// One of an equation's points.
+    Operand {
+        pair: u32,
+        group: Group,
+    },
+    /// Such as `proofs[17]`.
+    Field(Box<str>),
+}
+
+impl Site {
+    pub(crate) fn operand(&self) -> Option<(u32, Group)> {
+        if let Self::Operand { pair, group } = *self { Some((pair, group)) } else { None }
+    }
+
+    pub(crate) fn field(&self) -> Option<&str> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+}
+
+/// What an operation found in a pool. Indices count from the start of the pool.
+#[derive(Clone)]
+pub(crate) struct Findings {
+    pub(super) count: usize,
+    pub(super) soundness_bits: u32,
+    pub(crate) invalid: Vec<Finding>,
+    /// An item's index, once for each identity in it.
+    pub(super) identities: Vec<usize>,
+    pub(super) method: Option<Method>,
+    pub(super) points: Option<EncodedPoints>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+impl From<pointgate_core::Report> for Findings {
+    fn from(report: pointgate_core::Report) -> Self {
+        let invalid = report.invalid.iter().map(|invalid| {
+            let operand = invalid.pair.zip(invalid.group);
+            let site = operand.map_or(Site::Item, |(pair, group)| Site::Operand { pair: pair as u32, group });
+            Finding { index: invalid.index as u32, reason: invalid.reason, site }
+        });
+        Self {
+            count: report.count,
+            soundness_bits: report.soundness_bits,
+            invalid: invalid.collect(),
+            identities: report.identities,
+            method: Some(report.method),
+            points: report.points,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl From<pointgate_proofs::Report> for Findings {
+    fn from(report: pointgate_proofs::Report) -> Self {
+        let invalid = report.invalid.into_iter().map(|invalid| {
+            let site = invalid.field.map_or(Site::Item, |field| Site::Field(field.into()));
+            Finding { index: invalid.index as u32, reason: invalid.reason, site }
+        });
+        Self {
+            count: report.count,
+            soundness_bits: report.soundness_bits,
+            invalid: invalid.collect(),
+            identities: Vec::new(),
+            method: None,
+            points: None,
+            warnings: report.warnings,
+        }
+    }
+}
+
+/// One chunk's part of a pool's findings. Indices count from the start of the chunk's job.
+pub(super) struct ChunkFindings {
     pub(super) invalid: Vec<Finding>,
     pub(super) identity_count: usize,
-    pub(super) method: Method,
-    /// An entry for each item, empty where the item is invalid.
-    pub(super) points: Option<ByteList>,
+    pub(super) method: Option<Method>,
+    pub(super) points: OutputPoints,
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// A point for each item, or no bytes where the item is invalid.
+#[derive(Default)]
+pub(super) struct OutputPoints {
+    bytes: Vec<u8>,
+    lengths: Vec<u16>,
+}
+
+impl OutputPoints {
+    pub(super) fn new<'a>(points: impl ExactSizeIterator<Item = &'a [u8]>, width: usize) -> Self {
+        let mut bytes = Vec::with_capacity(points.len() * width);
+        let lengths = points.inspect(|point| bytes.extend_from_slice(point)).map(|point| point.len() as u16).collect();
+        Self { bytes, lengths }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.bytes[..];
+        self.lengths.iter().map_while(move |&length| rest.split_off(..usize::from(length)))
+    }
 }
 
 /// Everything that an answer says. It exists only once every chunk has been checked, or one has failed a job
@@ -27,10 +125,9 @@ pub(super) struct Findings {
 pub(crate) struct Outcome {
     pub(crate) count: usize,
     pub(crate) soundness_bits: u32,
-    pub(crate) method: Method,
     pub(super) identify: bool,
     pub(super) output_width: Option<usize>,
-    pub(super) chunks: Vec<Findings>,
+    pub(super) chunks: Vec<ChunkFindings>,
     /// One for each of the first invalid items.
     pub(super) hints: Vec<Option<String>>,
 }
@@ -54,18 +151,27 @@ impl Outcome {
         self.findings().take_while(|_| self.identify).zip(hints)
     }
 
+    /// The method that ran on the first chunk, where the operation has methods.
+    pub(crate) fn method_name(&self) -> &'static str {
+        self.chunks[0].method.map_or("", Method::name)
+    }
+
+    /// They are about the options, so every chunk has the same.
+    pub(crate) fn warnings(&self) -> &[Warning] {
+        &self.chunks[0].warnings
+    }
+
     pub(crate) fn has_points(&self) -> bool {
         self.output_width.is_some()
     }
 
     /// The output points, empty where the input is invalid.
     pub(crate) fn points(&self) -> impl Iterator<Item = &[u8]> {
-        self.chunks.iter().flat_map(|chunk| &chunk.points).flat_map(ByteList::iter)
+        self.chunks.iter().flat_map(|chunk| chunk.points.iter())
     }
 
     /// Room enough for the rendered answer, hints aside.
     pub(crate) fn rendered_size(&self) -> usize {
-        use super::job::{RENDERED_ENTRY_BYTES, RENDERED_HEAD_BYTES, RENDERED_POINT_FRAME};
         let entries = self.invalid_count().unwrap_or(0) as usize;
         let points =
             self.output_width.map_or(0, |width| self.count * RENDERED_POINT_FRAME + (self.count - entries) * 2 * width);

@@ -9,7 +9,7 @@ use std::sync::{
 };
 
 /// Leases larger than this leave the last eighth of the budget to smaller ones.
-const SMALL_LEASE: usize = 2 << 20;
+const SMALL_LEASE: usize = 4 << 20;
 
 pub(crate) struct Budget {
     capacity: usize,
@@ -60,6 +60,10 @@ impl Lease {
         Ok(())
     }
 
+    pub(crate) fn grow(&mut self, more: usize) -> Result<()> {
+        self.resize(self.bytes + more)
+    }
+
     /// Moves up to `bytes` into a lease of their own.
     pub(crate) fn split_off(&mut self, bytes: usize) -> Self {
         let bytes = bytes.min(self.bytes);
@@ -106,11 +110,11 @@ mod tests {
 
     #[test]
     fn large_leases_leave_room_for_small_ones() {
-        let budget = Budget::new(32 * MIB, IntCounter::new("shed", "shed").unwrap());
-        assert_eq!(lease(&budget, 28 * MIB + 1).err(), Some(ErrorKind::TooLarge));
-        let large = lease(&budget, 28 * MIB).unwrap();
-        assert_eq!(lease(&budget, 3 * MIB).err(), Some(ErrorKind::Overloaded));
-        let small = [lease(&budget, 2 * MIB).unwrap(), lease(&budget, 2 * MIB).unwrap()];
+        let budget = Budget::new(64 * MIB, IntCounter::new("shed", "shed").unwrap());
+        assert_eq!(lease(&budget, 56 * MIB + 1).err(), Some(ErrorKind::TooLarge));
+        let large = lease(&budget, 56 * MIB).unwrap();
+        assert_eq!(lease(&budget, 5 * MIB).err(), Some(ErrorKind::Overloaded));
+        let small = [lease(&budget, 4 * MIB).unwrap(), lease(&budget, 4 * MIB).unwrap()];
         assert_eq!(lease(&budget, 1).err(), Some(ErrorKind::Overloaded));
         assert_eq!(budget.shed.get(), 2);
         drop((large, small));

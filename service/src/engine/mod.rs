@@ -1,43 +1,40 @@
 //! The engine behind both transports: it admits a request, runs it off the async threads, and renders its answer.
 //!
-//! Work runs in one of two lanes. Small requests take the quick lane, where those that wait together are pooled.
-//! Large jobs take the bulk lane, in chunks big enough to keep the full gain of batching. Its threads run at a lower
+//! Work runs in one of two queues. Small requests take the quick queue, where those that wait together are pooled.
+//! Large jobs take the bulk queue, in chunks big enough to keep the full gain of batching. Its threads run at a lower
 //! priority, so a small request gets a core at once instead of waiting for a chunk to end.
 //!
 //! Dropping one of the engine's futures cancels the work that has not started.
 
 mod findings;
-mod items;
 mod job;
-mod lane;
 mod memory;
-mod options;
 mod pool;
 mod queue;
+mod workers;
 
-pub(crate) use findings::{Finding, Outcome};
-pub(crate) use items::{ByteList, Equations};
-pub(crate) use job::{Job, PointInput, check_point_count};
-pub(crate) use memory::{Lease, LeasedBytes};
-pub(crate) use options::{DEFAULT_SOUNDNESS_BITS, MAX_SOUNDNESS_BITS, Options, parse_name};
+pub(crate) use findings::{Finding, Findings, Outcome, Site};
+pub(crate) use job::{Job, Options};
+pub(crate) use memory::{Budget, Lease, LeasedBytes};
+pub(crate) use pool::Pool;
 
 use crate::{
     answer::HINTED_ENTRIES,
     error::{ErrorKind, Result},
     metrics::Metrics,
+    operations::{Context, Interface, Operation},
+    request::Request,
     settings::Settings,
 };
-use items::Points;
-use job::{Check, Items};
-use lane::{Lane, LaneSettings, Ticket};
-use memory::Budget;
 use pointgate_core::Reason;
 use std::{sync::Arc, time::Duration};
+use workers::{Ticket, Workers, WorkersSettings};
 
-/// Jobs up to this estimated cost take the quick lane.
+/// Jobs up to this estimated cost take the quick queue.
 const QUICK_COST: Duration = Duration::from_millis(50);
-/// Bodies up to this size are parsed in the quick lane, and are presumed to be quick jobs until then.
-const QUICK_BYTES: usize = 1 << 20;
+/// Bodies up to this size are parsed in the quick queue, and are presumed to be quick jobs until then.
+/// A transaction of six blobs is 1.6 MB of JSON.
+const QUICK_BYTES: usize = 2 << 20;
 /// Bodies and answers up to this size take less time to convert than to hand to another thread.
 const INLINE_BYTES: usize = 32 << 10;
 
@@ -51,9 +48,9 @@ const EFFICIENT_CHUNK_WEIGHT: usize = 1 << 16;
 pub(crate) struct Engine {
     settings: Arc<Settings>,
     metrics: Arc<Metrics>,
-    budget: Arc<Budget>,
-    quick: Arc<Lane>,
-    bulk: Arc<Lane>,
+    pub(crate) context: Arc<Context>,
+    quick: Arc<Workers>,
+    bulk: Arc<Workers>,
 }
 
 /// A job with the memory for its input and its working set, which it keeps while any thread still works on it.
@@ -63,29 +60,30 @@ struct Admitted {
 }
 
 /// A parsed request, and the lease that its body had.
-pub(crate) struct Parsed<T> {
-    pub(crate) request: T,
+pub(crate) struct Parsed {
+    pub(crate) job: Job,
     pub(crate) lease: Lease,
 }
 
 impl Engine {
     pub(crate) fn new(settings: Arc<Settings>, metrics: Arc<Metrics>) -> anyhow::Result<Self> {
         let threads = settings.threads();
-        let lane = |name, horizon, on_thread_start| {
-            Lane::new(LaneSettings { name, threads, horizon, on_thread_start }, &metrics)
+        let workers = |name, horizon, on_thread_start| {
+            Workers::new(WorkersSettings { name, threads, horizon, on_thread_start }, &metrics)
         };
+        let budget = Budget::new(settings.max_inflight_bytes, metrics.shed.with_label_values(&["memory"]));
         Ok(Self {
-            quick: lane("quick", settings.max_queue, || ())?,
-            // What is admitted behind a full lane should still meet its deadline.
-            bulk: lane("bulk", settings.request_timeout / 4, lower_thread_priority)?,
-            budget: Budget::new(settings.max_inflight_bytes, metrics.shed.with_label_values(&["memory"])),
+            quick: workers("quick", settings.max_queue, || ())?,
+            // What is admitted behind a full queue should still meet its deadline.
+            bulk: workers("bulk", settings.request_timeout / 4, lower_thread_priority)?,
+            context: Arc::new(Context::new(settings.clone(), budget)?),
             settings,
             metrics,
         })
     }
 
     pub(crate) fn lease(&self, bytes: usize) -> Result<Lease> {
-        let mut lease = self.budget.empty_lease();
+        let mut lease = self.context.budget.empty_lease();
         lease.resize(bytes)?;
         Ok(lease)
     }
@@ -93,35 +91,44 @@ impl Engine {
     /// Whether a body of this size is worth reading. It reserves nothing: a sender pays for bytes as they arrive,
     /// so announcing a large body and not sending it crowds nobody out.
     pub(crate) fn expect_body(&self, bytes: usize) -> Result<()> {
-        self.lane_for_bytes(bytes).admit(Duration::ZERO)?;
+        self.workers_for_bytes(bytes).admit(Duration::ZERO)?;
         self.lease(bytes).map(drop)
     }
 
-    /// Turns a body into a request. `parser` may grow the lease for what it allocates.
-    pub(crate) async fn parse<T: Send + 'static>(
+    /// Turns a body into a job. `reader` grows the lease for what it allocates. A request with no options takes the
+    /// `inherited` ones, if there are any.
+    pub(crate) async fn parse(
         &self,
+        interface: &'static Interface,
         body: LeasedBytes,
-        parser: impl FnOnce(Vec<u8>, &mut Lease, &Settings) -> Result<T> + Send + 'static,
-    ) -> Result<Parsed<T>> {
-        let (size, settings) = (body.bytes.len(), self.settings.clone());
+        inherited: Option<Options>,
+        reader: impl FnOnce(Vec<u8>, &mut Lease, &Settings) -> Result<Request> + Send + 'static,
+    ) -> Result<Parsed> {
+        let size = body.bytes.len();
+        let context = self.context.clone();
         let parse = move || {
             let LeasedBytes { bytes, mut lease } = body;
-            Ok(Parsed { request: parser(bytes, &mut lease, &settings)?, lease })
+            let request = reader(bytes, &mut lease, &context.settings)?;
+            let options = match inherited {
+                Some(options) if !request.has_options() => options,
+                _ => Options::new(interface, &request, &context)?,
+            };
+            Ok(Parsed { job: Job::new(options, request, &context.settings)?, lease })
         };
-        if size <= INLINE_BYTES { parse() } else { self.lane_for_bytes(size).call(parse).await }
+        let is_trivial = size <= INLINE_BYTES && !interface.is_slow_to_configure;
+        if is_trivial { parse() } else { self.workers_for_bytes(size).call(parse).await }
     }
 
     /// Runs a job and renders its outcome. All its memory, the largest possible answer included, is reserved
     /// first, so that work once admitted is never thrown away for lack of room.
     pub(crate) async fn answer(
         &self,
-        job: Job,
-        mut lease: Lease,
-        render: impl FnOnce(&Outcome) -> Result<Vec<u8>> + Send + 'static,
+        Parsed { job, mut lease }: Parsed,
+        render: impl FnOnce(&dyn Operation, &Outcome) -> Result<Vec<u8>> + Send + 'static,
     ) -> Result<LeasedBytes> {
         let chunk_weight = self.chunk_weight(&job);
         let answer_memory = job.answer_memory();
-        lease.resize(job.input_memory() + chunk_weight * job.working_memory_per_unit() + answer_memory)?;
+        lease.resize(job.request.memory() + chunk_weight * job.operation().memory_per_weight() + answer_memory)?;
         let mut ticket = self.admit(job.cost)?;
         let mut answer_lease = lease.split_off(answer_memory);
         let admitted = Arc::new(Admitted { job, _memory: lease });
@@ -131,25 +138,27 @@ impl Engine {
         let metrics = self.metrics.clone();
         let finish = move || {
             let hinted = outcome.invalid().take(HINTED_ENTRIES);
-            outcome.hints = hinted.map(|(finding, _)| admitted.job.hint(finding)).collect();
-            count_verdicts(&metrics, &admitted.job, &outcome);
-            let mut bytes = render(&outcome)?;
+            let job = &admitted.job;
+            let hint = |finding: &Finding| job.operation().hint(job.request.item(finding.index as usize), finding);
+            outcome.hints = hinted.map(|(finding, _)| hint(finding)).collect();
+            count_verdicts(&metrics, job.operation(), &outcome);
+            let mut bytes = render(job.operation(), &outcome)?;
             bytes.shrink_to_fit();
             drop(outcome);
             Ok(LeasedBytes { lease: answer_lease.split_off(bytes.len()), bytes })
         };
-        if is_trivial { finish() } else { ticket.lane.call(finish).await }
+        if is_trivial { finish() } else { ticket.workers.call(finish).await }
     }
 
     /// Brings the gauges that mirror the engine's state up to date.
     pub(crate) fn update_gauges(&self) {
-        self.metrics.inflight_bytes.set(self.budget.used() as i64);
-        for lane in [&self.quick, &self.bulk] {
-            self.metrics.backlog.with_label_values(&[lane.name]).set(lane.backlog().as_secs_f64());
+        self.metrics.inflight_bytes.set(self.context.budget.used() as i64);
+        for workers in [&self.quick, &self.bulk] {
+            self.metrics.backlog.with_label_values(&[workers.name]).set(workers.backlog().as_secs_f64());
         }
     }
 
-    fn lane_for_bytes(&self, bytes: usize) -> &Arc<Lane> {
+    fn workers_for_bytes(&self, bytes: usize) -> &Arc<Workers> {
         if bytes <= QUICK_BYTES { &self.quick } else { &self.bulk }
     }
 
@@ -171,7 +180,7 @@ impl Engine {
     fn chunk_weight(&self, job: &Job) -> usize {
         let threads = self.bulk.threads;
         let by_size = (CHUNK_WEIGHT_PER_THREAD * threads as usize).clamp(EFFICIENT_CHUNK_WEIGHT, MAX_CHUNK_WEIGHT);
-        let by_memory = (self.settings.max_inflight_bytes / 4 / job.working_memory_per_unit()).max(1);
+        let by_memory = (self.settings.max_inflight_bytes / 4 / job.operation().memory_per_weight()).max(1);
         let by_time = job.cost.div_duration_f64(CHUNK_TIME * threads).ceil() as usize;
         let chunks = job.weight.div_ceil(by_size.min(by_memory)).max(by_time).max(1);
         job.weight.div_ceil(chunks).max(1)
@@ -181,39 +190,33 @@ impl Engine {
 /// Each item is in exactly one chunk, so the bound on its error is that of one library call.
 async fn run_chunks(admitted: &Arc<Admitted>, chunk_weight: usize, ticket: &mut Ticket) -> Result<Outcome> {
     let job = &admitted.job;
-    let (mut chunks, mut start) = (Vec::new(), 0);
-    let method = loop {
+    let mut chunks = Vec::new();
+    let mut start = 0;
+    loop {
         let (items, weight) = job.chunk(start, chunk_weight);
         let cost = job.cost.mul_f64(weight as f64 / job.weight.max(1) as f64);
         start = items.end;
-        let findings = ticket.lane.check(admitted.clone(), items, cost, ticket.due).await?;
+        let findings = ticket.workers.check(admitted.clone(), items, cost, ticket.due).await?;
         ticket.redeem(cost);
         let is_settled = start == job.count() || (job.stops_early() && !findings.invalid.is_empty());
         chunks.push(findings);
         if is_settled {
-            break chunks[0].method;
+            break;
         }
-    };
+    }
     Ok(Outcome {
         count: job.count(),
-        soundness_bits: job.soundness_bits,
-        method,
-        identify: job.identify,
-        output_width: job.output_width,
+        soundness_bits: job.options.soundness_bits,
+        identify: job.options.identify,
+        output_width: job.operation().output_width(),
         chunks,
         hints: Vec::new(),
     })
 }
 
-fn count_verdicts(metrics: &Metrics, job: &Job, outcome: &Outcome) {
-    let curve = job.curve.name();
-    let counter = match (&job.items, job.check) {
-        (_, Check::Cofactor(_)) => return,
-        (Items::Points { group, .. }, _) => {
-            metrics.points.with_label_values(&[curve, group.name(), outcome.method.name()])
-        }
-        (Items::Equations { .. }, _) => metrics.equations.with_label_values(&[curve]),
-    };
+fn count_verdicts(metrics: &Metrics, operation: &dyn Operation, outcome: &Outcome) {
+    let Some(counter) = operation.verdict_counter(metrics, outcome) else { return };
+    let curve = operation.curve().name();
     counter.inc_by(outcome.count as u64);
     for &reason in Reason::ALL {
         match outcome.findings().filter(|finding| finding.reason == reason).count() {
@@ -224,7 +227,7 @@ fn count_verdicts(metrics: &Metrics, job: &Job, outcome: &Outcome) {
 }
 
 /// Ten steps of niceness leave a bulk thread a tenth of a contested core, so large jobs slow down but never stop.
-/// Only Linux has a niceness for each thread; elsewhere the lanes share the cores equally.
+/// Only Linux has a niceness for each thread; elsewhere the queues share the cores equally.
 fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(10) {

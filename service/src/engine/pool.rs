@@ -4,12 +4,14 @@
 //! drawn after all the input is fixed, and its bound holds for each bad item whatever the other items are.
 
 use super::{
-    ByteList,
-    findings::{Finding, Findings},
-    job::{Check, Items, Job},
+    findings::{ChunkFindings, Finding, Findings, OutputPoints, Site},
+    job::Job,
 };
-use crate::error::{ApiError, ErrorKind, Result};
-use pointgate_core::Report;
+use crate::{
+    error::{ApiError, ErrorKind, Result},
+    request::Value,
+};
+use pointgate_core::{Reason, Report};
 use prometheus::IntCounter;
 use std::{
     ops::Range,
@@ -23,9 +25,79 @@ pub(super) struct Chunk<'a> {
     pub(super) items: Range<usize>,
 }
 
-/// One result for each chunk. All of them must have the check `check`.
-pub(super) fn run(check: Check, chunks: &[Chunk<'_>], panics: &IntCounter) -> Vec<Result<Findings>> {
-    isolating_panics(chunks, panics, &|chunks| distribute(&call_library(check, chunks)?, chunks))
+/// The items of chunks whose operations are equal, and what the library must do to serve them all.
+pub(crate) struct Pool<'a> {
+    chunks: &'a [Chunk<'a>],
+    pub(crate) soundness_bits: u32,
+    pub(crate) identify: bool,
+}
+
+impl<'a> Pool<'a> {
+    fn new(chunks: &'a [Chunk<'a>]) -> Self {
+        let soundness_bits = chunks.iter().map(|chunk| chunk.job.options.soundness_bits).max().unwrap_or(0);
+        // Stopping at one caller's bad item would leave its neighbours unchecked.
+        let identify = !matches!(chunks, [alone] if alone.job.stops_early());
+        Self { chunks, soundness_bits, identify }
+    }
+
+    fn len(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.items.len()).sum()
+    }
+
+    fn items(&self) -> impl Iterator<Item = Value<'a>> {
+        self.chunks.iter().flat_map(|chunk| chunk.items.clone().map(|index| chunk.job.request.item(index)))
+    }
+
+    /// For items that are points. Text that was not hex has no bytes, which the library refuses as too short.
+    pub(crate) fn check_points(
+        &self,
+        check: impl FnOnce(&[&[u8]]) -> Result<Report, pointgate_core::Error>,
+    ) -> Result<Findings> {
+        let mut points = Vec::with_capacity(self.len());
+        let mut not_hex = Vec::new();
+        self.items().for_each(|point| {
+            not_hex.extend((!point.is_hex()).then_some(points.len() as u32));
+            points.push(point.bytes().unwrap_or_default());
+        });
+        let mut findings = Findings::from(check(&points)?);
+        for finding in findings.invalid.iter_mut().filter(|finding| not_hex.binary_search(&finding.index).is_ok()) {
+            finding.reason = Reason::BadHex;
+        }
+        Ok(findings)
+    }
+
+    /// Finds `bad_hex` in the items for which `bad_hex` gives a site, and has `check` decide the others.
+    pub(crate) fn check_those_in_hex(
+        &self,
+        bad_hex: impl Fn(Value<'a>) -> Option<Site>,
+        check: impl FnOnce(&[Value<'a>]) -> Result<Findings>,
+    ) -> Result<Findings> {
+        let mut set_aside = Vec::new();
+        let mut kept = Vec::with_capacity(self.len());
+        let mut kept_indices = Vec::with_capacity(self.len());
+        for (index, item) in (0..).zip(self.items()) {
+            match bad_hex(item) {
+                Some(site) => set_aside.push(Finding { index, reason: Reason::BadHex, site }),
+                None => {
+                    kept.push(item);
+                    kept_indices.push(index);
+                }
+            }
+        }
+        let mut findings = check(&kept)?;
+        check_coverage(&findings, kept.len())?;
+        findings.count += set_aside.len();
+        findings.identities.iter_mut().for_each(|index| *index = kept_indices[*index] as usize);
+        findings.invalid.iter_mut().for_each(|finding| finding.index = kept_indices[finding.index as usize]);
+        findings.invalid.append(&mut set_aside);
+        findings.invalid.sort_by_key(|finding| finding.index);
+        Ok(findings)
+    }
+}
+
+/// One result for each chunk. Their operations must be equal.
+pub(super) fn run(chunks: &[Chunk<'_>], panics: &IntCounter) -> Vec<Result<ChunkFindings>> {
+    isolating_panics(chunks, panics, &|chunks| distribute(&call_library(chunks)?, chunks))
 }
 
 /// Runs the members together. If that panics it runs each alone, so that only the one at fault fails.
@@ -43,64 +115,54 @@ fn isolating_panics<M, T>(members: &[M], panics: &IntCounter, run: &impl Fn(&[M]
     }
 }
 
-fn call_library(check: Check, chunks: &[Chunk<'_>]) -> Result<Report> {
-    let bits = chunks.iter().map(|chunk| chunk.job.soundness_bits).max().unwrap_or(0);
-    // Stopping at one caller's bad item would leave its neighbours unchecked.
-    let identify = !matches!(chunks, [alone] if alone.job.stops_early());
-    let (mut all_points, mut all_equations) = (Vec::new(), Vec::new());
-    for Chunk { job, items } in chunks {
-        match &job.items {
-            Items::Points { points, .. } => all_points.extend(items.clone().map(|index| points.get(index))),
-            Items::Equations { equations, .. } => all_equations.extend(items.clone().map(|index| equations.get(index))),
-        }
-    }
-    Ok(match check {
-        Check::Membership(validator) => validator.soundness_bits(bits).identify(identify).validate(&all_points)?,
-        Check::Cofactor(arithmetic) => arithmetic.clear_cofactor(&all_points)?,
-        Check::Pairing(checker) => checker.soundness_bits(bits).identify(identify).check(&all_equations)?,
-    })
+fn call_library(chunks: &[Chunk<'_>]) -> Result<Findings> {
+    chunks[0].job.operation().run(&Pool::new(chunks))
 }
 
-fn distribute(report: &Report, chunks: &[Chunk<'_>]) -> Result<Vec<Findings>> {
-    // An item that is missing from `invalid` counts as valid, so the report has to be about exactly these items.
-    let count: usize = chunks.iter().map(|chunk| chunk.items.len()).sum();
-    let covers_the_pool = report.count == count
-        && report.invalid.is_sorted_by(|left, right| left.index < right.index)
-        && report.invalid.last().is_none_or(|last| last.index < count)
-        && chunks.iter().all(|chunk| chunk.job.soundness_bits <= report.soundness_bits);
-    if !covers_the_pool {
-        return Err(ErrorKind::Internal.because("the check's report does not match its input; nothing was decided"));
+/// An item that is missing from `invalid` counts as valid, so the findings have to be about exactly these items.
+fn check_coverage(findings: &Findings, count: usize) -> Result<()> {
+    let covers = findings.count == count
+        && findings.invalid.is_sorted_by(|left, right| left.index < right.index)
+        && findings.invalid.last().is_none_or(|last| (last.index as usize) < count);
+    if covers { Ok(()) } else { Err(mismatch()) }
+}
+
+fn mismatch() -> ApiError {
+    ErrorKind::Internal.because("the check's report does not match its input; nothing was decided")
+}
+
+fn distribute(findings: &Findings, chunks: &[Chunk<'_>]) -> Result<Vec<ChunkFindings>> {
+    let pool = Pool::new(chunks);
+    check_coverage(findings, pool.len())?;
+    if findings.soundness_bits < pool.soundness_bits {
+        return Err(mismatch());
     }
     let mut start = 0;
     let shares = chunks.iter().map(|chunk| {
         let place = start..start + chunk.items.len();
         start = place.end;
-        share(report, place, chunk)
+        share(findings, place, chunk)
     });
     Ok(shares.collect())
 }
 
-/// The part of `report` that is about `chunk`, whose items were at `place` in the pool.
-fn share(report: &Report, place: Range<usize>, Chunk { job, items }: &Chunk<'_>) -> Findings {
-    let invalid = within(&report.invalid, &place, |invalid| invalid.index).iter().map(|invalid| {
-        let index = invalid.index - place.start + items.start;
-        let point = invalid.pair.zip(invalid.group);
-        Finding {
-            index: index as u32,
-            reason: job.reason(index, invalid.reason, point),
-            place: point.map(|(pair, group)| (pair as u32, group)),
-        }
+/// The part of `findings` that is about `chunk`, whose items were at `place` in the pool.
+fn share(findings: &Findings, place: Range<usize>, Chunk { job, items }: &Chunk<'_>) -> ChunkFindings {
+    let invalid = within(&findings.invalid, &place, |finding| finding.index as usize).iter().map(|finding| Finding {
+        index: (finding.index as usize - place.start + items.start) as u32,
+        ..finding.clone()
     });
-    let points = report.points.as_ref().zip(job.output_width).map(|(encoded, width)| {
-        let mut points = ByteList::with_capacity(place.len(), place.len() * width);
-        place.clone().for_each(|index| points.push(encoded.get(index).unwrap_or_default()));
-        points
+    let points = findings.points.as_ref().zip(job.operation().output_width()).map(|(encoded, width)| {
+        OutputPoints::new(place.clone().map(|index| encoded.get(index).unwrap_or_default()), width)
     });
-    Findings {
-        invalid: invalid.collect(),
-        identity_count: within(&report.identities, &place, |&index| index).len(),
-        method: report.method,
-        points,
+    // A job that stops early has no memory set aside for a list.
+    let wanted = if job.stops_early() { 1 } else { usize::MAX };
+    ChunkFindings {
+        invalid: invalid.take(wanted).collect(),
+        identity_count: within(&findings.identities, &place, |&index| index).len(),
+        method: findings.method,
+        points: points.unwrap_or_default(),
+        warnings: findings.warnings.clone(),
     }
 }
 

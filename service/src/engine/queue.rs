@@ -28,14 +28,15 @@ pub(super) struct Queue<K, T> {
     max_batch_cost: Duration,
 }
 
-impl<K: Copy + Eq, T> Queue<K, T> {
+impl<K: Clone + PartialEq, T> Queue<K, T> {
     pub(super) fn new(slots: usize, max_batch_cost: Duration) -> Self {
         Self { waiting: VecDeque::new(), running: Vec::new(), slots, max_batch_cost }
     }
 
     pub(super) fn push(&mut self, key: Option<K>, member: T, cost: Duration, due: Instant) {
         let has_room = |batch: &Batch<K, T>| batch.key == key && batch.cost + cost <= self.max_batch_cost;
-        let pool = key.and_then(|_| self.waiting.iter().position(has_room)).and_then(|at| self.waiting.remove(at));
+        let pool =
+            key.as_ref().and_then(|_| self.waiting.iter().position(has_room)).and_then(|at| self.waiting.remove(at));
         let mut batch = pool.unwrap_or(Batch { key, members: Vec::new(), cost: Duration::ZERO, due });
         batch.members.push(member);
         batch.cost += cost;
@@ -52,9 +53,9 @@ impl<K: Copy + Eq, T> Queue<K, T> {
             batch.key.is_none() || batch.cost >= WORTH_A_THREAD || !self.running.contains(&batch.key)
         };
         // The turn goes to the earliest batch of that key, or costly ones could hold a cheap one back forever.
-        let key = self.waiting.iter().find(|batch| is_ready(batch))?.key;
+        let key = self.waiting.iter().find(|batch| is_ready(batch))?.key.clone();
         let batch = self.waiting.remove(self.waiting.iter().position(|batch| batch.key == key)?)?;
-        self.running.push(batch.key);
+        self.running.push(batch.key.clone());
         Some(batch)
     }
 

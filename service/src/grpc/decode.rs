@@ -1,138 +1,197 @@
-//! Turns request messages into jobs.
+//! Reads a protobuf message into a request, by the operation's fields.
 //!
-//! Two bytes on the wire can decode to an entry of 64, so the entries are counted and paid for before decoding.
+//! Generated decoders allocate as they go, and two bytes on the wire can decode to a hundred. Here each entry is
+//! counted and paid for first, and byte strings stay where they are in the message.
 
 use crate::{
-    engine::{ByteList, Equations, Job, Lease, Options, PointInput, check_point_count, parse_name},
+    engine::Lease,
     error::{ApiError, ErrorKind, Result},
+    operations::{BinaryBody, GrpcMethod, Interface},
+    request::{Builder, Field, Kind, Path, Place, Presence, Request, Slot, Span},
     settings::Settings,
 };
-use bytes::Bytes;
-use pointgate_proto::v1::{CheckPairingsRequest, ClearCofactorRequest, Equation, ValidateRequest};
-use prost::{
-    Message,
-    encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field},
-};
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, ops::Range};
 
-/// The number of `points` or `equations`, in each of the three requests.
-const LIST_FIELD: u32 = 4;
-/// The number of `Equation.pairs`.
-const PAIRS_FIELD: u32 = 1;
-
-/// A message with no options takes `inherited`, if there are any. Also returns the options that apply.
-pub(super) fn validate(
+pub(super) fn read(
+    interface: &'static Interface,
+    method: &GrpcMethod,
     message: Vec<u8>,
-    inherited: Option<Options>,
     lease: &mut Lease,
     settings: &Settings,
-) -> Result<(Job, Options)> {
-    let held = message.capacity();
-    let request: ValidateRequest = decode_points(message, lease, settings)?;
-    let own = Options {
-        curve: name("curve", &request.curve)?,
-        group: name("group", &request.group)?,
-        encoding: name("encoding", &request.encoding)?,
-        output_encoding: name("output_encoding", &request.output_encoding)?,
-        method: name("method", &request.method)?,
-        reject_identity: request.reject_identity.then_some(true),
-        identify: request.identify,
-        soundness_bits: request.soundness_bits.map(u64::from),
-        algorithm: None,
+) -> Result<Request> {
+    let fields = &interface.fields[..];
+    let mut reader = Reader { message: &message, builder: Builder::new(fields, lease, settings) };
+    reader.object(fields, 0..message.len(), Place::REQUEST, Path::Body)?;
+    if let Some(flag) = method.unsets {
+        let index = fields.iter().position(|field| field.name == flag.name).expect("the flag is declared");
+        reader.builder.set(Place::REQUEST.field(index), Slot::Flag(false));
+    }
+    let packed = match interface.binary_body {
+        Some(BinaryBody::Packed { number }) => reader.packed(number)?,
+        _ => None,
     };
-    let options = inherited.filter(|_| own == Options::default()).unwrap_or(own);
-    Ok((Job::validate(&options, input(&request.points, request.packed, held)?, settings)?, options))
+    if packed.is_some() && reader.builder.is_set(Place::REQUEST.field(fields.len() - 1)) {
+        let list = fields[fields.len() - 1];
+        return Err(ApiError::bad_field("packed", format_args!("give `{list}` or `packed`, not both")));
+    }
+    let Reader { builder, .. } = reader;
+    Ok(builder.finish_within(message, packed))
 }
 
-pub(super) fn clear_cofactor(message: Vec<u8>, lease: &mut Lease, settings: &Settings) -> Result<Job> {
-    let held = message.capacity();
-    let request: ClearCofactorRequest = decode_points(message, lease, settings)?;
-    let options = Options {
-        curve: name("curve", &request.curve)?,
-        group: name("group", &request.group)?,
-        encoding: name("encoding", &request.encoding)?,
-        ..Options::default()
-    };
-    Job::clear_cofactor(&options, input(&request.points, request.packed, held)?, settings)
+struct Reader<'m, 'b> {
+    message: &'m [u8],
+    builder: Builder<'b>,
 }
 
-pub(super) fn check_pairings(message: Vec<u8>, lease: &mut Lease, settings: &Settings) -> Result<Job> {
-    let (mut point_count, length) = (0, message.len());
-    for_each_entry(&message, LIST_FIELD, |equation| {
-        let mut pairs = 0;
-        for_each_entry(equation, PAIRS_FIELD, |_| {
-            pairs += 1;
-            check_point_count("equations", point_count + 2 * pairs, settings)
-        })?;
-        point_count += (2 * pairs).max(1);
-        check_point_count("equations", point_count, settings)
-    })?;
-    // A growing vector holds at least four entries, so the worst case is many equations of one pair each.
-    lease.resize(message.capacity() + length + point_count * 3 * size_of::<Equation>())?;
-    let request = CheckPairingsRequest::decode(Bytes::from(message)).map_err(malformed)?;
-    let options = Options {
-        curve: name("curve", &request.curve)?,
-        encoding: name("encoding", &request.encoding)?,
-        algorithm: name("algorithm", &request.algorithm)?,
-        reject_identity: Some(request.reject_identity),
-        identify: request.identify,
-        soundness_bits: request.soundness_bits.map(u64::from),
-        ..Options::default()
-    };
-    let mut equations = Equations::with_capacity(length);
-    for (index, Equation { pairs, input }) in request.equations.iter().enumerate() {
-        if input.is_some() && !pairs.is_empty() {
-            return Err(ApiError::bad_field(format_args!("equations[{index}]"), "give `pairs` or `input`, not both"));
+impl Reader<'_, '_> {
+    /// The entries of two lists may be interleaved on the wire, so each list takes a pass of its own.
+    fn object(&mut self, fields: &[Field], extent: Range<usize>, place: Place, path: Path<'_>) -> Result<()> {
+        self.single_fields(fields, extent.clone(), place, path)?;
+        for (index, field) in fields.iter().enumerate() {
+            if let Kind::List(kind) = field.kind {
+                self.list(field.number, kind, extent.clone(), place.field(index), Path::Field(&path, field.name))?;
+            }
         }
-        for operand in pairs.iter().flat_map(|pair| [&pair.g1, &pair.g2]).chain(input) {
-            equations.operands.push(operand);
-        }
-        equations.end_equation();
-    }
-    Job::check_pairings(&options, equations, settings)
-}
-
-fn decode_points<M: Message + Default>(message: Vec<u8>, lease: &mut Lease, settings: &Settings) -> Result<M> {
-    let (mut count, mut bytes) = (0, 0);
-    for_each_entry(&message, LIST_FIELD, |point| {
-        count += 1;
-        bytes += point.len();
-        check_point_count("points", count, settings)
-    })?;
-    lease.resize(message.capacity() + bytes + count * (size_of::<Bytes>() + size_of::<u32>()))?;
-    M::decode(Bytes::from(message)).map_err(malformed)
-}
-
-fn input(points: &[Bytes], packed: Bytes, held: usize) -> Result<PointInput> {
-    if points.is_empty() {
-        return Ok(PointInput::Packed { bytes: packed, held });
-    }
-    if !packed.is_empty() {
-        return Err(ApiError::bad_field("packed", "give `points` or `packed`, not both"));
-    }
-    let mut list = ByteList::with_capacity(points.len(), points.iter().map(Bytes::len).sum());
-    points.iter().for_each(|point| list.push(point));
-    Ok(PointInput::List(list))
-}
-
-/// Visits the entries of one repeated field, without allocating.
-fn for_each_entry(mut message: &[u8], field: u32, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    while !message.is_empty() {
-        let (number, wire_type) = decode_key(&mut message).map_err(malformed)?;
-        let mut value = message;
-        skip_field(wire_type, number, &mut message, DecodeContext::default()).map_err(malformed)?;
-        if (number, wire_type) == (field, WireType::LengthDelimited) {
-            decode_varint(&mut value).map_err(malformed)?;
-            visit(&value[..value.len() - message.len()])?;
+        let is_chosen = |&(index, field): &(usize, &Field)| {
+            field.presence == Presence::Alternative && self.builder.is_set(place.field(index))
+        };
+        let mut chosen = fields.iter().enumerate().filter(is_chosen).map(|(_, field)| field);
+        match chosen.next().zip(chosen.next()) {
+            Some((one, other)) => Err(ApiError::bad_field(path, format_args!("give `{one}` or `{other}`, not both"))),
+            None => Ok(()),
         }
     }
-    Ok(())
+
+    /// As protobuf has it, the last value of a field stands, and unknown fields are passed over.
+    fn single_fields(&mut self, fields: &[Field], extent: Range<usize>, place: Place, path: Path<'_>) -> Result<()> {
+        let mut wire = Wire { message: self.message, rest: extent };
+        while let Some((number, payload)) = wire.next_field()? {
+            for (index, field) in fields.iter().enumerate() {
+                let path = Path::Field(&path, field.name);
+                let slot = match field.kind {
+                    Kind::List(_) => continue,
+                    Kind::BytesOrJson { json_number } if number == json_number => {
+                        Slot::Json(self.text(payload.delimited(path)?, path)?)
+                    }
+                    kind if number == field.number => match self.value(kind, &payload, path)? {
+                        Slot::Text(span) if span.range().is_empty() => Slot::Absent,
+                        Slot::Flag(false) if matches!(kind, Kind::Flag { default: false }) => Slot::Absent,
+                        slot => slot,
+                    },
+                    _ => continue,
+                };
+                self.builder.set(place.field(index), slot);
+            }
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, number: u32, kind: &Kind, extent: Range<usize>, list: Place, path: Path<'_>) -> Result<()> {
+        let mut wire = Wire { message: self.message, rest: extent };
+        let mut index = 0;
+        while let Some(payload) = wire.next_numbered(number)? {
+            let path = Path::Entry(&path, index);
+            let place = self.builder.add_entry(list, kind)?;
+            if let Kind::Object(_, fields) = kind {
+                self.object(fields, payload.delimited(path)?, place, path)?;
+            } else {
+                let slot = self.value(*kind, &payload, path)?;
+                self.builder.set(place, slot);
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    fn packed(&self, number: u32) -> Result<Option<Span>> {
+        let mut wire = Wire { message: self.message, rest: 0..self.message.len() };
+        let mut last = 0..0;
+        while let Some(payload) = wire.next_numbered(number)? {
+            last = payload.delimited("packed")?;
+        }
+        Ok((!last.is_empty()).then(|| Span::new(last)))
+    }
+
+    fn value(&mut self, kind: Kind, payload: &Payload, path: Path<'_>) -> Result<Slot> {
+        match (kind, payload) {
+            (Kind::Flag { .. }, &Payload::Varint(flag)) => Ok(Slot::Flag(flag != 0)),
+            (Kind::Number, &Payload::Varint(number)) => Ok(Slot::number(number)),
+            (Kind::Name(_) | Kind::Text, _) => self.text(payload.delimited(path)?, path).map(Slot::Text),
+            (Kind::Bytes | Kind::BytesOrJson { .. }, _) => Ok(Slot::Bytes(Span::new(payload.delimited(path)?))),
+            _ => Err(wrong_wire_type(path)),
+        }
+    }
+
+    fn text(&mut self, extent: Range<usize>, path: Path<'_>) -> Result<Span> {
+        self.builder.text(str::from_utf8(&self.message[extent]).map_err(|error| ApiError::bad_field(path, error))?)
+    }
 }
 
-fn name<T: FromStr<Err = pointgate_core::Error>>(field: &str, text: &str) -> Result<Option<T>> {
-    (!text.is_empty()).then(|| parse_name(field, text)).transpose()
+/// What follows a field's key.
+enum Payload {
+    Varint(u64),
+    Delimited(Range<usize>),
+    Fixed,
 }
 
-fn malformed(error: impl Display) -> ApiError {
-    ErrorKind::BadRequest.because(error)
+impl Payload {
+    fn delimited(&self, field: impl Display) -> Result<Range<usize>> {
+        if let Self::Delimited(extent) = self { Ok(extent.clone()) } else { Err(wrong_wire_type(field)) }
+    }
+}
+
+/// Steps through the fields in a part of a message.
+struct Wire<'m> {
+    message: &'m [u8],
+    rest: Range<usize>,
+}
+
+impl Wire<'_> {
+    fn next_field(&mut self) -> Result<Option<(u32, Payload)>> {
+        if self.rest.is_empty() {
+            return Ok(None);
+        }
+        let key = u32::try_from(self.varint()?).ok().filter(|key| key >> 3 != 0);
+        let key = key.ok_or_else(|| malformed("a field's number is out of range"))?;
+        let payload = match key & 7 {
+            0 => Payload::Varint(self.varint()? as u64),
+            1 => self.take(8).map(|_| Payload::Fixed)?,
+            2 => self.varint().and_then(|length| self.take(length)).map(Payload::Delimited)?,
+            5 => self.take(4).map(|_| Payload::Fixed)?,
+            _ => return Err(malformed("a field has a wire type that proto3 does not")),
+        };
+        Ok(Some((key >> 3, payload)))
+    }
+
+    fn next_numbered(&mut self, wanted: u32) -> Result<Option<Payload>> {
+        while let Some((number, payload)) = self.next_field()? {
+            if number == wanted {
+                return Ok(Some(payload));
+            }
+        }
+        Ok(None)
+    }
+
+    fn varint(&mut self) -> Result<usize> {
+        let mut rest = &self.message[self.rest.clone()];
+        let value = prost::decode_length_delimiter(&mut rest).map_err(|_| malformed("a varint is invalid"))?;
+        self.rest.start = self.rest.end - rest.len();
+        Ok(value)
+    }
+
+    fn take(&mut self, length: usize) -> Result<Range<usize>> {
+        if length > self.rest.len() {
+            return Err(malformed("a field runs past the end"));
+        }
+        self.rest.start += length;
+        Ok(self.rest.start - length..self.rest.start)
+    }
+}
+
+fn wrong_wire_type(field: impl Display) -> ApiError {
+    ApiError::bad_field(field, "this field has the wrong wire type")
+}
+
+fn malformed(cause: &str) -> ApiError {
+    ErrorKind::BadRequest.because(format_args!("the message is not valid protobuf: {cause}"))
 }

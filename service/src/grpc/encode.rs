@@ -3,61 +3,51 @@
 //! Protobuf messages laid end to end decode as one, with their lists joined. So the long lists are written a few
 //! entries at a time, and never exist whole as values.
 
-use super::framing::Framed;
+use super::framing::PREFIX_BYTES;
 use crate::{
     catalog::Catalog,
-    engine::{Finding, Outcome},
-    error::Result,
+    engine::Outcome,
+    error::{ErrorKind, Result},
 };
 use bytes::Bytes;
-use pointgate_proto::v1::{
-    CheckPairingsResponse, ClearCofactorResponse, CurveInfo, EncodingInfo, GroupInfo, Invalid, ListCurvesResponse,
-    ValidateResponse,
-};
+use pointgate_proto::v1::{CurveInfo, EncodingInfo, GroupInfo, Invalid, ListCurvesResponse};
 use prost::Message;
 
 const ENTRIES_AT_A_TIME: usize = 1024;
 
-pub(super) fn validate(outcome: &Outcome, first_index: u64) -> Result<Vec<u8>> {
-    let mut message = Framed::with_capacity(outcome.rendered_size());
-    message.append(&ValidateResponse {
-        valid: outcome.is_valid(),
-        count: outcome.count as u64,
-        invalid_count: outcome.invalid_count(),
-        identity_count: outcome.identity_count(),
-        soundness_bits: outcome.soundness_bits,
-        method: outcome.method.name().into(),
-        first_index,
-        ..Default::default()
-    })?;
-    append_list(&mut message, entries(outcome, first_index), |invalid| ValidateResponse {
-        invalid,
-        ..Default::default()
-    })?;
-    append_list(&mut message, points(outcome), |points| ValidateResponse { points, ..Default::default() })?;
-    message.finish()
-}
+/// One outgoing message behind its prefix.
+pub(crate) struct Framed(Vec<u8>);
 
-pub(super) fn check_pairings(outcome: &Outcome) -> Result<Vec<u8>> {
-    let mut message = Framed::with_capacity(outcome.rendered_size());
-    message.append(&CheckPairingsResponse {
-        valid: outcome.is_valid(),
-        count: outcome.count as u64,
-        invalid_count: outcome.invalid_count(),
-        identity_count: outcome.identity_count(),
-        soundness_bits: outcome.soundness_bits,
-        method: outcome.method.name().into(),
-        invalid: Vec::new(),
-    })?;
-    append_list(&mut message, entries(outcome, 0), |invalid| CheckPairingsResponse { invalid, ..Default::default() })?;
-    message.finish()
-}
+impl Framed {
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        let mut buffer = Vec::with_capacity(PREFIX_BYTES + bytes);
+        buffer.extend([0; PREFIX_BYTES]);
+        Self(buffer)
+    }
 
-pub(super) fn clear_cofactor(outcome: &Outcome) -> Result<Vec<u8>> {
-    let mut message = Framed::with_capacity(outcome.rendered_size());
-    append_list(&mut message, points(outcome), |points| ClearCofactorResponse { points, invalid: Vec::new() })?;
-    append_list(&mut message, entries(outcome, 0), |invalid| ClearCofactorResponse { invalid, points: Vec::new() })?;
-    message.finish()
+    pub(crate) fn append(&mut self, fields: &impl Message) -> Result<()> {
+        fields.encode(&mut self.0).map_err(|error| ErrorKind::Internal.because(error))
+    }
+
+    /// `holding` makes a message with only the list, from a run of its entries.
+    pub(crate) fn append_list<T, M: Message>(
+        &mut self,
+        entries: impl Iterator<Item = T>,
+        holding: impl Fn(Vec<T>) -> M,
+    ) -> Result<()> {
+        let mut entries = entries.peekable();
+        while entries.peek().is_some() {
+            self.append(&holding(entries.by_ref().take(ENTRIES_AT_A_TIME).collect()))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Vec<u8>> {
+        let length = u32::try_from(self.0.len() - PREFIX_BYTES)
+            .map_err(|_| ErrorKind::TooLarge.because("the answer is over 4 GiB; send the request in smaller parts"))?;
+        self.0[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
+        Ok(self.0)
+    }
 }
 
 pub(super) fn list_curves() -> Result<Vec<u8>> {
@@ -83,28 +73,16 @@ pub(super) fn list_curves() -> Result<Vec<u8>> {
     message.finish()
 }
 
-fn entries(outcome: &Outcome, first_index: u64) -> impl Iterator<Item = Invalid> {
-    outcome.invalid().map(move |(&Finding { index, reason, place }, hint)| Invalid {
-        index: first_index + u64::from(index),
-        reason: reason.name().into(),
+pub(crate) fn entries(outcome: &Outcome, first_index: u64) -> impl Iterator<Item = Invalid> {
+    outcome.invalid().map(move |(finding, hint)| Invalid {
+        index: first_index + u64::from(finding.index),
+        reason: finding.reason.name().into(),
         hint: hint.unwrap_or_default().into(),
-        pair: place.map(|(pair, _)| pair.into()),
-        group: place.map_or("", |(_, group)| group.name()).into(),
+        pair: finding.site.operand().map(|(pair, _)| pair.into()),
+        group: finding.site.operand().map_or("", |(_, group)| group.name()).into(),
     })
 }
 
-fn points(outcome: &Outcome) -> impl Iterator<Item = Bytes> {
+pub(crate) fn points(outcome: &Outcome) -> impl Iterator<Item = Bytes> {
     outcome.points().map(Bytes::copy_from_slice)
-}
-
-fn append_list<T, M: Message>(
-    message: &mut Framed,
-    entries: impl Iterator<Item = T>,
-    holding: impl Fn(Vec<T>) -> M,
-) -> Result<()> {
-    let mut entries = entries.peekable();
-    while entries.peek().is_some() {
-        message.append(&holding(entries.by_ref().take(ENTRIES_AT_A_TIME).collect()))?;
-    }
-    Ok(())
 }

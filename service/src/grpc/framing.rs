@@ -9,12 +9,11 @@ use crate::{
     exchange::{Gateway, Upload},
 };
 use axum::http::HeaderMap;
-use prost::Message;
 use std::time::Duration;
 use tonic::Status;
 
 /// A flag for compression, then the length in four big-endian bytes.
-const PREFIX_BYTES: usize = 5;
+pub(super) const PREFIX_BYTES: usize = 5;
 
 pub(super) async fn read_message(upload: &mut Upload, gateway: &Gateway) -> Result<LeasedBytes> {
     let prefix = <[u8; PREFIX_BYTES]>::try_from(upload.read_at_most(PREFIX_BYTES, gateway).await?.bytes);
@@ -49,26 +48,4 @@ pub(super) fn trailers(result: Result<()>) -> HeaderMap {
     // Were the status not written, the caller would see a call without one, which is an error.
     let _ = result.map_or_else(ApiError::into_status, |()| Status::ok("")).add_header(&mut trailers);
     trailers
-}
-
-/// One outgoing message behind its prefix.
-pub(super) struct Framed(Vec<u8>);
-
-impl Framed {
-    pub(super) fn with_capacity(bytes: usize) -> Self {
-        let mut buffer = Vec::with_capacity(PREFIX_BYTES + bytes);
-        buffer.extend([0; PREFIX_BYTES]);
-        Self(buffer)
-    }
-
-    pub(super) fn append(&mut self, fields: &impl Message) -> Result<()> {
-        fields.encode(&mut self.0).map_err(|error| ErrorKind::Internal.because(error))
-    }
-
-    pub(super) fn finish(mut self) -> Result<Vec<u8>> {
-        let length = u32::try_from(self.0.len() - PREFIX_BYTES)
-            .map_err(|_| ErrorKind::TooLarge.because("the answer is over 4 GiB; send the request in smaller parts"))?;
-        self.0[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
-        Ok(self.0)
-    }
 }

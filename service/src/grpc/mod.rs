@@ -1,14 +1,14 @@
-//! The gRPC services: `pointgate.v1.Validator`, health and reflection.
+//! The gRPC services: the operations' methods, health and reflection.
 
 mod decode;
-mod encode;
+pub(crate) mod encode;
 mod framing;
 
 use crate::{
-    engine::{LeasedBytes, Parsed},
+    engine::{LeasedBytes, Options, Parsed},
     error::{ApiError, ErrorKind, Result},
     exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, draining},
-    operation::Operation,
+    operations::{self, GrpcMethod, Interface, VALIDATOR_SERVICE},
     rest,
 };
 use axum::{
@@ -29,7 +29,6 @@ use tonic_health::{
 };
 use tower::{Service, ServiceExt};
 
-pub(crate) const SERVICE_NAME: &str = "pointgate.v1.Validator";
 /// How much a peer may send on one HTTP/2 stream before we read it.
 pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
 
@@ -39,8 +38,6 @@ const TRANSPORT: &str = "grpc";
 const SMALL_MESSAGE_BYTES: usize = 4096;
 
 pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::Result<Router> {
-    let method = |name: &str| format!("/{SERVICE_NAME}/{name}");
-    let unary = |operation| post(move |State(gateway), request| unary(gateway, operation, request));
     let catalog = Bytes::from(encode::list_curves().map_err(ApiError::into_status)?);
     let descriptors = || {
         tonic_reflection::server::Builder::configure()
@@ -51,12 +48,20 @@ pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::
     let reflection_v1alpha = descriptors().build_v1alpha()?.max_decoding_message_size(SMALL_MESSAGE_BYTES);
     let health = HealthServer::new(HealthService::from_health_reporter(health));
 
-    let router = Router::new()
-        .route(&method("Validate"), unary(Operation::Validate))
-        .route(&method("CheckPairings"), unary(Operation::CheckPairings))
-        .route(&method("ClearCofactor"), unary(Operation::ClearCofactor))
-        .route(&method("ValidateStream"), post(validate_stream))
-        .route(&method("ListCurves"), post(move |State(gateway), request| list_curves(gateway, request, catalog)))
+    let mut router = Router::new();
+    for interface in operations::ALL.iter() {
+        for method in &interface.grpc_methods {
+            let endpoint = Endpoint { interface, method };
+            let handler = match method.stream_route {
+                None => post(move |State(gateway), request| unary(gateway, endpoint, request)),
+                Some(route) => post(move |State(gateway), request| stream(gateway, endpoint, route, request)),
+            };
+            router = router.route(&format!("/{}/{}", interface.grpc_service, method.name), handler);
+        }
+    }
+    let curves = post(move |State(gateway), request| list_curves(gateway, request, catalog));
+    let router = router
+        .route(&format!("/{VALIDATOR_SERVICE}/ListCurves"), curves)
         .route("/grpc.health.v1.Health/{method}", health_route(health.max_decoding_message_size(SMALL_MESSAGE_BYTES)))
         .route("/grpc.reflection.v1.ServerReflection/{method}", reflection_route(reflection_v1))
         .route("/grpc.reflection.v1alpha.ServerReflection/{method}", reflection_route(reflection_v1alpha))
@@ -64,23 +69,30 @@ pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::
     Ok(router.with_state(gateway.clone()))
 }
 
-async fn unary(gateway: Arc<Gateway>, operation: Operation, request: Request) -> Response {
-    let (exchange, mut upload) = Exchange::begin(gateway, TRANSPORT, operation.route(), request);
+/// One method of one operation.
+#[derive(Clone, Copy)]
+struct Endpoint {
+    interface: &'static Interface,
+    method: &'static GrpcMethod,
+}
+
+impl Endpoint {
+    async fn parse(self, gateway: &Gateway, message: LeasedBytes, inherited: Option<Options>) -> Result<Parsed> {
+        let Self { interface, method } = self;
+        let parsed = gateway.engine.parse(interface, message, inherited, move |message, lease, settings| {
+            decode::read(interface, method, message, lease, settings)
+        });
+        parsed.await
+    }
+}
+
+async fn unary(gateway: Arc<Gateway>, endpoint: Endpoint, request: Request) -> Response {
+    let (exchange, mut upload) = Exchange::begin(gateway, TRANSPORT, &endpoint.interface.route, request);
     let work = async {
-        let message = only_message(&mut upload, &exchange.gateway).await?;
-        let engine = &exchange.gateway.engine;
-        let parsed = engine.parse(message, move |message, lease, settings| match operation {
-            Operation::Validate => Ok(decode::validate(message, None, lease, settings)?.0),
-            Operation::CheckPairings => decode::check_pairings(message, lease, settings),
-            Operation::ClearCofactor => decode::clear_cofactor(message, lease, settings),
-        });
-        let Parsed { request: job, lease } = parsed.await?;
-        let answer = engine.answer(job, lease, move |outcome| match operation {
-            Operation::Validate => encode::validate(outcome, 0),
-            Operation::CheckPairings => encode::check_pairings(outcome),
-            Operation::ClearCofactor => encode::clear_cofactor(outcome),
-        });
-        answer.await
+        let gateway = &exchange.gateway;
+        let message = only_message(&mut upload, gateway).await?;
+        let parsed = endpoint.parse(gateway, message, None).await?;
+        gateway.engine.answer(parsed, |operation, outcome| operation.to_protobuf(outcome, 0)).await
     };
     let result = async { exchange.guard(admit(&exchange)?, work).await }.await.map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
@@ -101,8 +113,8 @@ async fn list_curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) ->
     conclude(exchange, result)
 }
 
-async fn validate_stream(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
-    let (mut exchange, upload) = Exchange::begin(gateway, TRANSPORT, "validate-stream", request);
+async fn stream(gateway: Arc<Gateway>, endpoint: Endpoint, route: &'static str, request: Request) -> Response {
+    let (mut exchange, upload) = Exchange::begin(gateway, TRANSPORT, route, request);
     // While one chunk is being checked, the next ones wait in the HTTP/2 window.
     let admission =
         admit(&exchange).and_then(|limit| Ok((limit, exchange.gateway.engine.lease(STREAM_WINDOW as usize)?)));
@@ -115,7 +127,7 @@ async fn validate_stream(State(gateway): State<Arc<Gateway>>, request: Request) 
     tokio::spawn(async move {
         let _window = window;
         let ended = tokio::select! {
-            ended = answer_chunks(&exchange, upload, &download, callers_timeout) => ended.transpose(),
+            ended = answer_chunks(&exchange, endpoint, upload, &download, callers_timeout) => ended.transpose(),
             () = download.abandoned() => None,
         };
         if let Some(result) = ended {
@@ -129,22 +141,22 @@ async fn validate_stream(State(gateway): State<Arc<Gateway>>, request: Request) 
 /// `None` if the peer stopped taking answers.
 async fn answer_chunks(
     exchange: &Exchange,
+    endpoint: Endpoint,
     mut upload: Upload,
     download: &Download,
     callers_timeout: Option<Duration>,
 ) -> Result<Option<()>> {
     let gateway = &exchange.gateway;
-    let (mut inherited, mut next_index) = (None, 0);
+    let mut inherited = None;
+    let mut next_index = 0;
     while has_next_chunk(exchange, &mut upload, callers_timeout).await? {
         let chunk = async {
             let message = framing::read_message(&mut upload, gateway).await?;
-            let parsed = gateway
-                .engine
-                .parse(message, move |message, lease, settings| decode::validate(message, inherited, lease, settings));
-            let Parsed { request: (job, options), lease } = parsed.await?;
+            let parsed = endpoint.parse(gateway, message, inherited.take()).await?;
             let first_index = next_index;
-            (inherited, next_index) = (Some(options), first_index + job.count() as u64);
-            gateway.engine.answer(job, lease, move |outcome| encode::validate(outcome, first_index)).await
+            inherited = Some(parsed.job.options.clone());
+            next_index += parsed.job.count() as u64;
+            gateway.engine.answer(parsed, move |operation, outcome| operation.to_protobuf(outcome, first_index)).await
         };
         if download.send(exchange.guard(callers_timeout, chunk).await?).await.is_err() {
             return Ok(None);

@@ -1,16 +1,17 @@
 //! The REST routes.
 
-mod fields;
-mod json;
+pub(crate) mod json;
+mod names;
 mod openapi;
-mod render;
+mod query;
+pub(crate) mod render;
 
 use crate::{
     catalog::Catalog,
-    engine::{Job, LeasedBytes, Parsed, PointInput},
+    engine::{Job, LeasedBytes, Options, Parsed},
     error::{ApiError, ErrorKind, Result, excerpt},
     exchange::{Exchange, Gateway, SLICE_BYTES, Upload, draining},
-    operation::Operation,
+    operations::{self, BinaryBody, Interface},
 };
 use axum::{
     Router,
@@ -24,14 +25,14 @@ use bytes::Bytes;
 use std::sync::Arc;
 
 const JSON: &str = "application/json";
-const PACKED: &str = "application/octet-stream";
+const BINARY: &str = "application/octet-stream";
 const PROBLEM_JSON: &str = "application/problem+json";
 const TRANSPORT: &str = "rest";
 
 type Shared = State<Arc<Gateway>>;
 
-fn path(operation: Operation) -> String {
-    format!("/v1/{}", operation.route())
+fn path(interface: &Interface) -> String {
+    format!("/v1/{}", interface.route)
 }
 
 pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
@@ -40,9 +41,9 @@ pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
     let mut router = probes()
         .route("/v1/curves", get(move |State(gateway), request| curves(gateway, request, catalog)))
         .route("/openapi.json", get(move || async { json_response(openapi.into()) }));
-    for operation in Operation::ALL {
+    for interface in operations::ALL.iter() {
         router =
-            router.route(&path(operation), post(move |State(gateway), request| compute(gateway, operation, request)));
+            router.route(&path(interface), post(move |State(gateway), request| compute(gateway, interface, request)));
     }
     Ok(with_fallbacks(router, gateway))
 }
@@ -91,52 +92,53 @@ async fn curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) -> Resp
     conclude(exchange, result)
 }
 
-async fn compute(gateway: Arc<Gateway>, operation: Operation, request: Request) -> Response {
-    let (exchange, upload) = Exchange::begin(gateway, TRANSPORT, operation.route(), request);
+async fn compute(gateway: Arc<Gateway>, interface: &'static Interface, request: Request) -> Response {
+    let (exchange, upload) = Exchange::begin(gateway, TRANSPORT, &interface.route, request);
     let work = async {
         exchange.admit()?;
-        let Parsed { request: job, lease } = read_job(&exchange, operation, upload).await?;
-        let render = if operation == Operation::ClearCofactor { render::cleared } else { render::verdict };
-        exchange.gateway.engine.answer(job, lease, render).await
+        let parsed = read_job(&exchange, interface, upload).await?;
+        exchange.gateway.engine.answer(parsed, |operation, outcome| operation.to_json(outcome)).await
     };
     let result = exchange.guard(None, work).await.map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
 }
 
-async fn read_job(exchange: &Exchange, operation: Operation, mut upload: Upload) -> Result<Parsed<Job>> {
+async fn read_job(exchange: &Exchange, interface: &'static Interface, mut upload: Upload) -> Result<Parsed> {
     let gateway = &exchange.gateway;
-    let is_packed = is_packed(exchange, operation)?;
-    let Query(query) = Query::<Vec<(String, String)>>::try_from_uri(&exchange.head.uri)
+    let binary_body = binary_body(exchange, interface)?;
+    let Query(parameters) = Query::<Vec<(String, String)>>::try_from_uri(&exchange.head.uri)
         .map_err(|rejection| ErrorKind::BadRequest.because(rejection.body_text()))?;
-    if is_packed {
-        let options = fields::read_query(operation, &query)?;
-        let build = if operation == Operation::ClearCofactor { Job::clear_cofactor } else { Job::validate };
+    if let Some(binary_body) = binary_body {
+        let mut query_lease = gateway.engine.lease(0)?;
+        let mut request = query::read(&interface.fields, &parameters, &mut query_lease, &gateway.settings)?;
         // Bad options are refused before the body is read.
-        build(&options, PointInput::Packed { bytes: Bytes::new(), held: 0 }, &gateway.settings)?;
+        let options = Options::new(interface, &request, &gateway.engine.context)?;
         let LeasedBytes { bytes, lease } = upload.read_to_end(gateway).await?;
-        let input = PointInput::Packed { held: bytes.capacity(), bytes: bytes.into() };
-        return Ok(Parsed { request: build(&options, input, &gateway.settings)?, lease });
+        match binary_body {
+            BinaryBody::Packed { .. } => request.set_packed_body(bytes),
+            BinaryBody::OneItem => request.set_item_body(bytes),
+        }
+        return Ok(Parsed { job: Job::new(options, request, &gateway.settings)?, lease });
     }
-    if let Some((name, _)) = query.first() {
+    if let Some((name, _)) = parameters.first() {
         let cause = "a JSON request takes its options in the body, not in the query string";
         return Err(ApiError::bad_field(excerpt(name), cause));
     }
     let body = upload.read_to_end(gateway).await?;
-    let parsed = gateway.engine.parse(body, move |body, lease, settings| {
-        // Half of the text for the decoded bytes, and the other half for their offsets.
-        lease.resize(body.capacity() + body.len())?;
-        json::read(operation, &body, settings)
-    });
+    let parsed = gateway
+        .engine
+        .parse(interface, body, None, |body, lease, settings| json::read(&interface.fields, &body, lease, settings));
     parsed.await
 }
 
-fn is_packed(exchange: &Exchange, operation: Operation) -> Result<bool> {
+/// What the body is, if it is not JSON.
+fn binary_body(exchange: &Exchange, interface: &Interface) -> Result<Option<BinaryBody>> {
     let headers = &exchange.head.headers;
     if headers.get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
         let error = ErrorKind::UnsupportedMediaType.because("compressed bodies are not supported");
         return Err(error.in_field(header::CONTENT_ENCODING).accepting(["identity"]));
     }
-    let accepted: &[&str] = if operation == Operation::CheckPairings { &[JSON] } else { &[JSON, PACKED] };
+    let accepted: &[&str] = if interface.binary_body.is_none() { &[JSON] } else { &[JSON, BINARY] };
     let given = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let essence = given.split(';').next().unwrap_or_default().trim();
     let media_type = accepted.iter().find(|media_type| essence.eq_ignore_ascii_case(media_type)).ok_or_else(|| {
@@ -144,7 +146,7 @@ fn is_packed(exchange: &Exchange, operation: Operation) -> Result<bool> {
             ErrorKind::UnsupportedMediaType.because(format_args!("unsupported content-type {:?}", excerpt(given)));
         error.in_field(header::CONTENT_TYPE).accepting(accepted)
     })?;
-    Ok(*media_type == PACKED)
+    Ok(interface.binary_body.filter(|_| *media_type == BINARY))
 }
 
 fn deliver(exchange: &Exchange, answer: LeasedBytes) -> Response {

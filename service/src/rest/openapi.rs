@@ -1,21 +1,17 @@
-//! The OpenAPI document, built from the field table, the answer types, the error table and the library's names.
+//! The OpenAPI document, built from the operations' fields, the answer types, the error table and the library's names.
 
-use super::{JSON, PACKED, PROBLEM_JSON, fields::Field, path, render::Cleared};
+use super::{BINARY, JSON, PROBLEM_JSON, path, render::Cleared};
 use crate::{
-    answer::{InvalidEntry, Problem, Verdict},
+    answer::{InvalidEntry, Problem, Verdict, Verification, Warning},
     catalog::{Catalog, CurveInfo, EncodingInfo, GroupInfo},
-    engine::{DEFAULT_SOUNDNESS_BITS, MAX_SOUNDNESS_BITS},
     error::ErrorKind,
-    operation::Operation,
+    operations::{self, BinaryBody, DEFAULT_SOUNDNESS_BITS, Interface, MAX_SOUNDNESS_BITS, SOUNDNESS_BITS},
+    request::{Field, Kind, Presence},
     settings::Settings,
 };
-use pointgate_core::{Curve, Encoding, Group, Method, PairingAlgorithm, Reason};
+use pointgate_core::Reason;
 use serde_json::{Map, Value, json};
-use std::fmt::Display;
 use utoipa::PartialSchema;
-
-const G1_GENERATOR: &str =
-    "0x97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb";
 
 pub(super) fn document(settings: &Settings) -> Value {
     let mut paths = json!({
@@ -29,11 +25,10 @@ pub(super) fn document(settings: &Settings) -> Value {
         "/metrics": open("metrics", "Prometheus metrics", "text/plain", "string", &[]),
         "/openapi.json": open("openapi", "This document", JSON, "object", &[]),
     });
-    for operation in Operation::ALL {
-        paths[path(operation)] = json!({"post": post(operation, settings)});
-    }
     let mut schemas = json!({
         "Verdict": Verdict::schema(),
+        "Verification": Verification::schema(),
+        "Warning": Warning::schema(),
         "InvalidEntry": InvalidEntry::schema(),
         "Cleared": Cleared::schema(),
         "Problem": Problem::schema(),
@@ -42,13 +37,18 @@ pub(super) fn document(settings: &Settings) -> Value {
         "GroupInfo": GroupInfo::schema(),
         "EncodingInfo": EncodingInfo::schema(),
     });
-    schemas["InvalidEntry"]["properties"]["reason"]["enum"] = names(Reason::ALL);
+    schemas["InvalidEntry"]["properties"]["reason"]["enum"] = Reason::ALL.iter().map(|it| it.name()).collect();
+    let mut requests = RequestSchemas { named: &mut schemas, settings };
+    for interface in operations::ALL.iter() {
+        paths[path(interface)] = json!({"post": requests.post(interface)});
+    }
     json!({
         "openapi": "3.1.0",
         "info": {
             "title": "pointgate",
             "version": env!("CARGO_PKG_VERSION"),
-            "description": "Validates batches of elliptic-curve points and pairing equations, and names every bad one. \
+            "description": "Checks batches of elliptic-curve points, pairing equations, blob transactions, signatures \
+                and proofs, and names every bad one. \
                 A verdict, good or bad, has status 200. Any other status means that nothing was decided.",
         },
         "security": if settings.auth_token_file.is_some() { json!([{"bearer": []}]) } else { json!([]) },
@@ -63,40 +63,6 @@ fn open(id: &str, summary: &str, media_type: &str, kind: &str, errors: &[ErrorKi
     json!({"get": {"operationId": id, "summary": summary, "security": [], "responses": responses}})
 }
 
-fn post(operation: Operation, settings: &Settings) -> Value {
-    use ErrorKind::*;
-    let points = json!({"curve": "bls12-381", "group": "g1", "points": [G1_GENERATOR]});
-    let (summary, answer, example) = match operation {
-        Operation::Validate => ("Validate points", "Verdict", points),
-        Operation::ClearCofactor => ("Map points on the curve into the subgroup", "Cleared", points),
-        Operation::CheckPairings => {
-            ("Check pairing equations", "Verdict", json!({"curve": "bn254", "equations": [{"input": "0x"}]}))
-        }
-    };
-    let errors =
-        [BadRequest, Unauthenticated, TooSlow, TooLarge, UnsupportedMediaType, Internal, Overloaded, DeadlineExceeded];
-    let mut post = json!({
-        "operationId": operation.route(),
-        "summary": summary,
-        "requestBody": {
-            "required": true,
-            "content": {JSON: {"schema": object(Field::of_request(operation), settings), "example": example}},
-        },
-        "responses": responses(JSON, reference(answer), &errors),
-    });
-    if operation != Operation::CheckPairings {
-        post["description"] = json!(
-            "A packed body is the points back to back, and takes its options from the query \
-            string. A JSON body holds its own options, and takes no query string."
-        );
-        post["requestBody"]["content"][PACKED] = json!({"schema": {"type": "string", "format": "binary"}});
-        let parameter =
-            |&field: &Field| json!({"name": field.name(), "in": "query", "schema": schema(field, settings)});
-        post["parameters"] = Field::options_of(operation).iter().map(parameter).collect();
-    }
-    post
-}
-
 fn responses(media_type: &str, schema: Value, errors: &[ErrorKind]) -> Value {
     let mut responses = json!({"200": {"description": "OK", "content": {media_type: {"schema": schema}}}});
     for status in errors.iter().map(|kind| kind.http_status()) {
@@ -108,55 +74,97 @@ fn responses(media_type: &str, schema: Value, errors: &[ErrorKind]) -> Value {
     responses
 }
 
-fn object(fields: &[Field], settings: &Settings) -> Value {
-    use Field::*;
-    let (mut properties, mut required) = (Map::new(), Vec::new());
-    for &field in fields {
-        let mut property = schema(field, settings);
-        match field {
-            Curve | Group | Points | Equations | Pairs | Input | G1 | G2 => required.push(field.name()),
-            _ => property = json!({"anyOf": [property, {"type": "null"}]}),
-        }
-        properties.insert(field.name().into(), property);
-    }
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+/// Describes requests, and enters their objects among the document's named schemas.
+struct RequestSchemas<'a> {
+    named: &'a mut Value,
+    settings: &'a Settings,
 }
 
-fn schema(field: Field, settings: &Settings) -> Value {
-    let name = |names, description| json!({"type": "string", "enum": names, "description": description});
-    let flag = |default, description| json!({"type": "boolean", "default": default, "description": description});
-    let hex = |what| json!({"type": "string", "description": format!("{what} in hex, with or without `0x`.")});
-    let array = |items, most| json!({"type": "array", "items": items, "maxItems": most});
-    match field {
-        Field::Curve => name(names(Curve::ALL), "Case, `-` and `_` are ignored. `bn128` and `bn256` mean `bn254`."),
-        Field::Group => name(names(Group::ALL), "One of the curve's groups in `/v1/curves`."),
-        Field::Encoding => name(names(Encoding::ALL), "By default, the group's `default_encoding` in `/v1/curves`."),
-        Field::OutputEncoding => name(names(Encoding::ALL), "Asks for the valid points back, in this encoding."),
-        Field::Method => name(names(Method::ALL), "`auto` by default. The verdicts never depend on it."),
-        Field::Algorithm => name(names(PairingAlgorithm::ALL), "`miller` by default. The verdicts never depend on it."),
-        Field::RejectIdentity => flag(false, "Whether the identity is invalid."),
-        Field::Identify => flag(true, "False asks for the verdict alone, as early as possible."),
-        Field::SoundnessBits => json!({
-            "type": "integer",
-            "minimum": settings.min_soundness_bits,
-            "maximum": MAX_SOUNDNESS_BITS,
-            "default": DEFAULT_SOUNDNESS_BITS.max(settings.min_soundness_bits),
-            "description": "Any one bad item is reported valid with probability at most 2^-soundness_bits.",
-        }),
-        Field::Points => array(hex("A point"), settings.max_points),
-        Field::Equations => {
-            let forms: Value = Field::OF_EQUATION.iter().map(|&form| object(&[form], settings)).collect();
-            array(json!({"oneOf": forms}), settings.max_points)
-        }
-        Field::Pairs => array(object(Field::OF_PAIR, settings), settings.max_equation_pairs),
-        Field::Input => hex("The pairs back to back,"),
-        Field::G1 => hex("A point of G1"),
-        Field::G2 => hex("A point of G2"),
+impl RequestSchemas<'_> {
+    fn post(&mut self, interface: &Interface) -> Value {
+        use ErrorKind::*;
+        let errors = [
+            BadRequest,
+            Unauthenticated,
+            TooSlow,
+            TooLarge,
+            UnsupportedMediaType,
+            Internal,
+            Overloaded,
+            DeadlineExceeded,
+        ];
+        let request = self.named_object(&interface.request_schema, &interface.fields);
+        let mut post = json!({
+            "operationId": interface.route.replace('/', "-"),
+            "summary": interface.summary,
+            "requestBody": {"required": true, "content": {JSON: {"schema": request, "example": interface.example}}},
+            "responses": responses(JSON, reference(interface.answer_schema), &errors),
+        });
+        let binary_body = match interface.binary_body {
+            Some(BinaryBody::Packed { .. }) => "the points back to back",
+            Some(BinaryBody::OneItem) => "one item",
+            None => return post,
+        };
+        post["description"] = json!(format!(
+            "A binary body is {binary_body}, and takes its options from the query string. A JSON body holds its own \
+             options, and takes no query string."
+        ));
+        post["requestBody"]["content"][BINARY] = json!({"schema": {"type": "string", "format": "binary"}});
+        let options = interface.fields[..interface.fields.len() - 1].iter();
+        post["parameters"] =
+            options.map(|field| json!({"name": field.name, "in": "query", "schema": self.field(field)})).collect();
+        post
     }
-}
 
-fn names(values: &[impl Display]) -> Value {
-    values.iter().map(ToString::to_string).collect()
+    fn named_object(&mut self, name: &str, fields: &[Field]) -> Value {
+        let (alternatives, common): (Vec<Field>, Vec<Field>) =
+            fields.iter().partition(|field| field.presence == Presence::Alternative);
+        let forms: Vec<_> = alternatives.iter().map(|&one| self.object(&[&common[..], &[one]].concat())).collect();
+        self.named[name] = if forms.is_empty() { self.object(fields) } else { json!({"oneOf": forms}) };
+        reference(name)
+    }
+
+    fn object(&mut self, fields: &[Field]) -> Value {
+        let mut properties = Map::new();
+        let mut required = Vec::new();
+        for field in fields {
+            let mut property = self.field(field);
+            match field.presence {
+                Presence::Required | Presence::Alternative => required.push(field.name),
+                Presence::Optional => property = json!({"anyOf": [property, {"type": "null"}]}),
+            }
+            properties.insert(field.name.into(), property);
+        }
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    }
+
+    fn field(&mut self, field: &Field) -> Value {
+        let mut schema = self.kind(&field.kind);
+        let of_kind = schema["description"].as_str().unwrap_or_default();
+        schema["description"] = format!("{} {of_kind}", field.description).trim_end().into();
+        if field.name == SOUNDNESS_BITS.name {
+            let floor = self.settings.min_soundness_bits;
+            schema["minimum"] = floor.into();
+            schema["maximum"] = MAX_SOUNDNESS_BITS.into();
+            schema["default"] = DEFAULT_SOUNDNESS_BITS.max(floor).into();
+        }
+        schema
+    }
+
+    fn kind(&mut self, kind: &Kind) -> Value {
+        match kind {
+            Kind::Name(names) => json!({"type": "string", "enum": names()}),
+            Kind::Text => json!({"type": "string"}),
+            Kind::Flag { default } => json!({"type": "boolean", "default": default}),
+            Kind::Number => json!({"type": "integer", "minimum": 0}),
+            Kind::Bytes => json!({"type": "string", "description": "Hex, with or without `0x`."}),
+            Kind::BytesOrJson { .. } => json!({"oneOf": [self.kind(&Kind::Bytes), {"type": "object"}]}),
+            Kind::List(entry) => {
+                json!({"type": "array", "items": self.kind(entry), "maxItems": self.settings.max_points})
+            }
+            Kind::Object(name, fields) => self.named_object(name, fields),
+        }
+    }
 }
 
 fn reference(schema: &str) -> Value {

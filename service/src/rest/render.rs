@@ -1,7 +1,7 @@
 //! Writes an outcome as JSON. The long lists are written entry by entry, and never exist as values.
 
 use crate::{
-    answer::{InvalidEntry, Verdict},
+    answer::{InvalidEntry, Verdict, Verification, Warning},
     engine::Outcome,
     error::{ErrorKind, Result},
 };
@@ -20,9 +20,9 @@ pub(super) struct Cleared<'a> {
 }
 
 #[derive(Serialize)]
-struct VerdictWithLists<'a> {
+struct WithLists<'a, Head> {
     #[serde(flatten)]
-    head: Verdict,
+    head: Head,
     #[serde(skip_serializing_if = "Option::is_none")]
     invalid: Option<Entries<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,8 +37,9 @@ impl Serialize for Entries<'_> {
         serializer.collect_seq(self.0.invalid().map(|(finding, hint)| InvalidEntry {
             index: finding.index.into(),
             reason: finding.reason.name().into(),
-            pair: finding.place.map(|(pair, _)| pair.into()),
-            group: finding.place.map(|(_, group)| group.name().into()),
+            pair: finding.site.operand().map(|(pair, _)| pair.into()),
+            group: finding.site.operand().map(|(_, group)| group.name().into()),
+            field: finding.site.field().map(String::from),
             hint: hint.map(String::from),
             ..InvalidEntry::default()
         }))
@@ -52,22 +53,39 @@ impl Serialize for Points<'_> {
     }
 }
 
-pub(super) fn verdict(outcome: &Outcome) -> Result<Vec<u8>> {
-    let head = Verdict {
+/// A verdict without its lists.
+pub(crate) fn verdict_head(outcome: &Outcome) -> Verdict {
+    Verdict {
         valid: outcome.is_valid(),
         count: outcome.count as u64,
         invalid_count: outcome.invalid_count(),
         identity_count: outcome.identity_count(),
         soundness_bits: outcome.soundness_bits,
-        method: outcome.method.name().into(),
-        invalid: None,
-        points: None,
-    };
-    let invalid = head.invalid_count.map(|_| Entries(outcome));
-    write(&VerdictWithLists { head, invalid, points: outcome.has_points().then_some(Points(outcome)) }, outcome)
+        method: outcome.method_name().into(),
+        ..Verdict::default()
+    }
 }
 
-pub(super) fn cleared(outcome: &Outcome) -> Result<Vec<u8>> {
+pub(crate) fn verdict(head: Verdict, outcome: &Outcome) -> Result<Vec<u8>> {
+    let invalid = head.invalid_count.map(|_| Entries(outcome));
+    write(&WithLists { head, invalid, points: outcome.has_points().then_some(Points(outcome)) }, outcome)
+}
+
+pub(crate) fn verification(outcome: &Outcome) -> Result<Vec<u8>> {
+    let warnings = outcome.warnings().iter().map(|it| Warning { code: it.code.into(), detail: it.detail.clone() });
+    let head = Verification {
+        valid: outcome.is_valid(),
+        count: outcome.count as u64,
+        invalid_count: outcome.invalid_count(),
+        soundness_bits: outcome.soundness_bits,
+        invalid: None,
+        warnings: warnings.collect(),
+    };
+    let invalid = head.invalid_count.map(|_| Entries(outcome));
+    write(&WithLists { head, invalid, points: None }, outcome)
+}
+
+pub(crate) fn cleared(outcome: &Outcome) -> Result<Vec<u8>> {
     write(&Cleared { points: Points(outcome), invalid: Entries(outcome) }, outcome)
 }
 

@@ -3,7 +3,13 @@
 mod listener;
 mod tls;
 
-use crate::{exchange::Gateway, grpc, rest, settings::Settings};
+use crate::{
+    exchange::Gateway,
+    grpc,
+    operations::{VALIDATOR_SERVICE, VERIFIER_SERVICE},
+    rest,
+    settings::Settings,
+};
 use anyhow::Context;
 use axum::Router;
 use listener::Listener;
@@ -105,7 +111,7 @@ pub fn routes(settings: Settings) -> anyhow::Result<(Router, Router)> {
 async fn report_readiness(gateway: &Gateway, health: &HealthReporter, is_ready: bool) {
     gateway.metrics.ready.set(is_ready.into());
     let status = if is_ready { ServingStatus::Serving } else { ServingStatus::NotServing };
-    for service in ["", grpc::SERVICE_NAME] {
+    for service in ["", VALIDATOR_SERVICE, VERIFIER_SERVICE] {
         health.set_service_status(service, status).await;
     }
 }

@@ -1,11 +1,12 @@
 //! Points over REST.
 
 use crate::{
-    support::{Client, JSON, PACKED, VALIDATE_G1, start},
+    support::{Client, JSON, PACKED, VALIDATE_G1, named, packed_g1, start},
     vectors::{Vectors, batch, compress, expected, generator},
 };
 use ark_ec::AffineRepr;
 use futures_util::future::join_all;
+use pointgate_proto::v1::ValidateRequest;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
@@ -295,11 +296,33 @@ async fn metrics_count_requests_points_and_rejections() {
 async fn the_openapi_examples_are_answered_with_documented_fields() {
     let (_server, client) = start(&[]).await;
     let document = client.get("/openapi.json").await.ok();
-    for path in ["/v1/validate", "/v1/pairing-check", "/v1/clear-cofactor"] {
-        let post = &document["paths"][path]["post"];
+    let paths = document["paths"].as_object().unwrap();
+    let posts: Vec<_> = paths.iter().filter_map(|(path, methods)| Some((path, methods.get("post")?))).collect();
+    assert!(posts.len() >= 3);
+    for (path, post) in posts {
         let answer = client.post(path, &post["requestBody"]["content"][JSON]["example"]).await.ok();
         let reference = post["responses"]["200"]["content"][JSON]["schema"]["$ref"].as_str().unwrap();
         let properties = &document.pointer(&reference[1..]).unwrap()["properties"];
         assert!(answer.as_object().unwrap().keys().all(|field| properties.get(field).is_some()), "{answer}");
     }
+}
+
+#[tokio::test]
+async fn without_the_subgroup_test_only_the_curve_equation_counts() {
+    let (_server, client) = start(&[]).await;
+    let vectors = Vectors::of("bls12-381");
+    let points = ["not_in_subgroup", "not_on_curve"].map(|kind| vectors.first("g1", kind).bytes()).concat();
+    let path = format!("{VALIDATE_G1}&encoding=raw");
+    let untested = client.post_packed(&format!("{path}&subgroup=false"), points.clone()).await;
+    assert_eq!(untested.named(), [(1, "not_on_curve".into())]);
+    assert_eq!(untested.ok()["subgroup"], false);
+    let tested = client.post_packed(&path, points.clone()).await;
+    assert_eq!((tested.named().len(), tested.ok().get("subgroup")), (2, None));
+
+    let request = ValidateRequest { encoding: "raw".into(), ..packed_g1(points) };
+    let verdict = client.validator().await.validate_on_curve(request).await.unwrap().into_inner();
+    assert_eq!((named(&verdict.invalid), &*verdict.method), (untested.named(), "curve-equation"));
+
+    let in_gt = json!({"curve": "bls12-381", "group": "gt", "subgroup": false, "points": []});
+    assert_eq!(client.post("/v1/validate", &in_gt).await.problem(400)["field"], "subgroup");
 }

@@ -1,33 +1,34 @@
 use super::*;
 use crate::{
-    engine::{Options, PointInput},
+    engine::{Budget, Options},
+    operations::{self, Context},
+    rest,
     settings::Settings,
 };
 use clap::Parser;
-use pointgate_core::{Curve, Group, Reason};
+use serde_json::json;
 
 const GENERATOR: &str =
     "97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb";
 
 /// One letter for each point: `g` the generator, `o` the identity, `3` (0, 2) of order 3, `x` not hex.
 fn job(letters: &str, soundness_bits: u64, identify: bool) -> Job {
-    let mut list = ByteList::default();
-    for letter in letters.chars() {
-        list.push_hex(&match letter {
-            'g' => GENERATOR.into(),
-            'o' => format!("{:0<96}", "c"),
-            '3' => format!("{:0<96}", "8"),
-            _ => "xx".into(),
-        });
-    }
-    let options = Options {
-        curve: Some(Curve::Bls12_381),
-        group: Some(Group::G1),
-        soundness_bits: Some(soundness_bits),
-        identify: Some(identify),
-        ..Options::default()
+    let point = |letter| match letter {
+        'g' => GENERATOR.into(),
+        'o' => format!("{:0<96}", "c"),
+        '3' => format!("{:0<96}", "8"),
+        _ => "xx".into(),
     };
-    Job::validate(&options, PointInput::List(list), &Settings::parse_from(["serve"])).unwrap()
+    let points: Vec<String> = letters.chars().map(point).collect();
+    let body = json!({
+        "curve": "bls12-381", "group": "g1", "soundness_bits": soundness_bits, "identify": identify, "points": points,
+    });
+    let context = Context::new(Settings::parse_from(["serve"]).into(), Budget::new(1 << 20, counter())).unwrap();
+    let validate = &operations::ALL[0];
+    let mut lease = context.budget.empty_lease();
+    let request =
+        rest::json::read(&validate.fields, body.to_string().as_bytes(), &mut lease, &context.settings).unwrap();
+    Job::new(Options::new(validate, &request, &context).unwrap(), request, &context.settings).unwrap()
 }
 
 fn whole(job: &Job) -> Chunk<'_> {
@@ -40,10 +41,10 @@ fn counter() -> IntCounter {
 
 #[test]
 fn each_member_gets_its_own_findings() {
-    let jobs = [job("3g3", 128, false), job("", 60, true), job("gog", 200, false), job("3ggxo3", 128, true)];
+    let jobs = [job("3g3", 128, true), job("", 60, true), job("gog", 200, false), job("3ggxo3", 128, true)];
     let mut chunks: Vec<_> = jobs.iter().map(whole).collect();
     chunks[3].items = 2..6;
-    let found: Vec<(Vec<_>, _)> = run(jobs[0].check, &chunks, &counter())
+    let found: Vec<(Vec<_>, _)> = run(&chunks, &counter())
         .into_iter()
         .map(Result::unwrap)
         .map(|found| (found.invalid.iter().map(|it| (it.index, it.reason)).collect(), found.identity_count))
@@ -61,22 +62,22 @@ fn each_member_gets_its_own_findings() {
 fn a_pool_runs_at_the_highest_soundness_asked() {
     let jobs = [job("g", 60, true), job("g", 200, true), job("g", 128, true)];
     let chunks: Vec<_> = jobs.iter().map(whole).collect();
-    assert_eq!(call_library(jobs[0].check, &chunks).unwrap().soundness_bits, 200);
+    assert_eq!(call_library(&chunks).unwrap().soundness_bits, 200);
 }
 
 #[test]
 fn a_neighbour_that_wants_only_a_verdict_does_not_end_the_check() {
     let jobs = [job("x", 128, false), job("g3", 128, false)];
     let chunks: Vec<_> = jobs.iter().map(whole).collect();
-    assert!(run(jobs[0].check, &chunks, &counter()).into_iter().all(|found| found.unwrap().invalid.len() == 1));
+    assert!(run(&chunks, &counter()).into_iter().all(|found| found.unwrap().invalid.len() == 1));
 }
 
 #[test]
 fn a_report_that_does_not_fit_gives_no_verdict() {
     let job = job("3g3", 128, true);
-    let report = call_library(job.check, &[whole(&job)]).unwrap();
+    let report = call_library(&[whole(&job)]).unwrap();
     assert!(distribute(&report, &[whole(&job)]).is_ok());
-    let faults: [fn(&mut Report); 4] = [
+    let faults: [fn(&mut Findings); 4] = [
         |report| report.count -= 1,
         |report| report.soundness_bits = 127,
         |report| report.invalid.reverse(),

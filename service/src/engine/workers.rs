@@ -1,15 +1,15 @@
-//! A lane is a set of compute threads with a queue before it and a limit on the work that it admits.
+//! A set of compute threads, with a queue before it and a limit on the work that it admits.
 
 use super::{
     Admitted,
-    findings::Findings,
-    job::Check,
+    findings::ChunkFindings,
     pool::{self, Chunk},
     queue::{Batch, Queue},
 };
 use crate::{
     error::{ApiError, ErrorKind, Result},
     metrics::Metrics,
+    operations::Operation,
 };
 use prometheus::{Histogram, IntCounter};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -24,15 +24,15 @@ use tokio::sync::oneshot;
 /// The most estimated work in one pool, for each thread. It bounds what a neighbour's forgeries can cost a caller.
 const POOL_COST_PER_THREAD: Duration = Duration::from_millis(100);
 
-pub(super) struct LaneSettings {
+pub(super) struct WorkersSettings {
     pub(super) name: &'static str,
     pub(super) threads: usize,
-    /// The lane is full when it holds this much work for each thread.
+    /// The queue is full when it holds this much work for each thread.
     pub(super) horizon: Duration,
     pub(super) on_thread_start: fn(),
 }
 
-pub(super) struct Lane {
+pub(super) struct Workers {
     pub(super) name: &'static str,
     pub(super) threads: u32,
     horizon: Duration,
@@ -46,28 +46,28 @@ pub(super) struct Lane {
 }
 
 struct State {
-    queue: Queue<Check, (Task, Instant)>,
+    queue: Queue<Arc<dyn Operation>, (Task, Instant)>,
     /// The estimated cost of the admitted work that is not done.
     backlog: Duration,
 }
 
 /// Dropping the receiver of a task's reply cancels the task, unless it has started.
 enum Task {
-    Check { admitted: Arc<Admitted>, items: Range<usize>, reply: oneshot::Sender<Result<Findings>> },
+    Check { admitted: Arc<Admitted>, items: Range<usize>, reply: oneshot::Sender<Result<ChunkFindings>> },
     Call(Box<dyn FnOnce() + Send>),
 }
 
-/// A job's share of a lane's backlog.
+/// A job's share of the backlog.
 pub(super) struct Ticket {
-    pub(super) lane: Arc<Lane>,
+    pub(super) workers: Arc<Workers>,
     remaining: Duration,
-    /// When the job would finish if it had the lane to itself. So short jobs pass long ones, and none waits forever.
+    /// When the job would finish if it had the workers to itself. So short jobs pass long ones, and none waits forever.
     pub(super) due: Instant,
 }
 
-impl Lane {
-    pub(super) fn new(settings: LaneSettings, metrics: &Metrics) -> Result<Arc<Self>, ThreadPoolBuildError> {
-        let LaneSettings { name, threads, horizon, on_thread_start } = settings;
+impl Workers {
+    pub(super) fn new(settings: WorkersSettings, metrics: &Metrics) -> Result<Arc<Self>, ThreadPoolBuildError> {
+        let WorkersSettings { name, threads, horizon, on_thread_start } = settings;
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
             .thread_name(move |index| format!("{name}-{index}"))
@@ -97,7 +97,7 @@ impl Lane {
         self.state().backlog
     }
 
-    /// Takes on work of the given cost, unless the lane is full. A cost of zero only asks.
+    /// Takes on work of the given cost, unless the queue is full. A cost of zero only asks.
     pub(super) fn admit(self: &Arc<Self>, cost: Duration) -> Result<Ticket> {
         let (mut state, now) = (self.state(), Instant::now());
         // Estimates assume good points and a whole CPU. Lateness catches forgeries and a crowded machine.
@@ -106,7 +106,7 @@ impl Lane {
             return Err(ErrorKind::Overloaded.because("too much work is waiting; try again shortly"));
         }
         state.backlog += cost;
-        Ok(Ticket { lane: self.clone(), remaining: cost, due: now + cost / self.threads })
+        Ok(Ticket { workers: self.clone(), remaining: cost, due: now + cost / self.threads })
     }
 
     /// Checks a chunk, in a pool with whatever else is waiting for the same check.
@@ -116,9 +116,9 @@ impl Lane {
         items: Range<usize>,
         cost: Duration,
         due: Instant,
-    ) -> Result<Findings> {
+    ) -> Result<ChunkFindings> {
         let (reply, result) = oneshot::channel();
-        self.submit(Some(admitted.job.check), Task::Check { admitted, items, reply }, cost, due);
+        self.submit(Some(admitted.job.options.operation.clone()), Task::Check { admitted, items, reply }, cost, due);
         result.await.map_err(|_| ApiError::panicked())?
     }
 
@@ -137,7 +137,7 @@ impl Lane {
         result.await.map_err(|_| ApiError::panicked())?
     }
 
-    fn submit(self: &Arc<Self>, key: Option<Check>, task: Task, cost: Duration, due: Instant) {
+    fn submit(self: &Arc<Self>, key: Option<Arc<dyn Operation>>, task: Task, cost: Duration, due: Instant) {
         let mut state = self.state();
         state.queue.push(key, (task, Instant::now()), cost, due);
         self.dispatch(state);
@@ -145,21 +145,21 @@ impl Lane {
 
     fn dispatch(self: &Arc<Self>, mut state: MutexGuard<'_, State>) {
         while let Some(batch) = state.queue.start() {
-            let lane = self.clone();
+            let workers = self.clone();
             self.pool.spawn(move || {
-                let key = batch.key;
+                let key = batch.key.clone();
                 // A panic drops the batch's reply channels, and its callers read that as an internal error.
-                if catch_unwind(AssertUnwindSafe(|| lane.run(batch))).is_err() {
-                    lane.panics.inc();
+                if catch_unwind(AssertUnwindSafe(|| workers.run(batch))).is_err() {
+                    workers.panics.inc();
                 }
-                let mut state = lane.state();
+                let mut state = workers.state();
                 state.queue.finish(key);
-                lane.dispatch(state);
+                workers.dispatch(state);
             });
         }
     }
 
-    fn run(&self, batch: Batch<Check, (Task, Instant)>) {
+    fn run(&self, batch: Batch<Arc<dyn Operation>, (Task, Instant)>) {
         let (mut members, mut replies) = (Vec::new(), Vec::new());
         for (task, queued) in batch.members {
             self.queue_time.observe(queued.elapsed().as_secs_f64());
@@ -172,12 +172,14 @@ impl Lane {
                 }
             }
         }
-        let Some(check) = batch.key.filter(|_| !members.is_empty()) else { return };
+        if members.is_empty() {
+            return;
+        }
         let chunks: Vec<_> =
             members.iter().map(|(admitted, items)| Chunk { job: &admitted.job, items: items.clone() }).collect();
         self.batch_requests.observe(chunks.len() as f64);
         self.batch_items.observe(chunks.iter().map(|chunk| chunk.items.len() as f64).sum());
-        let results = pool::run(check, &chunks, &self.panics);
+        let results = pool::run(&chunks, &self.panics);
         // A caller that has its answer may send the next request at once, and must find this memory free.
         drop(members);
         for (reply, result) in replies.into_iter().zip(results) {
@@ -192,7 +194,7 @@ impl Ticket {
         let cost = cost.min(self.remaining);
         if !cost.is_zero() {
             self.remaining -= cost;
-            self.lane.state().backlog -= cost;
+            self.workers.state().backlog -= cost;
         }
     }
 }
@@ -210,41 +212,41 @@ mod tests {
     use pointgate_core::Backend;
     use std::sync::mpsc;
 
-    fn lane(horizon: Duration) -> Arc<Lane> {
-        let settings = LaneSettings { name: "test", threads: 1, horizon, on_thread_start: || () };
-        Lane::new(settings, &Metrics::new(Backend::Portable, 1, 1).unwrap()).unwrap()
+    fn workers(horizon: Duration) -> Arc<Workers> {
+        let settings = WorkersSettings { name: "test", threads: 1, horizon, on_thread_start: || () };
+        Workers::new(settings, &Metrics::new(Backend::Portable, 1, 1).unwrap()).unwrap()
     }
 
     #[tokio::test]
     async fn a_panic_fails_its_own_call_only() {
-        let lane = lane(Duration::from_secs(1));
-        let error = lane.call::<()>(|| panic!("planted")).await.unwrap_err();
+        let workers = workers(Duration::from_secs(1));
+        let error = workers.call::<()>(|| panic!("planted")).await.unwrap_err();
         assert_eq!(error.kind, ErrorKind::Internal);
-        assert_eq!(lane.call(|| Ok(7)).await.unwrap(), 7);
-        assert_eq!(lane.panics.get(), 1);
+        assert_eq!(workers.call(|| Ok(7)).await.unwrap(), 7);
+        assert_eq!(workers.panics.get(), 1);
     }
 
     #[tokio::test]
     async fn work_whose_caller_has_gone_never_starts() {
-        let lane = lane(Duration::from_secs(1));
+        let workers = workers(Duration::from_secs(1));
         let (ran, record) = mpsc::channel();
         let (unblock, blocked) = mpsc::channel::<()>();
-        let mut blocker = Box::pin(lane.call(move || Ok(blocked.recv())));
+        let mut blocker = Box::pin(workers.call(move || Ok(blocked.recv())));
         assert!((&mut blocker).now_or_never().is_none());
-        assert!(lane.call(move || Ok(ran.send(()))).now_or_never().is_none());
+        assert!(workers.call(move || Ok(ran.send(()))).now_or_never().is_none());
         drop(unblock);
         assert!(blocker.await.is_ok());
         assert!(record.recv().is_err(), "the abandoned call ran");
     }
 
     #[test]
-    fn a_full_lane_refuses_until_work_is_done() {
-        let lane = lane(Duration::from_secs(10));
-        let mut ticket = lane.admit(Duration::from_secs(12)).unwrap();
-        assert_eq!(lane.admit(Duration::ZERO).err().map(|error| error.kind), Some(ErrorKind::Overloaded));
+    fn a_full_queue_refuses_until_work_is_done() {
+        let workers = workers(Duration::from_secs(10));
+        let mut ticket = workers.admit(Duration::from_secs(12)).unwrap();
+        assert_eq!(workers.admit(Duration::ZERO).err().map(|error| error.kind), Some(ErrorKind::Overloaded));
         ticket.redeem(Duration::from_secs(3));
-        assert!(lane.admit(Duration::from_secs(1)).is_ok());
+        assert!(workers.admit(Duration::from_secs(1)).is_ok());
         drop(ticket);
-        assert_eq!(lane.backlog(), Duration::ZERO);
+        assert_eq!(workers.backlog(), Duration::ZERO);
     }
 }

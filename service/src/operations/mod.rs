@@ -1,0 +1,156 @@
+//! What the service can be asked to compute. Each operation is one file with an [`Interface`], which describes its
+//! request, and an [`Operation`], which does the work. The engine and the transports know none of them by name.
+//!
+//! The verifiers of proofs share most of both, and implement the smaller trait [`verify::Scheme`].
+
+mod clear_cofactor;
+mod context;
+mod options;
+mod pairing_check;
+mod validate;
+#[allow(dead_code)]
+mod verify;
+
+pub(crate) use context::Context;
+pub(crate) use options::{DEFAULT_SOUNDNESS_BITS, IDENTIFY, MAX_SOUNDNESS_BITS, SOUNDNESS_BITS, soundness_bits};
+
+use crate::{
+    engine::{Finding, Findings, Outcome, Pool},
+    error::Result,
+    metrics::Metrics,
+    request::{Field, Record, Request, Value},
+    settings::Settings,
+};
+use pointgate_core::Curve;
+use prometheus::IntCounter;
+use std::{
+    any::Any,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
+
+pub(crate) const VALIDATOR_SERVICE: &str = "pointgate.v1.Validator";
+pub(crate) const VERIFIER_SERVICE: &str = "pointgate.v1.Verifier";
+
+/// Every operation.
+pub(crate) static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
+    vec![
+        validate::interface(),
+        pairing_check::interface(),
+        clear_cofactor::interface(),
+        // Each scheme of `/v1/verify` is `verify::interface::<TheScheme>()`.
+    ]
+});
+
+/// How an operation is called.
+pub(crate) struct Interface {
+    /// Its REST path after `/v1/`, and its `route` in logs and metrics on both transports.
+    pub(crate) route: String,
+    pub(crate) summary: &'static str,
+    /// The options, then the list of items.
+    pub(crate) fields: Vec<Field>,
+    pub(crate) binary_body: Option<BinaryBody>,
+    pub(crate) grpc_service: &'static str,
+    pub(crate) grpc_methods: Vec<GrpcMethod>,
+    /// The names of the request and of the answer in the OpenAPI document.
+    pub(crate) request_schema: String,
+    pub(crate) answer_schema: &'static str,
+    /// A JSON request that gets a verdict.
+    pub(crate) example: serde_json::Value,
+    /// Checks a request's options.
+    pub(crate) configure: fn(Record<'_>, &Context) -> Result<Arc<dyn Operation>>,
+    /// Whether `configure` computes, and so must not run on an async thread.
+    pub(crate) is_slow_to_configure: bool,
+}
+
+/// What an `application/octet-stream` body is. Its options are in the query string.
+#[derive(Clone, Copy)]
+pub(crate) enum BinaryBody {
+    /// The items back to back. Protobuf has them in the field `packed`, with this number.
+    Packed { number: u32 },
+    /// The first field of the only item.
+    #[allow(dead_code)]
+    OneItem,
+}
+
+pub(crate) struct GrpcMethod {
+    pub(crate) name: &'static str,
+    /// For a method that takes a stream of requests: its `route` in logs and metrics.
+    pub(crate) stream_route: Option<&'static str>,
+    /// An option that calling this method turns off.
+    pub(crate) unsets: Option<Field>,
+}
+
+impl GrpcMethod {
+    const fn unary(name: &'static str) -> Self {
+        Self { name, stream_route: None, unsets: None }
+    }
+}
+
+/// An operation with its options, less `soundness_bits` and `identify`. Requests whose operations are equal are pooled
+/// into one call of [`run`](Self::run), so equality has to cover every option that can change a verdict.
+pub(crate) trait Operation: DynEq + Send + Sync {
+    /// The curve under which its rejections are counted.
+    fn curve(&self) -> Curve;
+
+    /// The width of an item in packed input.
+    fn packed_width(&self) -> Option<usize> {
+        None
+    }
+
+    /// The width of the point that the answer has for each valid item, if it has any.
+    fn output_width(&self) -> Option<usize> {
+        None
+    }
+
+    /// Refuses a request that is over a limit of this operation's own.
+    fn check_limits(&self, _request: &Request, _settings: &Settings) -> Result<()> {
+        Ok(())
+    }
+
+    /// An item's size, at least 1, in the unit by which cost and working memory grow.
+    fn weight(&self, _item: Value<'_>) -> usize {
+        1
+    }
+
+    /// The estimated time on one core for items of this weight, if all are good.
+    fn cost(&self, weight: usize, soundness_bits: u32) -> Result<Duration>;
+
+    /// An allowance for what [`run`](Self::run) allocates for each unit of weight.
+    fn memory_per_weight(&self) -> usize;
+
+    fn run(&self, pool: &Pool<'_>) -> Result<Findings>;
+
+    /// A likely cause of the finding, for people.
+    fn hint(&self, _item: Value<'_>, _finding: &Finding) -> Option<String> {
+        None
+    }
+
+    /// The counter of items that got a verdict; `None` if the operation gives no verdicts.
+    fn verdict_counter(&self, metrics: &Metrics, outcome: &Outcome) -> Option<IntCounter>;
+
+    fn to_json(&self, outcome: &Outcome) -> Result<Vec<u8>>;
+
+    /// `first_index` is that of the request's first item within its stream.
+    fn to_protobuf(&self, outcome: &Outcome, first_index: u64) -> Result<Vec<u8>>;
+}
+
+/// Equality between values whose types may differ.
+pub(crate) trait DynEq: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> DynEq for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl PartialEq for dyn Operation {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}
+
+#[cfg(test)]
+mod tests;
