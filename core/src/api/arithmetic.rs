@@ -3,8 +3,9 @@
 use crate::coordinates::Coordinates;
 use crate::curve::record::{Family, Points, hexadecimal};
 use crate::encoding::{EncodedList, Layout, Status};
+use crate::hash::{Expander, Hasher};
 use crate::msm::LinearCombination;
-use crate::points::Backends;
+use crate::points::{Backends, MemberList};
 use crate::{
     Backend, Curve, EncodedPoints, Encoding, Error, Group, Invalid, Method, Multiplication, Reason, Report,
     TateVariant, parallel,
@@ -142,19 +143,34 @@ impl Arithmetic {
         self.multiply_by(element, &scalar)
     }
 
-    /// RFC 9380's `hash_to_curve` with `expand_message_xmd`, SHA-256, k = 128 and the Shallue–van de Woestijne map,
-    /// then [`clear_cofactor`](Self::clear_cofactor). For G1 and G2 of bn254 and of the BW10 and BW14 curves.
+    /// RFC 9380's `hash_to_curve` with `expand_message_xmd`, SHA-256 and k = 128, in G1 or G2.
+    ///
+    /// On bls12-381 these are the RFC's suites `BLS12381G1_XMD:SHA-256_SSWU_RO_` and `BLS12381G2_XMD:SHA-256_SSWU_RO_`.
+    /// On bn254 and the BW10 and BW14 curves the map is Shallue–van de Woestijne's, followed by
+    /// [`clear_cofactor`](Self::clear_cofactor).
     ///
     /// # Errors
     /// For another group, or if the domain separation tag `dst` is empty.
     pub fn hash_to_group(&self, message: &[u8], dst: &[u8]) -> Result<Vec<u8>, Error> {
-        let (layout, backends) = self.options()?;
-        self.points("hashing")?;
-        self.require("curve", "hashing", |curve| curve == Curve::Bn254 || curve.record().family == Family::BwEven)?;
-        if dst.is_empty() {
-            return Err(Error::bad_option("dst", "the domain separation tag is empty".to_owned()));
-        }
-        backends.narrow.element_operations(self.group).hash(&layout, message, dst)
+        Ok(self.hash(&[message], dst)?.remove(0))
+    }
+
+    /// [`hash_to_group`](Self::hash_to_group) of each message. On bls12-381 the messages share lanes.
+    ///
+    /// # Errors
+    /// As for one message.
+    pub fn hash_each_to_group<M: AsRef<[u8]>>(&self, messages: &[M], dst: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
+        self.hash(&Vec::from_iter(messages.iter().map(AsRef::as_ref)), dst)
+    }
+
+    /// The last steps of hashing, for one element of the group's coordinate field: RFC 9380's `map_to_curve`, then
+    /// `clear_cofactor`. On bls12-381 this is EIP-2537's map. The element is written as x is in [`Encoding::Raw`].
+    ///
+    /// # Errors
+    /// For a group without hashing. [`Error::InvalidOperand`] for a wrong length, or a coefficient of p or more.
+    pub fn map_to_group(&self, element: &[u8]) -> Result<Vec<u8>, Error> {
+        let image = self.hasher(1)?.map(element).map_err(|reason| Error::InvalidOperand { index: 0, reason })?;
+        Ok(self.encode_members(&image)?.remove(0))
     }
 
     /// Checks that one point is in G1, by a form of the Tate test that [`Method::Tate`] does not run.
@@ -211,6 +227,25 @@ impl Arithmetic {
     fn multiply_by(&self, element: &[u8], scalar: &BigInt) -> Result<Vec<u8>, Error> {
         let (layout, backends) = self.options()?;
         backends.narrow.element_operations(self.group).multiply(&layout, element, scalar, self.multiplication)
+    }
+
+    fn hasher(&self, count: usize) -> Result<&'static dyn Hasher, Error> {
+        let (_, backends) = self.options()?;
+        self.points("hashing")?;
+        self.require("curve", "hashing", |curve| curve.record().hashing.is_some())?;
+        Ok(backends.for_count(count).hasher(self.group))
+    }
+
+    fn hash(&self, messages: &[&[u8]], dst: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
+        self.encode_members(&self.hasher(messages.len())?.hash(messages, &Expander::new(dst)?))
+    }
+
+    fn encode_members(&self, list: &MemberList) -> Result<Vec<Vec<u8>>, Error> {
+        let (layout, backends) = self.options()?;
+        let group = backends.narrow.curve_operations(self.group);
+        let encode =
+            |(status, point): (&Status, _)| group.encode(&layout, (*status == Status::OnCurve).then_some(point));
+        list.status.iter().zip(list.points.iter()).map(encode).collect()
     }
 
     fn clear(&self, items: EncodedList<'_>) -> Result<Report, Error> {

@@ -30,6 +30,7 @@ pub(crate) struct Record {
     pub prefilter: Option<Prefilter>,
     /// The groups for which a compressed point's test is proven without its y.
     pub x_only: &'static [Group],
+    pub hashing: Option<Hashing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,6 +166,31 @@ pub(crate) struct Prefilter {
     pub primes: &'static [u32],
     /// At most the least prime of the cofactor's part that the symbols do not see.
     pub least_prime_left: u32,
+}
+
+/// The `map_to_curve` of RFC 9380 for G1 and G2.
+pub(crate) enum Hashing {
+    /// Shallue–van de Woestijne.
+    Svdw,
+    /// Simplified SWU, through a curve for G1 and one for G2.
+    Swu([&'static IsogenousCurve; 2]),
+}
+
+/// An element's coefficients over the prime field, lowest first, in hexadecimal.
+pub(crate) type Element = &'static [&'static str];
+
+/// y² = x³ + ax + b with ab ≠ 0 and no point of order 2, and an isogeny from it to the curve that is hashed to.
+///
+/// The isogeny is (`x_numerator`/`kernel`², y·`y_numerator`/`kernel`³), with polynomials in x whose constant terms come
+/// first. RFC 9380 prints the two denominators multiplied out.
+pub(crate) struct IsogenousCurve {
+    pub a: Element,
+    pub b: Element,
+    /// The map's non-square.
+    pub z: Element,
+    pub kernel: &'static [Element],
+    pub x_numerator: &'static [Element],
+    pub y_numerator: &'static [Element],
 }
 
 pub(crate) fn hexadecimal(digits: &str) -> BigInt {

@@ -120,6 +120,18 @@ impl<F: Field> Weierstrass<F> {
         (self.rescaled(point, &self.field.invert(&point.z)), self.is_identity(point))
     }
 
+    /// [`to_affine`](Self::to_affine) for the price of one inversion.
+    #[inline(never)]
+    pub fn all_to_affine(&self, points: &[Jacobian<F>]) -> Vec<(Affine<F>, Mask)> {
+        let mut scales: Vec<_> = points.iter().map(|point| point.z).collect();
+        self.field.invert_all(&mut scales);
+        points
+            .iter()
+            .zip(&scales)
+            .map(|(point, scale)| (self.rescaled(point, scale), self.is_identity(point)))
+            .collect()
+    }
+
     /// (X·scale², Y·scale³).
     #[inline(never)]
     pub fn rescaled(&self, point: &Jacobian<F>, scale: &F::Elem) -> Affine<F> {

@@ -50,12 +50,32 @@ impl<F: Field> SquareRoots<F> {
         let prime = field.prime();
         let root = match F::coefficients(a) {
             [real, imaginary] => {
-                let parts = self.quadratic_root(prime, real, imaginary);
+                let norm = self.norm(prime, a);
+                let norm_root = prime.mul(&norm, &self.reciprocal_root(prime, &norm).0);
+                let parts = self.quadratic_root(prime, real, imaginary, &norm_root);
                 field.assemble(|i| parts[i])
             }
             coefficients => field.mul_prime(a, &self.reciprocal_root(prime, &coefficients[0]).0),
         };
         (root, field.equal(&field.square(&root), a))
+    }
+
+    /// The norm to the prime field, which is a square exactly when `a` is.
+    pub fn norm(&self, prime: &F::Prime, a: &F::Elem) -> PrimeElem<F> {
+        match F::coefficients(a) {
+            [real, imaginary] => {
+                prime.add_scaled(&prime.square(real), &prime.square(imaginary), self.quadratic.0.times(-1))
+            }
+            coefficients => coefficients[0],
+        }
+    }
+
+    /// y with a·y² = 1, for a non-zero square. `norm_reciprocal` is the same for its norm.
+    pub fn reciprocal_sqrt(&self, field: &F, a: &F::Elem, norm_reciprocal: &PrimeElem<F>) -> F::Elem {
+        let prime = field.prime();
+        let [real, imaginary] = F::coefficients(a) else { return field.assemble(|_| *norm_reciprocal) };
+        let parts = self.quadratic_root(prime, real, imaginary, &prime.mul(&self.norm(prime, a), norm_reciprocal));
+        field.mul_prime(&field.conjugate(&field.assemble(|i| parts[i]), 1), norm_reciprocal)
     }
 
     /// A root of a square in a field of odd degree d, one step above the prime field. `half_above_p` is (p + 1)/2.
@@ -106,11 +126,15 @@ impl<F: Field> SquareRoots<F> {
 
     /// With δ = (a₀ ± √norm)/2, the root is (√δ, a₁/2√δ) if δ is a square and has √(δ/β) as its second coefficient
     /// otherwise. One reciprocal root of δ serves both cases.
-    fn quadratic_root(&self, prime: &F::Prime, real: &PrimeElem<F>, imaginary: &PrimeElem<F>) -> [PrimeElem<F>; 2] {
-        let (beta, scale, inverse_scale) = &self.quadratic;
-        let norm = prime.add_scaled(&prime.square(real), &prime.square(imaginary), beta.times(-1));
-        let norm_root = prime.mul(&norm, &self.reciprocal_root(prime, &norm).0);
-        let delta = prime.half(&prime.add(real, &norm_root));
+    fn quadratic_root(
+        &self,
+        prime: &F::Prime,
+        real: &PrimeElem<F>,
+        imaginary: &PrimeElem<F>,
+        norm_root: &PrimeElem<F>,
+    ) -> [PrimeElem<F>; 2] {
+        let (_, scale, inverse_scale) = &self.quadratic;
+        let delta = prime.half(&prime.add(real, norm_root));
         // δ = 0 only where a₁ = 0, and then the other sign gives a₀.
         let delta = prime.select(prime.is_zero(&delta), real, &delta);
         let (reciprocal, non_square) = self.reciprocal_root(prime, &delta);

@@ -22,14 +22,12 @@ const MAX_LENGTH: usize = u8::MAX as usize * DIGEST_BYTES;
 /// # Ok::<(), pointgate_core::Error>(())
 /// ```
 pub fn expand_message_xmd(message: &[u8], dst: &[u8], length: usize) -> Result<Vec<u8>, Error> {
-    if dst.is_empty() {
-        return Err(Error::bad_option("dst", "the domain separation tag is empty".to_owned()));
-    }
+    let expander = Expander::new(dst)?;
     if length > MAX_LENGTH {
         return Err(Error::bad_option("length", format!("length is {length}; at most {MAX_LENGTH} bytes can be made")));
     }
     let mut bytes = vec![0; length];
-    Expander::new(dst).fill(message, &mut bytes);
+    expander.fill(message, &mut bytes);
     Ok(bytes)
 }
 
@@ -41,13 +39,16 @@ pub(crate) struct Expander {
 }
 
 impl Expander {
-    pub fn new(dst: &[u8]) -> Self {
+    pub fn new(dst: &[u8]) -> Result<Self, Error> {
+        if dst.is_empty() {
+            return Err(Error::bad_option("dst", "the domain separation tag is empty".to_owned()));
+        }
         let mut tag = match u8::try_from(dst.len()) {
             Ok(_) => dst.to_vec(),
             Err(_) => Sha256::new_with_prefix(b"H2C-OVERSIZE-DST-").chain_update(dst).finalize().to_vec(),
         };
         tag.push(tag.len() as u8);
-        Self { tag, after_zero_block: Sha256::new_with_prefix([0; BLOCK_BYTES]) }
+        Ok(Self { tag, after_zero_block: Sha256::new_with_prefix([0; BLOCK_BYTES]) })
     }
 
     pub fn fill(&self, message: &[u8], output: &mut [u8]) {

@@ -1,10 +1,8 @@
 //! The map from a whole curve onto its subgroup: the product of the record's factors.
 
-use super::Normalize;
 use crate::Group;
 use crate::curve::record::Factor;
-use crate::curve::{Affine, Digits, Law, Record, Relation, evaluate};
-use crate::encoding::PointCodec;
+use crate::curve::{Affine, Digits, Law, Record, Relation, Weierstrass, evaluate};
 use crate::field::{Field, Mask};
 
 enum Stage {
@@ -26,18 +24,19 @@ impl Clearing {
         Self(record.points(group).iter().flat_map(|points| points.clearing).map(stage).collect())
     }
 
-    /// The images, and the lanes in which they are at infinity. Such lanes go on with coordinates that mean nothing.
+    /// Replaces each block of points by its images, and adds the lanes in which they are at infinity to its mask. Such
+    /// lanes go on with coordinates that mean nothing.
     #[inline(never)]
-    pub fn apply<F: Field>(&self, codec: &PointCodec<F>, mut points: Affine<F>) -> (Affine<F>, Mask) {
-        let (curve, mut at_infinity) = (&codec.curve, 0);
+    pub fn apply<F: Field>(&self, curve: &Weierstrass<F>, blocks: &mut [(Affine<F>, Mask)]) {
         for stage in &self.0 {
-            let (images, vanished) = codec.normalize(&match stage {
-                Stage::Integer(digits) => curve.times(&curve.lift(&points), digits),
-                Stage::Map(relation) => relation.apply(curve, &points),
-            });
-            points = images;
-            at_infinity |= vanished;
+            let image = |(points, _): &(Affine<F>, Mask)| match stage {
+                Stage::Integer(digits) => curve.times(&curve.lift(points), digits),
+                Stage::Map(relation) => relation.apply(curve, points),
+            };
+            let images = curve.all_to_affine(&Vec::from_iter(blocks.iter().map(image)));
+            for (block, (images, vanished)) in blocks.iter_mut().zip(images) {
+                *block = (images, block.1 | vanished);
+            }
         }
-        (points, at_infinity)
     }
 }

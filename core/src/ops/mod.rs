@@ -2,12 +2,10 @@
 
 mod clearing;
 mod decompose;
-mod hash;
 mod terms;
 
 pub(crate) use clearing::Clearing;
 pub(crate) use decompose::Decomposition;
-pub(crate) use hash::{CurveMap, hash_to_field};
 pub(crate) use terms::{evaluate, signed_digits};
 
 use crate::Error;

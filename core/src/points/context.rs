@@ -6,9 +6,10 @@ use super::decoder::Decoder;
 use super::element_operations::{ElementOperations, g1_operations, point_operations, target_operations};
 use crate::backend::{Cpu, OnPrime, OnTower, PerCurve};
 use crate::curve::HalfField;
-use crate::curve::record::Pairing;
+use crate::curve::record::{Hashing, Pairing};
 use crate::encoding::TargetCodec;
 use crate::field::Prime;
+use crate::hash::{Hasher, hasher};
 use crate::membership::Subgroup;
 use crate::msm::Msm;
 use crate::pairing::{Engine, build_engine};
@@ -26,6 +27,8 @@ struct GroupParts {
     decoder: &'static dyn Decoder,
     /// Not for GT.
     curve: Option<Lazy<dyn CurveOperations>>,
+    /// Not for GT.
+    hasher: Option<Lazy<dyn Hasher>>,
     /// Only on a back end of one lane.
     element: Option<Lazy<dyn ElementOperations>>,
 }
@@ -72,6 +75,13 @@ impl Context {
     pub fn element_operations(&self, group: Group) -> &'static dyn ElementOperations {
         let one_lane = Self::of(self.curve, self.cpu.one_lane());
         &***one_lane.parts(group).element.as_ref().expect("the back end has one lane")
+    }
+
+    /// For G1 or G2. With a map that has no lanes, a back end with lanes gives way to the fastest without.
+    pub fn hasher(&self, group: Group) -> &'static dyn Hasher {
+        let has_lanes = matches!(self.curve.record().hashing, Some(Hashing::Swu(_)));
+        let context = Self::of(self.curve, if has_lanes { self.cpu } else { self.cpu.one_lane() });
+        &***context.parts(group).hasher.as_ref().expect("GT is no curve")
     }
 
     pub fn engine(&self) -> &dyn Engine {
@@ -142,6 +152,7 @@ impl OnPrime for BuildG1<'_> {
         GroupParts {
             decoder: subgroup,
             curve: lazy(move || curve_operations(subgroup, record, Group::G1)),
+            hasher: lazy(move || hasher(&subgroup.codec, record, Group::G1)),
             element: if const { P::LANES == 1 } { lazy(move || g1_operations(subgroup, record)) } else { None },
         }
     }
@@ -163,12 +174,13 @@ impl OnTower for BuildOnTower<'_> {
             let subgroup = keep(Subgroup::<TargetCodec<H>>::gt(twist, record, pairing, context.cpu));
             let element =
                 if const { H::LANES == 1 } { lazy(move || target_operations(subgroup, record)) } else { None };
-            return GroupParts { decoder: subgroup, curve: None, element };
+            return GroupParts { decoder: subgroup, curve: None, hasher: None, element };
         }
         let subgroup = keep(Subgroup::g2(twist, record, pairing, context.cpu));
         GroupParts {
             decoder: subgroup,
             curve: lazy(move || curve_operations(subgroup, record, group)),
+            hasher: lazy(move || hasher(&subgroup.codec, record, group)),
             element: if const { H::LANES == 1 } {
                 lazy(move || point_operations(subgroup, record, group))
             } else {

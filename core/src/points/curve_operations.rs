@@ -52,7 +52,9 @@ impl<F: Field> CurveOperations for Operations<F> {
         let codec = &self.subgroup.codec;
         let (points, mut status) = codec.decode(layout, items);
         if status.contains(&Status::OnCurve) {
-            let (images, at_infinity) = self.clearing.apply(codec, points);
+            let mut block = [(points, 0)];
+            self.clearing.apply(&codec.curve, &mut block);
+            let [(images, at_infinity)] = block;
             codec.encode(layout, &images, out);
             for lane in lanes_of(at_infinity) {
                 if status[lane] == Status::OnCurve {

@@ -4,37 +4,33 @@ use crate::curve::{Digits, HalfField, Law, Record};
 use crate::encoding::{Codec, Curved, Layout, PointCodec, Status, TargetCodec};
 use crate::field::{Field, Prime};
 use crate::membership::{ExactTests, Subgroup, TateVariants};
-use crate::ops::{Clearing, CurveMap, Decomposition, Normalize, Sum, evaluate, hash_to_field, signed_digits};
+use crate::ops::{Decomposition, Normalize, Sum, evaluate, signed_digits};
 use crate::{Error, Group, Multiplication, TateVariant};
 use num_bigint::BigInt;
 use num_traits::Zero;
-use std::sync::OnceLock;
 
 /// A group on a scalar back end. The caller asks only for what the group offers.
 pub(crate) trait ElementOperations: Send + Sync {
     fn is_member(&self, layout: &Layout, element: &[u8], test: Option<TateVariant>) -> Result<bool, Error>;
     /// Only `DoubleAndAdd` is right outside the subgroup; the others need a scalar below r.
     fn multiply(&self, layout: &Layout, element: &[u8], scalar: &BigInt, by: Multiplication) -> Result<Vec<u8>, Error>;
-    fn hash(&self, layout: &Layout, message: &[u8], dst: &[u8]) -> Result<Vec<u8>, Error>;
 }
 
 const NOT_OFFERED: &str = "the public interface offers this only where the group has it";
 
-type Hash<C> = Box<dyn Fn(&C, &Layout, &[u8], &[u8]) -> Result<Vec<u8>, Error> + Send + Sync>;
 type Net<C> = fn(&C, &Curved<C>, &Digits) -> Sum<C>;
 type TateTest<C> = Box<dyn Fn(&C, TateVariant, &Curved<C>) -> bool + Send + Sync>;
 
 struct Operations<C: Codec> {
     subgroup: &'static Subgroup<C>,
     decomposition: Option<Decomposition>,
-    hash: Option<Hash<C>>,
     net: Option<Net<C>>,
     tate: Option<TateTest<C>>,
 }
 
 impl<C: Codec> Operations<C> {
     fn new(subgroup: &'static Subgroup<C>, record: &Record, group: Group) -> Self {
-        Self { subgroup, decomposition: Decomposition::new(record, group), hash: None, net: None, tate: None }
+        Self { subgroup, decomposition: Decomposition::new(record, group), net: None, tate: None }
     }
 
     /// `None` for the identity.
@@ -45,23 +41,6 @@ impl<C: Codec> Operations<C> {
             Status::Identity => Ok(None),
             Status::Invalid(reason) => Err(Error::InvalidOperand { index: 0, reason }),
         }
-    }
-}
-
-impl<F: Field> Operations<PointCodec<F>> {
-    fn of_points(subgroup: &'static Subgroup<PointCodec<F>>, record: &Record, group: Group) -> Self {
-        let clearing = Clearing::new(record, group);
-        let map = OnceLock::new();
-        let hash: Hash<PointCodec<F>> = Box::new(move |codec, layout, message, dst| {
-            let curve = &codec.curve;
-            let map = map.get_or_init(|| CurveMap::new(codec));
-            let coefficients = hash_to_field(message, dst, curve.field.prime().modulus(), 2 * F::DEGREE);
-            let (first, second) = coefficients.split_at(F::DEGREE);
-            let (sum, at_infinity) =
-                codec.normalize(&curve.add_base(&curve.lift(&map.point(codec, first)), &map.point(codec, second)));
-            codec.encode_first(layout, (at_infinity == 0).then(|| clearing.apply(codec, sum)))
-        });
-        Self { hash: Some(hash), ..Self::new(subgroup, record, group) }
     }
 }
 
@@ -97,17 +76,13 @@ impl<C: Normalize> ElementOperations for Operations<C> {
         };
         codec.encode_first(layout, product.map(|product| codec.normalize(&product)))
     }
-
-    fn hash(&self, layout: &Layout, message: &[u8], dst: &[u8]) -> Result<Vec<u8>, Error> {
-        self.hash.as_ref().expect(NOT_OFFERED)(&self.subgroup.codec, layout, message, dst)
-    }
 }
 
 pub(super) fn g1_operations<P: Prime>(
     subgroup: &'static Subgroup<PointCodec<P>>,
     record: &Record,
 ) -> Box<dyn ElementOperations> {
-    let mut operations = Operations::of_points(subgroup, record, Group::G1);
+    let mut operations = Operations::new(subgroup, record, Group::G1);
     operations.net = Some(|codec, point, digits| codec.curve.times_by_net(point, digits));
     if let Some(torsion) = &record.torsion {
         let tate = TateVariants::new(&subgroup.codec, record, torsion);
@@ -121,7 +96,7 @@ pub(super) fn point_operations<F: Field>(
     record: &Record,
     group: Group,
 ) -> Box<dyn ElementOperations> {
-    Box::new(Operations::of_points(subgroup, record, group))
+    Box::new(Operations::new(subgroup, record, group))
 }
 
 pub(super) fn target_operations<H: HalfField>(

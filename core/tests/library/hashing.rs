@@ -138,7 +138,7 @@ for_each_curve!(hashes_are_distinct_and_of_order_r: bn254 bw10_480 bw10_511 bw10
 #[test]
 fn what_is_not_offered_is_an_error() {
     let hash = |curve, group, dst| refused_option(Arithmetic::new(curve, group).hash_to_group(b"", dst));
-    assert_eq!(hash(Curve::Bls12_381, Group::G1, DST), "curve");
+    assert_eq!(hash(Curve::Bls12_377, Group::G1, DST), "curve");
     assert_eq!(hash(Curve::Bn254, Group::Gt, DST), "group");
     assert_eq!(hash(Curve::Bn254, Group::G1, b""), "dst");
 }

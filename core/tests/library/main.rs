@@ -7,6 +7,7 @@ mod combination;
 mod encodings;
 mod errata;
 mod hashing;
+mod hashing_bls12_381;
 mod multiplication;
 mod options;
 mod pairing;

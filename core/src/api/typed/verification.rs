@@ -2,13 +2,14 @@
 
 use super::batches::{Members, OnCurve};
 use super::claims::{ClaimTests, Claims};
-use super::curves::{Fr, PairingCurve};
+use super::curves::{Bls12_381, Fr, PairingCurve};
 use super::point::{Point, combination, evaluate, verdicts};
 use super::product::Product;
 use crate::api::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
 use crate::batch::{Budget, Goal, Randomness, search};
 use crate::encoding::EncodedList;
 use crate::equations::{Evaluator, Merger, Splitting};
+use crate::hash::Expander;
 use crate::points::{Backends, ListPlan};
 use crate::{Backend, Encoding, Error, Group, PairingAlgorithm};
 use foldhash::fast::RandomState;
@@ -133,6 +134,23 @@ impl Verification {
         } else {
             Members(order.iter().map(|i| members.at(*i)).collect())
         })
+    }
+
+    /// Each message's point under RFC 9380's suite for the group, as [`Arithmetic::hash_to_group`] has it.
+    ///
+    /// [`Arithmetic::hash_to_group`]: crate::Arithmetic::hash_to_group
+    ///
+    /// # Errors
+    /// If the domain separation tag `dst` is empty.
+    pub fn hash_to<P: Point<Curve = Bls12_381>>(
+        &self,
+        messages: &[impl AsRef<[u8]>],
+        dst: &[u8],
+    ) -> Result<Vec<P>, Error> {
+        let messages: Vec<&[u8]> = messages.iter().map(AsRef::as_ref).collect();
+        let hasher = self.backends::<P::Curve>().for_count(messages.len()).hasher(P::GROUP);
+        let hashes = verdicts(&hasher.hash(&messages, &Expander::new(dst)?));
+        Ok(hashes.into_iter().map(|hash| hash.expect("every message has a point")).collect())
     }
 
     /// Σ scalar·point.

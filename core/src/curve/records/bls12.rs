@@ -1,9 +1,11 @@
 //! The Barreto–Lynn–Scott curves of embedding degree 12. The two "strong" ones are from Koshelev, El Housni and
 //! Fotiadis, "Batch subgroup membership testing on pairing-friendly curves".
 
+use super::isogenies;
 use crate::curve::polynomial::constant;
 use crate::curve::record::{
-    Encodings, Factor, Family, Format, Formula, LARGE, Membership, Pairing, Points, Prefilter, Record, Torsion, Twist,
+    Encodings, Factor, Family, Format, Formula, Hashing, LARGE, Membership, Pairing, Points, Prefilter, Record,
+    Torsion, Twist,
 };
 use crate::field::Small;
 use crate::{Encoding, Group, PairingAlgorithm};
@@ -58,6 +60,7 @@ pub(super) static BLS12_381: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 5 }),
     prefilter: Some(Prefilter { primes: &[3, 11], least_prime_left: 10177 }),
     x_only: &[Group::G1, Group::G2],
+    hashing: Some(Hashing::Swu([&isogenies::BLS12_381_G1, &isogenies::BLS12_381_G2])),
 };
 
 pub(super) static BLS12_377: Record = Record {
@@ -106,6 +109,7 @@ pub(super) static BLS12_377: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 14 }),
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: 2 }),
     x_only: &[Group::G1],
+    hashing: None,
 };
 
 pub(super) static BLS12_377_STRONG: Record = Record {
@@ -146,6 +150,7 @@ pub(super) static BLS12_377_STRONG: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 11 }),
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: LARGE }),
     x_only: &[Group::G1],
+    hashing: None,
 };
 
 pub(super) static BLS12_376_STRONG: Record = Record {
@@ -186,6 +191,7 @@ pub(super) static BLS12_376_STRONG: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 4 }),
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: LARGE }),
     x_only: &[Group::G1],
+    hashing: None,
 };
 
 pub(super) static BLS12_446: Record = Record {
@@ -229,6 +235,7 @@ pub(super) static BLS12_446: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 6 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 /// The hard part is (z − 1)²(z + p)(z² + p² − 1) + 3, by Hayashida, Hayasaka and Teruya.

@@ -2,7 +2,7 @@
 
 use crate::curve::polynomial::constant;
 use crate::curve::record::{
-    Closing, Encodings, Factor, Family, Format, Formula, LARGE, Membership, Pairing, Points, Record, Twist,
+    Closing, Encodings, Factor, Family, Format, Formula, Hashing, LARGE, Membership, Pairing, Points, Record, Twist,
 };
 use crate::field::Small;
 use crate::{Encoding, PairingAlgorithm};
@@ -53,6 +53,7 @@ pub(super) static BN254: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 pub(super) static BN254_NOGAMI: Record = Record {
@@ -91,6 +92,7 @@ pub(super) static BN254_NOGAMI: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 /// The hard part is the multiple of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. It takes three multiplications

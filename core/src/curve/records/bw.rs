@@ -3,7 +3,9 @@
 
 use crate::PairingAlgorithm;
 use crate::curve::polynomial::constant;
-use crate::curve::record::{Encodings, Factor, Family, Formula, LARGE, Membership, Pairing, Points, Record, Twist};
+use crate::curve::record::{
+    Encodings, Factor, Family, Formula, Hashing, LARGE, Membership, Pairing, Points, Record, Twist,
+};
 use crate::field::Small;
 
 pub(super) static BW10_480: Record = Record {
@@ -82,6 +84,7 @@ pub(super) static BW10_480: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 pub(super) static BW10_511: Record = Record {
@@ -172,6 +175,7 @@ pub(super) static BW10_511: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 pub(super) static BW10_512: Record = Record {
@@ -253,6 +257,7 @@ pub(super) static BW10_512: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 pub(super) static BW14_351: Record = Record {
@@ -361,6 +366,7 @@ pub(super) static BW14_351: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 pub(super) static BW14_382: Record = Record {
@@ -467,6 +473,7 @@ pub(super) static BW14_382: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: Some(Hashing::Svdw),
 };
 
 // Tables 3 and 5 of Dai et al., "Revisiting Pairing-friendly Curves with Embedding Degrees 10 and 14". The chains for

@@ -27,6 +27,7 @@ pub(super) static BLS24_315: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 16 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static BLS24_509: Record = Record {
@@ -53,6 +54,7 @@ pub(super) static BLS24_509: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 7 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static BLS48_575: Record = Record {
@@ -79,6 +81,7 @@ pub(super) static BLS48_575: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 4 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static BW13_310: Record = Record {
@@ -109,6 +112,7 @@ pub(super) static BW13_310: Record = Record {
     torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 3 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static BW19_286: Record = Record {
@@ -148,6 +152,7 @@ pub(super) static BW19_286: Record = Record {
     torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 5 }),
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static P_384: Record = Record {
@@ -170,6 +175,7 @@ pub(super) static P_384: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };
 
 pub(super) static P_521: Record = Record {
@@ -196,4 +202,5 @@ pub(super) static P_521: Record = Record {
     torsion: None,
     prefilter: None,
     x_only: &[],
+    hashing: None,
 };

@@ -4,6 +4,7 @@ mod bls12;
 mod bn;
 mod bw;
 mod g1_only;
+mod isogenies;
 mod kss;
 
 use super::Record;
