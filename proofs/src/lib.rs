@@ -15,6 +15,7 @@
 mod report;
 #[allow(dead_code)]
 mod scalar;
+pub mod signatures;
 mod verifier;
 
 pub use pointgate_core::{Backend, Error, Reason};

@@ -1,13 +1,14 @@
 //! The options that every scheme shares. Each scheme's module adds its own methods to [`Verifier`].
 
-use pointgate_core::Backend;
+use pointgate_core::typed::{Options, Verification};
+use pointgate_core::{Backend, Error};
 
 const DEFAULT_SOUNDNESS_BITS: u32 = 128;
 
 /// Verifies lists of items, with one method for each scheme.
 ///
-/// It holds options only, so it is free to make and to copy. Every method fails with an [`Error`](crate::Error) if an
-/// option is out of range or the operating system has no randomness. A bad item is never an error.
+/// It holds options only, so it is free to make and to copy. Every method fails with an [`Error`] if an option
+/// is out of range or the operating system has no randomness. A bad item is never an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Verifier {
@@ -41,5 +42,12 @@ impl Verifier {
     /// With `false`, a call may stop at the first invalid item that it finds.
     pub fn identify(self, identify: bool) -> Self {
         Self { identify, ..self }
+    }
+
+    /// Starts one call's work, with its one error budget.
+    pub(crate) fn begin(&self) -> Result<Verification, Error> {
+        Verification::new(
+            Options::new().soundness_bits(self.soundness_bits).backend(self.backend).identify(self.identify),
+        )
     }
 }

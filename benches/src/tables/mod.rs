@@ -6,6 +6,7 @@ mod headline;
 mod operations;
 mod pairings;
 mod planner;
+mod signatures;
 
 pub use attack::Worker;
 
@@ -30,6 +31,10 @@ pub enum Section {
     Pairings,
     /// Cofactor clearing and scalar multiplication.
     Operations,
+    /// BLS signatures beside blst.
+    Signatures,
+    /// The cost of naming false signatures.
+    FalseSignatures,
 }
 
 impl Section {
@@ -48,6 +53,8 @@ impl Section {
             Self::Equations => Ok(pairings::batches()),
             Self::Pairings => Ok(pairings::single()),
             Self::Operations => Ok(operations::measure()),
+            Self::Signatures => Ok(signatures::against_blst()),
+            Self::FalseSignatures => Ok(signatures::naming_costs()),
         }
     }
 }

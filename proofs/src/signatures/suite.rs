@@ -1,0 +1,71 @@
+//! Which group holds the keys, how messages are hashed, and which aggregates are safe.
+
+use pointgate_core::Error;
+
+/// The domain separation tag of Ethereum's consensus layer.
+pub const ETHEREUM_DST: &str = "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum KeyGroup {
+    G1,
+    G2,
+}
+
+/// A ciphersuite: the size of the keys, and the domain separation tag under which messages are hashed.
+///
+/// The tag also says which aggregates are allowed. If one of its parts, between `_` or `:`, is `POP`, then keys are
+/// taken to have proofs of possession, and several may sign one message. Under any other tag, the messages of an
+/// aggregate must differ, unless the caller says [`assume_possession`](Self::assume_possession).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Suite<'a> {
+    pub(super) key_group: KeyGroup,
+    pub(super) dst: &'a [u8],
+    assume_possession: bool,
+}
+
+impl<'a> Suite<'a> {
+    /// [`min_pk`](Self::min_pk) under [`ETHEREUM_DST`].
+    pub const ETHEREUM: Suite<'static> = Suite::min_pk(ETHEREUM_DST.as_bytes());
+
+    /// The names that [`named`](Self::named) takes.
+    pub const NAMES: &'static [&'static str] = &["ethereum", "min-pk", "min-sig"];
+
+    /// Keys of 48 bytes in G1, and signatures of 96 bytes in G2.
+    pub const fn min_pk(dst: &'a [u8]) -> Self {
+        Self { key_group: KeyGroup::G1, dst, assume_possession: false }
+    }
+
+    /// Keys of 96 bytes in G2, and signatures of 48 bytes in G1.
+    pub const fn min_sig(dst: &'a [u8]) -> Self {
+        Self { key_group: KeyGroup::G2, dst, assume_possession: false }
+    }
+
+    /// The suite of a request's `suite` and `dst`. Without a name it is `ethereum`.
+    ///
+    /// # Errors
+    /// [`Error::BadOption`] for an unknown name, if `min-pk` or `min-sig` has no tag, or if `ethereum` has another
+    /// tag than its own.
+    pub fn named(name: Option<&str>, dst: Option<&'a str>) -> Result<Self, Error> {
+        let refuse = |message: &str| Err(Error::bad_option("dst", message.to_owned()));
+        match (name.unwrap_or("ethereum"), dst) {
+            ("ethereum", None | Some(ETHEREUM_DST)) => Ok(Suite::ETHEREUM),
+            ("ethereum", Some(_)) => refuse("suite ethereum has its own dst; for another, choose min-pk or min-sig"),
+            ("min-pk" | "min-sig", None | Some("")) => refuse("suites min-pk and min-sig need a dst"),
+            ("min-pk", Some(dst)) => Ok(Self::min_pk(dst.as_bytes())),
+            ("min-sig", Some(dst)) => Ok(Self::min_sig(dst.as_bytes())),
+            (name, _) => Err(Error::unknown_name("suite", name, Self::NAMES)),
+        }
+    }
+
+    /// With `true`, the caller vouches that every signer holds the secret of their key, although the tag does not
+    /// say so. Several keys may then sign one message.
+    pub const fn assume_possession(self, assume_possession: bool) -> Self {
+        Self { assume_possession, ..self }
+    }
+
+    /// Whether keys may share a message in an aggregate. Otherwise a key chosen as X − Σ(others) would forge it.
+    pub(super) fn allows_shared_messages(&self) -> bool {
+        self.assume_possession || self.dst.split(|byte| b"_:".contains(byte)).any(|part| part == b"POP")
+    }
+}

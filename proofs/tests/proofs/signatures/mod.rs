@@ -1,0 +1,32 @@
+//! BLS signatures and deposits. blst makes the signatures, and gives the expected verdicts on mutated ones.
+
+mod deposits;
+mod differential;
+mod peer;
+mod pitfalls;
+mod public;
+mod soundness;
+
+use crate::support::reasons;
+use peer::{Case, Peer};
+use pointgate_proofs::{Reason, Report, Verifier};
+
+/// What blst and the public vectors can tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Valid,
+    False,
+    Malformed,
+}
+
+fn verdicts(report: &Report) -> Vec<Verdict> {
+    let mut verdicts = vec![Verdict::Valid; report.count];
+    for (index, reason) in reasons(report) {
+        verdicts[index] = if reason == Reason::EquationFalse { Verdict::False } else { Verdict::Malformed };
+    }
+    verdicts
+}
+
+fn verify(verifier: Verifier, peer: Peer<'_>, cases: &[Case]) -> Report {
+    verifier.signatures(&Vec::from_iter(cases.iter().map(Case::item)), peer.suite()).unwrap()
+}
