@@ -46,7 +46,7 @@ const PRIME: [Kernel; 9] = [
 ];
 
 /// For Fp[u]/(u² + 1) with 4p < R, so that a product of two unreduced sums is a double-width value.
-const FP2: [Kernel; 9] = [
+const FP2: [Kernel; 11] = [
     ("add", "(_: &E, _: &E, _: &M) -> E", |r| each_part(r, ADD, r.n, Routine::modular)),
     ("sub", "(_: &E, _: &E, _: &M) -> E", |r| each_part(r, SUB, r.n, Routine::modular)),
     ("add_wide", "(_: &W, _: &W, _: &M) -> W", |r| each_part(r, ADD, 2 * r.n, Routine::modular_wide)),
@@ -71,6 +71,21 @@ const FP2: [Kernel; 9] = [
         (0..2).for_each(|i| r.modular_wide(ADD, &out[i], &a[i], &b[0]));
         r.modular_wide(SUB, &out[0], &out[0], &b[1]);
         r.modular_wide(ADD, &out[1], &out[1], &b[1]);
+    }),
+    ("times_nine_plus_u", "(_: &E, _: &M) -> E", |r| {
+        let out = parts("rdi", r.n);
+        let a = parts("rsi", r.n);
+        r.copy("rcx", "rdx");
+        let zeros = r.zeros();
+        r.modular(SUB, &out[0], &zeros, &a[1]);
+        r.add_multiple(r.n, &out[0], &out[0], 9, &a[0]);
+        r.add_multiple(r.n, &out[1], &a[0], 9, &a[1]);
+    }),
+    ("add_times_nine_plus_u", "(_: &W, _: &W, _: &M) -> W", |r| {
+        let [out, a, b] = binary_parts(r, 2 * r.n);
+        r.modular_wide(SUB, &out[0], &a[0], &b[1]);
+        r.modular_wide(ADD, &out[1], &a[1], &b[0]);
+        (0..2).for_each(|i| r.add_multiple(2 * r.n, &out[i], &out[i], 9, &b[i]));
     }),
 ];
 
@@ -145,8 +160,8 @@ pub fn source() -> String {
     const PRIME_TYPES: &str = "type E = Words<N>; type W = Wide<N>; type M = Modulus<N>; type T = WordTable<N>;";
     const FP2_TYPES: &str =
         "type E = [Words<N>; 2]; type W = [Wide<N>; 2]; type M = AnyModulus; type T = Fp2Table<E, W>;";
-    let prime = WORD_COUNTS.map(|n| (format!("words{n}"), n, PRIME_TYPES, &PRIME));
-    let fp2 = FP2_WORD_COUNTS.map(|n| (format!("fp2{n}"), n, FP2_TYPES, &FP2));
+    let prime = WORD_COUNTS.map(|n| (format!("words{n}"), n, PRIME_TYPES, &PRIME[..]));
+    let fp2 = FP2_WORD_COUNTS.map(|n| (format!("fp2{n}"), n, FP2_TYPES, &FP2[..]));
     let mut modules = String::new();
     let mut tables = String::new();
     for (name, n, types, kernels) in prime.chain(fp2) {

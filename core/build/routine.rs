@@ -68,6 +68,11 @@ impl Routine {
         REGISTERS[self.n + 2]
     }
 
+    /// The place of the modulus's n words of zeros.
+    pub fn zeros(&self) -> String {
+        after("rcx", self.n + 1)
+    }
+
     /// The register that holds word `position` of a sliding window.
     fn at(&self, position: usize) -> &'static str {
         REGISTERS[position % self.n]
@@ -191,7 +196,7 @@ impl Routine {
     /// Writes the window mod p. With the carry flag it holds what `chain` left: a sum below 2p, or a difference.
     pub fn finish(&mut self, chain: Chain, out: &str) {
         // The correction is read through `rdx`, which points at p or at zeros.
-        let zeros = after("rcx", self.n + 1);
+        let zeros = self.zeros();
         emit!(self, "lea rdx, [{zeros}]", "cmovc rdx, rcx");
         if chain == SUB {
             self.chain(ADD, "rdx");
@@ -231,6 +236,51 @@ impl Routine {
     pub fn modular(&mut self, chain: Chain, out: &str, a: &str, b: &str) {
         self.linear(chain, a, b);
         self.finish(chain, out);
+    }
+
+    /// a + rdx × b, of `words` words. The top n stay in the window, with their excess in the second temporary; any
+    /// others go to `out`. Where there is no `a`, the window takes its place.
+    fn add_product(&mut self, words: usize, out: &str, a: Option<&str>, b: &str) {
+        let (low, high) = self.temporaries();
+        emit!(self, "xor {high}, {high}");
+        for j in 0..words {
+            let this = self.at(j);
+            let factor = word(b, j);
+            a.inspect(|a| self.copy(this, &word(a, j)));
+            emit!(self, "adcx {this}, {high}", "mulx {high}, {low}, {factor}", "adox {this}, {low}");
+            if j + self.n < words {
+                self.store(out, j, j);
+            }
+        }
+        emit!(self, "mov {low}, 0", "adcx {high}, {low}", "adox {high}, {low}");
+    }
+
+    fn complement_window(&mut self) {
+        for register in &REGISTERS[..self.n] {
+            emit!(self, "not {register}");
+        }
+    }
+
+    /// out = a + `factor` × b, mod p for n words and mod pR for 2n. The modulus must have a reciprocal.
+    ///
+    /// Let v < 64p be the top n words with their excess, t be p's top word plus 1, and s = ⌊v / 2^(64n − 56)⌋ < 2^60.
+    /// Then q = ⌊s · ⌊2^72 / t⌋ / 2^64⌋ is at most v/p. Its inner floor loses less than 1/16, the outer one less than
+    /// 1, and cutting v and p short less than 2^-20. So v − qp is below 2p, and fits the window.
+    pub fn add_multiple(&mut self, words: usize, out: &str, a: &str, factor: u32, b: &str) {
+        assert!(factor < 64);
+        emit!(self, "mov rdx, {factor}");
+        self.add_product(words, out, Some(a), b);
+        let (_, excess) = self.temporaries();
+        let top = self.at(self.n - 1);
+        let reciprocal = word("rcx", 2 * self.n + 1);
+        emit!(self, "mov rdx, {top}", "shr rdx, 8", "shl {excess}, 56", "or rdx, {excess}");
+        emit!(self, "mulx rdx, {excess}, {reciprocal}");
+        // The two carry chains only add, and v − qp is the complement of (the complement of v) + qp.
+        self.complement_window();
+        self.add_product(self.n, out, None, "rcx");
+        self.complement_window();
+        emit!(self, "clc");
+        self.finish(ADD, &after(out, words - self.n));
     }
 
     /// out = a ± b mod pR.

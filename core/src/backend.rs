@@ -7,6 +7,7 @@
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Record};
 pub(crate) use crate::field::OnPrime;
+use crate::field::circuit::OnCrossLane;
 use crate::field::{Extension, InstructionSet, Prime, Small};
 use crate::{Backend, Curve, Error};
 use num_bigint::BigUint;
@@ -102,6 +103,18 @@ impl Cpu {
             #[cfg(not(few_curves))]
             641..=704 => self.instructions.on_field::<11, 14, W>(p, work),
             bits => unreachable!("no record has a modulus of {bits} bits"),
+        }
+    }
+
+    /// For the curves whose G2 lies over Fp2, on a back end that can cross lanes.
+    pub fn on_cross_lane<W: OnCrossLane>(self, record: &Record, work: W) -> Option<W::Output> {
+        let p = &record.p();
+        match (p.bits(), record.pairing.as_ref()?.degree) {
+            (193..=256, 2) => self.instructions.on_cross_lane::<4, 5, W>(p, work),
+            (321..=384, 2) => self.instructions.on_cross_lane::<6, 8, W>(p, work),
+            #[cfg(not(few_curves))]
+            (385..=448, 2) => self.instructions.on_cross_lane::<7, 9, W>(p, work),
+            _ => None,
         }
     }
 

@@ -79,7 +79,7 @@ pub(crate) trait Law: Summable {
 
 /// Double-and-add from `start`, which stands for the leading digit of ±`base`.
 #[inline(always)]
-pub(super) fn double_and_add<Sum, Base>(
+pub(crate) fn double_and_add<Sum, Base>(
     start: Sum,
     [base, opposite]: [&Base; 2],
     digits: &Digits,

@@ -18,7 +18,7 @@ mod weierstrass;
 
 pub(crate) use cyclotomic::{Cyclotomic, HalfField, TwistElem};
 pub(crate) use digits::Digits;
-pub(crate) use law::{Addition, Law, Summable, Units};
+pub(crate) use law::{Addition, Law, Summable, Units, double_and_add};
 #[cfg(test)]
 pub(crate) use polynomial::InSeed;
 pub(crate) use polynomial::{constant, evaluate, evaluate_all};

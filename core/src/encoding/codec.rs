@@ -28,16 +28,16 @@ pub(crate) trait Codec: Send + Sync + 'static {
 
     fn law(&self) -> &Self::Law;
     /// At most one item per lane.
-    fn decode(&self, layout: &Layout, items: &[&[u8]]) -> Decoded<Curved<Self>>;
+    fn decode(&self, layout: &Layout, items: &[&[u8]]) -> Decoded<GroupElem<Self>>;
     /// Lane i to the i-th stretch of `layout.width()` zeroed bytes, as far as `out` goes.
-    fn encode(&self, layout: &Layout, elements: &Curved<Self>, out: &mut [u8]);
+    fn encode(&self, layout: &Layout, elements: &GroupElem<Self>, out: &mut [u8]);
     fn identity(&self, layout: &Layout) -> Vec<u8>;
     /// The prime-field multiplications of decoding.
     fn cost(&self, compressed: bool) -> f64;
 }
 
 /// A block of decoded elements.
-pub(crate) type Curved<C> = <<C as Codec>::Law as Summable>::Base;
+pub(crate) type GroupElem<C> = <<C as Codec>::Law as Summable>::Base;
 
 type Integers<F> = [Integer<F>; MAX_LANES];
 

@@ -5,6 +5,6 @@ mod flags;
 mod layout;
 mod list;
 
-pub(crate) use codec::{Codec, Curved, Decoded, PointCodec, Status, TargetCodec};
+pub(crate) use codec::{Codec, Decoded, GroupElem, PointCodec, Status, TargetCodec};
 pub(crate) use layout::Layout;
 pub(crate) use list::EncodedList;

@@ -1,10 +1,9 @@
 //! Products of pairings, spread over lanes and threads, and what they cost.
 
-use crate::encoding::Layout;
 use crate::membership::Profile;
-use crate::pairing::{MillerValue, Pair};
+use crate::pairing::{Engine, MillerValue, Pair};
 use crate::points::{Backends, Context};
-use crate::{Encoding, Group, PairingAlgorithm, parallel};
+use crate::{Group, PairingAlgorithm, parallel};
 use std::cmp::Reverse;
 
 /// The pairs in one lane of a Miller loop. Fewer would not be worth a thread; more would not stay in the cache.
@@ -15,7 +14,6 @@ const LONGEST_TRACK: usize = 64;
 pub(crate) struct Evaluator {
     backends: Backends,
     algorithm: PairingAlgorithm,
-    target: Layout,
 }
 
 /// Of G1, whose unit of cost is also the pairing's.
@@ -26,32 +24,29 @@ fn profile(context: &Context) -> &'static Profile {
 impl Evaluator {
     /// For a curve that has a G2.
     pub fn new(backends: Backends, algorithm: PairingAlgorithm) -> Self {
-        let target = Layout::new(backends.wide.curve, Group::Gt, Encoding::Raw).expect("the options were checked");
-        Self { backends, algorithm, target }
+        Self { backends, algorithm }
     }
 
-    /// The back end on which `count` multiplications take less time, and that time in nanoseconds.
-    fn faster(&self, count: impl Fn(&Context, usize) -> f64) -> (&'static Context, f64) {
-        let timed = self.backends.each().map(|context| {
-            let Profile { lanes, nanoseconds, .. } = *profile(context);
-            (context, count(context, lanes) * nanoseconds)
+    /// The engine on which `count` multiplications take least time, and that time in nanoseconds.
+    fn fastest(&self, count: impl Fn(&dyn Engine) -> f64) -> (&'static dyn Engine, f64) {
+        let count = &count;
+        let timed = self.backends.each().flat_map(|context| {
+            context.engines().map(move |engine| (engine, count(engine) * profile(context).nanoseconds))
         });
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a back end")
     }
 
-    fn for_miller_loops(&self, products: usize, pairs: usize) -> (&'static Context, f64) {
-        self.faster(|context, lanes| {
-            let counts = context.engine().counts(self.algorithm);
-            let rows = pairs.div_ceil(lanes);
-            let loops = products.div_ceil(lanes).max(rows.div_ceil(LONGEST_TRACK));
-            rows as f64 * counts.pair + loops as f64 * counts.squarings
+    fn for_miller_loops(&self, products: usize, pairs: usize) -> (&'static dyn Engine, f64) {
+        self.fastest(|engine| {
+            let cost = engine.cost(self.algorithm);
+            let rows = pairs.div_ceil(engine.lanes());
+            let loops = products.div_ceil(engine.lanes()).max(rows.div_ceil(LONGEST_TRACK));
+            rows as f64 * cost.pair + loops as f64 * cost.squarings
         })
     }
 
-    fn for_final_powers(&self, products: usize) -> (&'static Context, f64) {
-        self.faster(|context, lanes| {
-            products.div_ceil(lanes) as f64 * context.engine().counts(self.algorithm).final_power
-        })
+    fn for_final_powers(&self, products: usize) -> (&'static dyn Engine, f64) {
+        self.fastest(|engine| products.div_ceil(engine.lanes()) as f64 * engine.cost(self.algorithm).final_power)
     }
 
     /// The nanoseconds of `products` products, of `pairs` pairs in all.
@@ -61,17 +56,17 @@ impl Evaluator {
 
     /// The same, where other products fill the spare lanes.
     pub fn shared_time(&self, products: usize, pairs: usize) -> f64 {
-        let counts = self.backends.wide.engine().counts(self.algorithm);
+        let cost = self.backends.wide.engine().cost(self.algorithm);
         let Profile { lanes, nanoseconds, .. } = *profile(self.backends.wide);
-        let count = pairs as f64 * counts.pair + products as f64 * (counts.squarings + counts.final_power);
+        let count = pairs as f64 * cost.pair + products as f64 * (cost.squarings + cost.final_power);
         count * nanoseconds / lanes as f64
     }
 
     /// For each product, some Miller values that multiply to its own.
     fn miller_values(&self, products: &[Vec<Pair<'_>>]) -> Vec<Vec<MillerValue>> {
         let pairs = products.iter().map(Vec::len).sum();
-        let context = self.for_miller_loops(products.len(), pairs).0;
-        let lanes = profile(context).lanes;
+        let engine = self.for_miller_loops(products.len(), pairs).0;
+        let lanes = engine.lanes();
         let rows = pairs.div_ceil(lanes).max(1);
         let threads = parallel::threads().min(rows / SHORTEST_TRACK).max(1);
         let length = rows.div_ceil(rows.div_ceil(LONGEST_TRACK).next_multiple_of(threads));
@@ -82,7 +77,7 @@ impl Evaluator {
         }
         tracks.sort_by_key(|(_, track)| Reverse(track.len()));
         let (owners, tracks): (Vec<usize>, Vec<&[Pair<'_>]>) = tracks.into_iter().unzip();
-        let values = parallel::map(tracks.chunks(lanes), |block| context.engine().miller(self.algorithm, block));
+        let values = parallel::map(tracks.chunks(lanes), |block| engine.miller(self.algorithm, block));
 
         let mut factors = vec![Vec::new(); products.len()];
         for (owner, value) in owners.into_iter().zip(values.into_iter().flatten()) {
@@ -91,17 +86,26 @@ impl Evaluator {
         factors
     }
 
+    /// The words of each product's value.
+    fn words(&self, products: &[Vec<Pair<'_>>]) -> Vec<Vec<u64>> {
+        let factors = self.miller_values(products);
+        let engine = self.for_final_powers(products.len()).0;
+        parallel::map(factors.chunks(engine.lanes()), |block| engine.finish(block)).concat()
+    }
+
     /// The value of each product in the `raw` encoding, back to back.
     pub fn values(&self, products: &[Vec<Pair<'_>>]) -> Vec<u8> {
-        let factors = self.miller_values(products);
-        let context = self.for_final_powers(products.len()).0;
-        parallel::map(factors.chunks(profile(context).lanes), |block| context.engine().finish(&self.target, block))
-            .concat()
+        let width = self.backends.wide.curve.record().coefficient_bytes();
+        let mut encoded = Vec::new();
+        for coefficient in self.words(products).concat().chunks(self.backends.wide.modulus().len()) {
+            let bytes: Vec<u8> = coefficient.iter().flat_map(|word| word.to_le_bytes()).collect();
+            encoded.extend(bytes[..width].iter().rev());
+        }
+        encoded
     }
 
     /// Whether each product is 1.
     pub fn are_one(&self, products: &[Vec<Pair<'_>>]) -> Vec<bool> {
-        let one = self.backends.narrow.engine().one(&self.target);
-        self.values(products).chunks_exact(one.len()).map(|value| value == one).collect()
+        self.words(products).iter().map(|words| words[0] == 1 && words[1..].iter().all(|word| *word == 0)).collect()
     }
 }

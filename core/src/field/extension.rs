@@ -29,6 +29,7 @@ macro_rules! return_fused {
 }
 
 const ONE_PLUS_X: Small = Small { constant: 1, linear: 1 };
+const NINE_PLUS_X: Small = Small { constant: 9, linear: 1 };
 
 #[derive(Clone)]
 pub(crate) struct Extension<F: Field, const D: usize> {
@@ -209,6 +210,7 @@ where
     #[inline(never)]
     fn scale(&self, a: &Self::Elem, factor: Small) -> Self::Elem {
         return_fused!(self.times_one_plus_u(a) if factor == ONE_PLUS_X);
+        return_fused!(self.times_nine_plus_u(a) if factor == NINE_PLUS_X);
         let base = &self.base;
         let constant = Small::integer(factor.constant);
         each!(|i| {
@@ -304,6 +306,7 @@ where
     #[inline(never)]
     fn add_scaled_wide(&self, a: &Self::Wide, b: &Self::Wide, factor: Small) -> Self::Wide {
         return_fused!(self.add_times_one_plus_u(a, b) if factor == ONE_PLUS_X);
+        return_fused!(self.add_times_nine_plus_u(a, b) if factor == NINE_PLUS_X);
         let base = &self.base;
         let constant = Small::integer(factor.constant);
         each!(|i| {

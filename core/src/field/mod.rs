@@ -5,6 +5,7 @@
 //! Everything here runs in variable time: for public inputs only.
 
 mod arch;
+pub(crate) mod circuit;
 mod composed;
 mod extension;
 mod gcd;

@@ -52,30 +52,31 @@ impl Exponent {
 
     #[inline(never)]
     pub fn raise<F: Field>(&self, field: &F, base: &F::Elem) -> F::Elem {
-        self.raise_with(field, base, |power, times| field.square_times(power, times))
+        let square_times = |power: &F::Elem, times| field.square_times(power, times);
+        self.raise_with(base, square_times, |a, b| field.mul(a, b)).unwrap_or_else(|| field.one())
     }
 
-    /// For a base that has a faster way to be squared a number of times.
+    /// In any group. `None` if the exponent is zero.
     #[inline(always)]
-    pub fn raise_with<F: Field>(
+    pub fn raise_with<T: Copy>(
         &self,
-        field: &F,
-        base: &F::Elem,
-        square_times: impl Fn(&F::Elem, usize) -> F::Elem,
-    ) -> F::Elem {
-        let Some((&(first, squarings), rest)) = self.windows.split_first() else { return field.one() };
+        base: &T,
+        square_times: impl Fn(&T, usize) -> T,
+        mul: impl Fn(&T, &T) -> T,
+    ) -> Option<T> {
+        let (&(first, squarings), rest) = self.windows.split_first()?;
         let mut odd = Vec::with_capacity(self.odd_powers);
         odd.push(*base);
         if self.odd_powers > 1 {
             let square = square_times(base, 1);
             for i in 1..self.odd_powers {
-                odd.push(field.mul(&odd[i - 1], &square));
+                odd.push(mul(&odd[i - 1], &square));
             }
         }
         let mut power = square_times(&odd[first], squarings);
         for &(index, squarings) in rest {
-            power = square_times(&field.mul(&power, &odd[index]), squarings);
+            power = square_times(&mul(&power, &odd[index]), squarings);
         }
-        power
+        Some(power)
     }
 }

@@ -1,5 +1,6 @@
 //! Every back end against plain big integers, on the values where carries go wrong.
 
+use super::circuit::{Builder, CrossLane, MAX_PRODUCT_WEIGHT, MAX_SUM_WEIGHT, OnCrossLane, Place, Wire};
 use super::{Cost, Extension, Field, InstructionSet, LazyReduction, MAX_LANES, Prime, Product, Ring, Small};
 use super::{SquareRoots, integer};
 use crate::backend::{Cpu, OnPrime};
@@ -201,7 +202,9 @@ fn ifma_matches_big_integers() {
 }
 
 /// Fp[u]/(u² + 1), whose routines must be the fused ones.
-struct CompareComplex;
+struct CompareComplex {
+    xi: Small,
+}
 
 impl OnPrime for CompareComplex {
     type Output = ();
@@ -210,14 +213,14 @@ impl OnPrime for CompareComplex {
         let p = prime.modulus().clone();
         let values = edge_values(prime.modulus(), 32);
         let f = Extension::<P, 2>::new(prime, Small::integer(-1));
-        let xi = Small { constant: 1, linear: 1 };
+        let xi = self.xi;
         assert!(f.is_fused());
         let reduced = |parts: [BigInt; 2]| parts.map(|part| part.mod_floor(&p.clone().into()).into_parts().1);
         let plus = |a: &[BigInt; 2], sign: i32, b: &[BigInt; 2]| [&a[0] + sign * &b[0], &a[1] + sign * &b[1]];
         let times = |a: &[BigInt; 2], b: &[BigInt; 2]| [&a[0] * &b[0] - &a[1] * &b[1], &a[0] * &b[1] + &a[1] * &b[0]];
-        let twist = &[1.into(), 1.into()];
+        let twist = &[xi.constant.into(), xi.linear.into()];
         let mut random = ChaCha8Rng::seed_from_u64(2);
-        for round in 0..6000 {
+        for round in 0..4000 {
             // Half of the rounds keep to the values whose Montgomery forms are nearest to 0 and to p.
             let choices = if round % 2 == 0 { &values[28..35] } else { &values };
             let [x, y] = &from_fn(|_| from_fn(|_| choices[random.next_u32() as usize % choices.len()].clone().into()));
@@ -252,7 +255,71 @@ impl OnPrime for CompareComplex {
 fn fused_routines_match_big_integers() {
     let Some(cpu) = Cpu::for_test(Backend::Adx) else { return };
     for curve in [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_446] {
-        cpu.on_prime(curve.record(), CompareComplex);
+        for constant in [1, 9] {
+            cpu.on_prime(curve.record(), CompareComplex { xi: Small { constant, linear: 1 } });
+        }
+    }
+}
+
+/// Circuits with u² = `beta`, as heavy as a builder allows.
+struct CompareCircuits {
+    beta: i32,
+}
+
+impl OnCrossLane for CompareCircuits {
+    type Output = ();
+
+    fn run<P: CrossLane>(self, f: P) {
+        let terms = (MAX_PRODUCT_WEIGHT / (1 + self.beta.unsigned_abs())) as usize;
+        let linear = 7;
+        let constant = MAX_SUM_WEIGHT as i32 - linear * self.beta.abs();
+        // Even lanes push the real part of a sum one way, and odd lanes the other.
+        let factor = |lane: usize| Small { constant, linear: -linear }.times(1 - 2 * (lane % 2) as i32);
+        let other = |lane: usize, term: usize| (lane + term) % MAX_LANES;
+        let mut builder = Builder::new(self.beta, MAX_LANES);
+        let a: [Wire; MAX_LANES] = Wire::lanes_of(Place::Register(0));
+        let b: [Wire; MAX_LANES] = Wire::lanes_of(Place::Operand(0));
+        builder.products::<MAX_LANES>(from_fn(|lane| (0..terms).map(|term| a[lane] * b[other(lane, term)]).collect()));
+        let sums: [Wire; MAX_LANES] = builder.sums(from_fn(|lane| a[other(lane, 1)] * factor(lane)));
+        builder.products(sums.map(|sum| sum * sum));
+        let circuit = builder.finish();
+
+        let p = &BigInt::from(f.modulus().clone());
+        let times = |a: &[BigInt; 2], b: &[BigInt; 2]| {
+            [&a[0] * &b[0] + self.beta * &a[1] * &b[1], &a[0] * &b[1] + &a[1] * &b[0]]
+        };
+        let values = edge_values(f.modulus(), 32);
+        let mut random = ChaCha8Rng::seed_from_u64(3);
+        for round in 0..200 {
+            // In half of the rounds all lanes are alike, so that the terms of a sum do not average out.
+            let lanes = if round % 2 == 0 { 1 } else { MAX_LANES };
+            let mut draw = || (0..lanes).map(|_| values[random.next_u32() as usize % values.len()].clone()).collect();
+            let [x, y]: [[Vec<BigUint>; 2]; 2] = from_fn(|_| from_fn(|_| draw()));
+            let at =
+                |parts: &[Vec<BigUint>; 2], lane: usize| parts.each_ref().map(|part| part[lane % lanes].clone().into());
+            let [left, right] = [&x, &y].map(|parts| f.fp2_lanes(&parts.each_ref().map(|part| load(&f, part))));
+            let mut registers = vec![left; circuit.registers()];
+            f.run(&circuit, &mut registers, &[right]);
+            let found: Vec<_> = registers.iter().map(|value| value.parts().map(|part| unload(&f, &part))).collect();
+            for lane in 0..MAX_LANES {
+                let dot = from_fn(|part| {
+                    (0..terms).map(|term| times(&at(&x, lane), &at(&y, other(lane, term)))[part].clone()).sum()
+                });
+                let sum = times(&at(&x, other(lane, 1)), &[factor(lane).constant.into(), factor(lane).linear.into()]);
+                for (found, expected) in found.iter().zip([times(&sum, &sum), dot, sum]) {
+                    let expected = expected.map(|part| part.mod_floor(p).into_parts().1);
+                    assert_eq!(found.each_ref().map(|part| part[lane].clone()), expected, "{x:x?}, {y:x?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn circuits_match_big_integers() {
+    let Some(cpu) = Cpu::for_test(Backend::Ifma) else { return };
+    for (curve, beta) in [(Curve::Bn254, -1), (Curve::Bls12_381, -1), (Curve::Bls12_377, -5), (Curve::Bls12_446, -1)] {
+        cpu.on_cross_lane(curve.record(), CompareCircuits { beta }).unwrap();
     }
 }
 

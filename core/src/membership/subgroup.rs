@@ -10,10 +10,10 @@ use crate::Group;
 use crate::backend::Cpu;
 use crate::curve::record::{Membership, Pairing};
 use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Weierstrass};
-use crate::encoding::{Codec, Curved, Decoded, Layout, PointCodec, TargetCodec};
+use crate::encoding::{Codec, Decoded, GroupElem, Layout, PointCodec, TargetCodec};
 use crate::field::{Field, Mask, Prime};
 
-type LaneTest<C> = Box<dyn Fn(&C, &Curved<C>) -> Mask + Send + Sync>;
+type LaneTest<C> = Box<dyn Fn(&C, &GroupElem<C>) -> Mask + Send + Sync>;
 type CompressedTest<C> = Box<dyn Fn(&Subgroup<C>, &Layout, &[&[u8]]) -> Decoded<Mask> + Send + Sync>;
 
 pub(crate) struct Subgroup<C: Codec> {
@@ -100,7 +100,7 @@ impl<C: Codec> ExactTests for Subgroup<C> {
         &self.profile
     }
 
-    fn test(&self, test: Exact, elements: &Curved<C>) -> Mask {
+    fn test(&self, test: Exact, elements: &GroupElem<C>) -> Mask {
         let law = self.codec.law();
         match (test, &self.tate) {
             (Exact::Endomorphism, _) => law.is_identity(&self.relation.apply(law, elements)),

@@ -4,17 +4,17 @@
 //! divided by the y of P they have a coefficient 1, and so a third fewer products. As in [`lines`](super::lines), no
 //! step is exceptional for points of order r.
 
-use super::ate::{Ate, Full, Walk};
-use super::lines::Running;
+use super::ate::{Ate, Fpk, PairState};
+use super::lines::RunningPoint;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, TwistElem};
 use crate::field::{Field, LazyReduction, Packing, PrimeElem, Product, Ring};
 
 /// With fewer, the inversions cost more than the lines save.
-pub(super) const FEWEST_WALKS: usize = 6;
+pub(super) const FEWEST_PAIRS: usize = 6;
 
-struct Walker<'a, H: HalfField> {
-    walk: &'a mut Walk<H>,
+struct AffineState<'a, H: HalfField> {
+    state: &'a mut PairState<H>,
     running: Affine<H::Twist>,
     /// −x/y and 1/y of P. They are zero outside the live lanes, which leaves lines that count for 1.
     scales: [PrimeElem<H>; 2],
@@ -22,16 +22,19 @@ struct Walker<'a, H: HalfField> {
 
 impl<H: HalfField> Ate<H> {
     #[inline(never)]
-    pub(super) fn affine_loop(&self, walks: &mut [Walk<H>]) -> Full<H> {
-        let (p, mut value) = (&self.g1.field, self.gt.field.one());
-        let mut inverses: Vec<_> = walks.iter().map(|walk| p.select(walk.live, &walk.mirrored.y, &p.zero())).collect();
+    pub(super) fn affine_loop(&self, states: &mut [PairState<H>]) -> Fpk<H> {
+        let p = &self.g1.field;
+        let mut value = self.gt.field.one();
+        let mut inverses: Vec<_> =
+            states.iter().map(|state| p.select(state.live, &state.mirrored.y, &p.zero())).collect();
         p.invert_all(&mut inverses);
-        let (mut walkers, mut runs) = (Vec::with_capacity(walks.len()), Vec::with_capacity(walks.len()));
-        for (walk, inverse) in walks.iter_mut().zip(&inverses) {
-            walkers.push(Walker {
-                running: walk.signed[0],
-                scales: [p.mul(&walk.mirrored.x, inverse), *inverse],
-                walk,
+        let mut affine_states = Vec::with_capacity(states.len());
+        let mut runs = Vec::with_capacity(states.len());
+        for (state, inverse) in states.iter_mut().zip(&inverses) {
+            affine_states.push(AffineState {
+                running: state.signed[0],
+                scales: [p.mul(&state.mirrored.x, inverse), *inverse],
+                state,
             });
         }
         for (step, &digit) in self.length.tail.iter().enumerate() {
@@ -39,30 +42,39 @@ impl<H: HalfField> Ate<H> {
                 value = self.gt.field.square(&value);
             }
             for term in &[0, digit][..1 + usize::from(digit != 0)] {
-                self.affine_steps(&mut value, &mut walkers, *term, &mut runs);
+                self.affine_steps(&mut value, &mut affine_states, *term, &mut runs);
             }
         }
-        for Walker { walk, running, .. } in &mut walkers {
-            walk.running = Running::at(&self.g2.field, running);
+        for AffineState { state, running, .. } in &mut affine_states {
+            state.running = RunningPoint::at(&self.g2.field, running);
         }
         value
     }
 
     /// Doubles each running point if `term` is 0, and otherwise adds that multiple of its base.
     #[inline(never)]
-    fn affine_steps(&self, value: &mut Full<H>, walkers: &mut [Walker<'_, H>], term: i8, runs: &mut Vec<TwistElem<H>>) {
-        let (q, side) = (&self.g2.field, usize::from(term < 0));
+    fn affine_steps(
+        &self,
+        value: &mut Fpk<H>,
+        affine_states: &mut [AffineState<'_, H>],
+        term: i8,
+        runs: &mut Vec<TwistElem<H>>,
+    ) {
+        let q = &self.g2.field;
+        let side = usize::from(term < 0);
         runs.clear();
-        for Walker { walk, running, .. } in walkers.iter() {
-            runs.push(if term == 0 { q.double(&running.y) } else { q.sub(&walk.signed[side].x, &running.x) });
+        for AffineState { state, running, .. } in affine_states.iter() {
+            runs.push(if term == 0 { q.double(&running.y) } else { q.sub(&state.signed[side].x, &running.x) });
         }
         q.invert_all(runs);
-        for (Walker { walk, running: Affine { x, y }, scales }, inverse) in walkers.iter_mut().zip(runs.iter()) {
+        for (AffineState { state, running: Affine { x, y }, scales }, inverse) in
+            affine_states.iter_mut().zip(runs.iter())
+        {
             let (slope, other_x) = if term == 0 {
                 let xx = q.square(x);
                 (q.mul(&q.add(&q.double(&xx), &xx), inverse), &*x)
             } else {
-                (q.mul(&q.sub(&walk.signed[side].y, y), inverse), &walk.signed[side].x)
+                (q.mul(&q.sub(&state.signed[side].y, y), inverse), &state.signed[side].x)
             };
             let constant = q.sub(&q.mul(&slope, x), y);
             *x = q.sub_both(&q.square(&slope), x, other_x);
@@ -73,9 +85,12 @@ impl<H: HalfField> Ate<H> {
 
     /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, where w⁶ = ξ.
     #[inline(never)]
-    fn times_monic_line(&self, value: &mut Full<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
-        let (q, xi, old) = (&self.g2.field, self.gt.xi, *value);
-        let (x, c) = ([x, &q.scale(x, xi)], [c, &q.scale(c, xi)]);
+    fn times_monic_line(&self, value: &mut Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
+        let q = &self.g2.field;
+        let xi = self.gt.xi;
+        let old = *value;
+        let x = [x, &q.scale(x, xi)];
+        let c = [c, &q.scale(c, xi)];
         // The coefficient of w^(power − shift), and whether that wraps around.
         let below = |power: usize, shift: usize| {
             let from = (power + 6 - shift) % 6;

@@ -2,7 +2,7 @@
 
 use super::affine;
 use super::final_power::FinalPower;
-use super::lines::{Line, Running};
+use super::lines::{Line, RunningPoint};
 use crate::curve::record::{Formula, Pairing, Twist};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, TwistElem, Weierstrass, evaluate};
 use crate::field::{Cost, Elem, Extension, Field, Mask, Ring, Small};
@@ -10,7 +10,7 @@ use crate::{Curve, PairingAlgorithm};
 use std::sync::Arc;
 
 /// An element of the field of degree k.
-pub(super) type Full<H> = [Elem<H>; 2];
+pub(super) type Fpk<H> = [Elem<H>; 2];
 
 pub(super) struct Ate<H: HalfField> {
     pub g1: Weierstrass<H::Prime>,
@@ -27,20 +27,20 @@ pub(super) struct Ate<H: HalfField> {
 }
 
 /// One pair in each lane, with its place in the Miller loop.
-pub(super) struct Walk<H: HalfField> {
+pub(super) struct PairState<H: HalfField> {
     /// P with its x negated, as lines want it.
     pub mirrored: Affine<H::Prime>,
     pub q: Affine<H::Twist>,
-    /// What a digit of 1 adds, and of −1. A negative length walks from −Q, and so needs no inversion afterwards.
+    /// What a digit of 1 adds, and of −1. A negative length starts from −Q, and so needs no inversion afterwards.
     pub signed: [Affine<H::Twist>; 2],
-    pub running: Running<H::Twist>,
+    pub running: RunningPoint<H::Twist>,
     /// The other lanes hold some valid pair, and count for 1.
     pub live: Mask,
-    pub lines: Lines<H>,
+    pub lines: LineSource<H>,
 }
 
-/// Where the projective loop on a sextic twist gets a walk's lines, which depend on Q alone.
-pub(super) enum Lines<H: HalfField> {
+/// Where the projective loop on a sextic twist gets a pair's lines, which depend on Q alone.
+pub(super) enum LineSource<H: HalfField> {
     Computed,
     /// Computed, and kept in order.
     Recorded(Vec<Line<H::Twist>>),
@@ -48,30 +48,30 @@ pub(super) enum Lines<H: HalfField> {
     Replayed(Arc<Vec<Line<H::Twist>>>, usize),
 }
 
-impl<H: HalfField> Walk<H> {
+impl<H: HalfField> PairState<H> {
     #[inline(never)]
     pub fn new(ate: &Ate<H>, p: &Affine<H::Prime>, q: &Affine<H::Twist>, live: Mask) -> Self {
         let signed = if ate.length.negative { [ate.g2.negate(q), *q] } else { [*q, ate.g2.negate(q)] };
-        let running = Running::at(&ate.g2.field, &signed[0]);
+        let running = RunningPoint::at(&ate.g2.field, &signed[0]);
         Self {
             mirrored: Affine { x: ate.g1.field.neg(&p.x), y: p.y },
             q: *q,
             signed,
             running,
             live,
-            lines: Lines::Computed,
+            lines: LineSource::Computed,
         }
     }
 
     /// The line of the next step, which `step` would take.
     #[inline(always)]
     pub fn next_line(&mut self, step: impl FnOnce(&mut Self) -> Line<H::Twist>) -> Line<H::Twist> {
-        if let Lines::Replayed(lines, used) = &mut self.lines {
+        if let LineSource::Replayed(lines, used) = &mut self.lines {
             *used += 1;
             return lines[*used - 1].clone();
         }
         let line = step(self);
-        if let Lines::Recorded(lines) = &mut self.lines {
+        if let LineSource::Recorded(lines) = &mut self.lines {
             lines.push(line.clone());
         }
         line
@@ -79,7 +79,7 @@ impl<H: HalfField> Walk<H> {
 }
 
 /// In prime-field multiplications.
-pub(crate) struct Counts {
+pub(crate) struct PairingCost {
     /// What the pairs of one loop share.
     pub squarings: f64,
     pub pair: f64,
@@ -105,32 +105,33 @@ impl<H: HalfField> Ate<H> {
         }
     }
 
-    /// In each lane, the product of the pairings of all the walks, short of the final exponentiation.
-    pub fn miller(&self, algorithm: PairingAlgorithm, walks: &mut [Walk<H>]) -> Full<H> {
+    /// In each lane, the product of the pairings of all the pairs, short of the final exponentiation.
+    pub fn miller_loop(&self, algorithm: PairingAlgorithm, states: &mut [PairState<H>]) -> Fpk<H> {
         if const { H::TWIST_DEGREE == 6 } {
             let mut value = match algorithm {
-                PairingAlgorithm::Miller if walks.len() >= affine::FEWEST_WALKS => self.affine_loop(walks),
-                PairingAlgorithm::Miller => self.sextic_loop(walks),
-                PairingAlgorithm::EllipticNet => self.nets(walks),
+                PairingAlgorithm::Miller if states.len() >= affine::FEWEST_PAIRS => self.affine_loop(states),
+                PairingAlgorithm::Miller => self.sextic_loop(states),
+                PairingAlgorithm::EllipticNet => self.nets(states),
             };
-            self.close(&mut value, walks);
+            self.close(&mut value, states);
             value
         } else {
-            self.quadratic_loops(walks)
+            self.quadratic_loops(states)
         }
     }
 
-    pub fn counts(&self, algorithm: PairingAlgorithm) -> Counts {
+    pub fn count_multiplications(&self, algorithm: PairingAlgorithm) -> PairingCost {
         // What a tower's additions and calls come to, over its multiplications.
         let overhead = if self.g2.field.is_fused() { 1.3 } else { 1.9 };
         let product = overhead * <Extension<H, 2>>::MUL_COST;
-        let (doublings, additions) = (self.length.tail.len() as f64, self.length.additions() as f64);
+        let doublings = self.length.tail.len() as f64;
+        let additions = self.length.additions() as f64;
         let (squaring, line) = match algorithm {
             _ if H::TWIST_DEGREE == 2 => (1.7, 5.0),
             PairingAlgorithm::Miller => (0.75, 1.25),
             PairingAlgorithm::EllipticNet => (0.0, 4.8),
         };
-        Counts {
+        PairingCost {
             squarings: doublings * squaring * product,
             pair: (doublings + additions + self.formula.closing.len() as f64) * line * product,
             final_power: self.final_power.cost() * product,

@@ -1,14 +1,13 @@
 //! One curve's pairing on one back end, behind an interface free of field types.
 
-use super::affine::FEWEST_WALKS;
-use super::ate::{Ate, Counts, Full, Lines, Walk};
+use super::affine::FEWEST_PAIRS;
+use super::ate::{Ate, Fpk, LineSource, PairState, PairingCost};
 use super::lines::Line;
 use crate::backend::{Cpu, OnTower};
 use crate::coordinates::{Coordinates, element_words, export, import, import_points};
 use crate::curve::HalfField;
 use crate::curve::record::Pairing;
-use crate::encoding::{Codec, Layout, TargetCodec};
-use crate::field::{Extension, Field, MAX_LANES, Ring, mask_where};
+use crate::field::{Extension, MAX_LANES, Ring, mask_where};
 use crate::{Curve, PairingAlgorithm};
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
@@ -25,48 +24,61 @@ pub(crate) struct Pair<'a> {
     pub lines: Option<&'a LineCache>,
 }
 
-/// The lines of one point of G2, recorded by the first loop that can replay them. All back ends of one lane keep them in
-/// the same form; a loop of any other type computes its own.
+/// The lines of one point of G2, recorded by the first loop that can replay them. The back ends of one lane keep them in
+/// one form and the [`spread`](super::spread) engine in another; a loop that finds the wrong form computes its own.
 #[derive(Default)]
 pub(crate) struct LineCache(OnceLock<Arc<dyn Any + Send + Sync>>);
 
+impl LineCache {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.get().is_none()
+    }
+
+    /// `None` if the lines are missing, or in another form.
+    pub(super) fn get<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.0.get()?.clone().downcast().ok()
+    }
+
+    /// Does nothing if another loop came first.
+    pub(super) fn fill<T: Any + Send + Sync>(&self, lines: Arc<T>) {
+        self.0.get_or_init(|| lines);
+    }
+}
+
+/// A track is a run of pairs that share one Miller loop, and so its squarings.
 pub(crate) trait Engine: Send + Sync {
-    fn counts(&self, algorithm: PairingAlgorithm) -> Counts;
+    /// The tracks or products that one call takes.
+    fn lanes(&self) -> usize;
+    fn cost(&self, algorithm: PairingAlgorithm) -> PairingCost;
     /// The Miller value of each track's product. At most one track per lane, the longest first, and none empty.
     fn miller(&self, algorithm: PairingAlgorithm, tracks: &[&[Pair<'_>]]) -> Vec<MillerValue>;
-    /// The final power of each product of values, encoded back to back. At most one product per lane.
-    fn finish(&self, layout: &Layout, products: &[Vec<MillerValue>]) -> Vec<u8>;
-    fn one(&self, layout: &Layout) -> Vec<u8>;
+    /// The words of the final power of each product of values. At most one product per lane.
+    fn finish(&self, products: &[Vec<MillerValue>]) -> Vec<Vec<u64>>;
     /// What a [`LineCache`] comes to hold, at most.
     fn line_cache_bytes(&self) -> usize;
 }
 
-struct Tower<H: HalfField> {
-    ate: Ate<H>,
-    gt: TargetCodec<H>,
-}
-
 impl<H: HalfField> Ate<H> {
-    /// The first `lanes` lanes, back to back.
-    pub(super) fn export(&self, value: &Full<H>, lanes: usize) -> Vec<u64> {
+    /// The first `lanes` lanes.
+    pub(super) fn export(&self, value: &Fpk<H>, lanes: usize) -> Vec<MillerValue> {
         let words = element_words::<Extension<H, 2>>();
         let mut values = vec![0; lanes * words];
         export(&self.gt.field, value, &mut values, words, 0);
-        values
+        values.chunks(words).map(<[u64]>::to_vec).collect()
     }
 
     /// In each lane, that product's value number `factor`, or 1 if it has none.
     #[inline(never)]
-    fn import(&self, products: &[Vec<MillerValue>], factor: usize) -> Full<H> {
+    fn import(&self, products: &[Vec<MillerValue>], factor: usize) -> Fpk<H> {
         let mut one = vec![0; element_words::<Extension<H, 2>>()];
         one[0] = 1;
         let values: Vec<&[u64]> = products.iter().map(|product| &product.get(factor).unwrap_or(&one)[..]).collect();
         import(&self.gt.field, &values, 0)
     }
 
-    /// The walk of pair number `row` of each track.
+    /// The starting state of pair number `row` of each track.
     #[inline(never)]
-    fn walk(&self, tracks: &[&[Pair<'_>]], row: usize) -> Walk<H> {
+    fn pair_state(&self, tracks: &[&[Pair<'_>]], row: usize) -> PairState<H> {
         // A track that has ended idles on a pair of its own, so that its value depends on no other track.
         let pairs: [&Pair<'_>; MAX_LANES] = std::array::from_fn(|lane| {
             let track = tracks.get(lane).unwrap_or(&tracks[0]);
@@ -75,68 +87,62 @@ impl<H: HalfField> Ate<H> {
         let live = mask_where(tracks.len(), |lane| row < tracks[lane].len());
         let p = import_points(&self.g1.field, &pairs.map(|pair| pair.g1));
         let q = import_points(&self.g2.field, &pairs.map(|pair| pair.g2));
-        Walk::new(self, &p, &q, live)
+        PairState::new(self, &p, &q, live)
     }
 
-    /// [`Ate::miller`] on one lane, replaying the lines of prepared points, and recording those that have none yet.
-    fn miller_with_caches(&self, pairs: &[Pair<'_>], walks: &mut [Walk<H>]) -> Full<H> {
-        for (walk, pair) in walks.iter_mut().zip(pairs) {
-            walk.lines = match pair.lines.map(|cache| cache.0.get()) {
-                None => Lines::Computed,
-                Some(None) => Lines::Recorded(Vec::new()),
-                Some(Some(lines)) => {
-                    lines.clone().downcast().map_or(Lines::Computed, |lines| Lines::Replayed(lines, 0))
-                }
+    /// [`Ate::miller_loop`] on one lane, replaying the lines of prepared points, and recording those that have none yet.
+    fn miller_with_caches(&self, pairs: &[Pair<'_>], states: &mut [PairState<H>]) -> Fpk<H> {
+        for (state, pair) in states.iter_mut().zip(pairs) {
+            state.lines = match pair.lines {
+                None => LineSource::Computed,
+                Some(cache) if cache.is_empty() => LineSource::Recorded(Vec::new()),
+                Some(cache) => cache.get().map_or(LineSource::Computed, |lines| LineSource::Replayed(lines, 0)),
             };
         }
-        let value = self.miller(PairingAlgorithm::Miller, walks);
-        for (walk, pair) in walks.iter_mut().zip(pairs) {
-            if let (Lines::Recorded(lines), Some(cache)) = (&walk.lines, pair.lines) {
-                cache.0.get_or_init(|| Arc::new(lines.clone()));
+        let value = self.miller_loop(PairingAlgorithm::Miller, states);
+        for (state, pair) in states.iter_mut().zip(pairs) {
+            if let (LineSource::Recorded(lines), Some(cache)) = (&state.lines, pair.lines) {
+                cache.fill(Arc::new(lines.clone()));
             }
         }
         value
     }
 }
 
-impl<H: HalfField> Engine for Tower<H> {
-    fn counts(&self, algorithm: PairingAlgorithm) -> Counts {
-        self.ate.counts(algorithm)
+impl<H: HalfField> Engine for Ate<H> {
+    fn lanes(&self) -> usize {
+        H::LANES
+    }
+
+    fn cost(&self, algorithm: PairingAlgorithm) -> PairingCost {
+        self.count_multiplications(algorithm)
     }
 
     fn miller(&self, algorithm: PairingAlgorithm, tracks: &[&[Pair<'_>]]) -> Vec<MillerValue> {
-        let ate = &self.ate;
-        let mut walks = Vec::with_capacity(tracks[0].len());
+        let mut states = Vec::with_capacity(tracks[0].len());
         for row in 0..tracks[0].len() {
-            walks.push(ate.walk(tracks, row));
+            states.push(self.pair_state(tracks, row));
         }
-        let is_projective = algorithm == PairingAlgorithm::Miller && walks.len() < FEWEST_WALKS;
+        let is_projective = algorithm == PairingAlgorithm::Miller && states.len() < FEWEST_PAIRS;
         let value = if const { H::LANES == 1 && H::TWIST_DEGREE == 6 } && is_projective {
-            ate.miller_with_caches(tracks[0], &mut walks)
+            self.miller_with_caches(tracks[0], &mut states)
         } else {
-            ate.miller(algorithm, &mut walks)
+            self.miller_loop(algorithm, &mut states)
         };
-        ate.export(&value, tracks.len()).chunks(element_words::<Extension<H, 2>>()).map(<[u64]>::to_vec).collect()
+        self.export(&value, tracks.len())
     }
 
-    fn finish(&self, layout: &Layout, products: &[Vec<MillerValue>]) -> Vec<u8> {
-        let ate = &self.ate;
-        let mut value = ate.import(products, 0);
+    fn finish(&self, products: &[Vec<MillerValue>]) -> Vec<Vec<u64>> {
+        let mut value = self.import(products, 0);
         for factor in 1..products.iter().map(Vec::len).max().unwrap_or(0) {
-            value = ate.gt.field.mul(&value, &ate.import(products, factor));
+            value = self.gt.field.mul(&value, &self.import(products, factor));
         }
-        let mut encoded = vec![0; products.len() * layout.width()];
-        self.gt.encode(layout, &ate.final_power.raise(&ate.gt, &value), &mut encoded);
-        encoded
-    }
-
-    fn one(&self, layout: &Layout) -> Vec<u8> {
-        self.gt.identity(layout)
+        self.export(&self.final_power.raise(&self.gt, &value), products.len())
     }
 
     fn line_cache_bytes(&self) -> usize {
-        let ate = &self.ate;
-        (ate.length.tail.len() + ate.length.additions() + ate.formula.closing.len()) * size_of::<Line<H::Twist>>()
+        let lines = self.length.tail.len() + self.length.additions() + self.formula.closing.len();
+        if H::LANES == 1 { lines * size_of::<Line<H::Twist>>() } else { 0 }
     }
 }
 
@@ -149,8 +155,7 @@ impl OnTower for Build {
     type Output = Box<dyn Engine>;
 
     fn run<H: HalfField>(self, twist: H::Twist) -> Box<dyn Engine> {
-        let ate = Ate::<H>::new(twist, self.curve, self.pairing);
-        Box::new(Tower { gt: TargetCodec::new(ate.gt.clone(), self.curve.record()), ate })
+        Box::new(Ate::<H>::new(twist, self.curve, self.pairing))
     }
 }
 

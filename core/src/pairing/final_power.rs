@@ -1,8 +1,8 @@
 //! The final exponentiation: the easy part, then the hard part by the record's addition chain.
 
-use super::power::Power;
+use super::power::{CyclotomicGroup, Power};
 use crate::curve::chain::{self, Chain, Exponent, Step};
-use crate::curve::{Cyclotomic, HalfField, Law};
+use crate::curve::{Cyclotomic, HalfField};
 use crate::field::{Field, Ring};
 use num_bigint::BigInt;
 
@@ -35,13 +35,19 @@ impl FinalPower {
 
     #[inline(never)]
     pub fn raise<H: HalfField>(&self, group: &Cyclotomic<H>, value: &[H::Elem; 2]) -> [H::Elem; 2] {
+        self.hard_part(group, &easy_part(group, value))
+    }
+
+    /// For a value that has been through the easy part.
+    #[inline(never)]
+    pub fn hard_part<G: CyclotomicGroup>(&self, group: &G, value: &G::Element) -> G::Element {
         let mut values = Vec::with_capacity(self.steps.len() + 1);
-        values.push(easy_part(group, value));
+        values.push(*value);
         for step in &self.steps {
             values.push(match *step {
                 Step::Power(base, ref power) => power.raise(group, &values[base]),
                 Step::Frobenius(base, power) => group.frobenius(&values[base], power),
-                Step::Product(left, right) => group.add(&values[left], &values[right]),
+                Step::Product(left, right) => group.mul(&values[left], &values[right]),
             });
         }
         values[self.steps.len()]

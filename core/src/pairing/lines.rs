@@ -31,24 +31,26 @@ impl<F: Field> Line<F> {
 }
 
 /// The running point of a loop. The methods called on it say what its coordinates mean.
-pub(super) struct Running<F: Field> {
+pub(super) struct RunningPoint<F: Field> {
     pub x: F::Elem,
     pub y: F::Elem,
     pub z: F::Elem,
 }
 
-impl<F: Field> Running<F> {
+impl<F: Field> RunningPoint<F> {
     pub fn at(f: &F, point: &Affine<F>) -> Self {
         Self { x: point.x, y: point.y, z: f.one() }
     }
 }
 
 /// (X/Z, Y/Z) for a = 0: Aranha et al., §4.
-impl<F: Field> Running<F> {
+impl<F: Field> RunningPoint<F> {
     #[inline(never)]
     pub fn double_homogeneous(&mut self, f: &F, thrice_b: &F::Elem) -> Line<F> {
         let Self { x, y, z } = self;
-        let (xx, yy, zz) = (f.square(x), f.square(y), f.square(z));
+        let xx = f.square(x);
+        let yy = f.square(y);
+        let zz = f.square(z);
         let e = f.mul(thrice_b, &zz);
         let thrice_e = f.add(&f.double(&e), &e);
         let line = Line {
@@ -66,9 +68,11 @@ impl<F: Field> Running<F> {
     #[inline(never)]
     pub fn add_homogeneous(&mut self, f: &F, point: &Affine<F>) -> Line<F> {
         let Self { x, y, z } = self;
-        let (rise, run) = (f.sub(y, &f.mul(&point.y, z)), f.sub(x, &f.mul(&point.x, z)));
+        let rise = f.sub(y, &f.mul(&point.y, z));
+        let run = f.sub(x, &f.mul(&point.x, z));
         let run_squared = f.square(&run);
-        let (run_cubed, scaled_x) = (f.mul(&run, &run_squared), f.mul(x, &run_squared));
+        let run_cubed = f.mul(&run, &run_squared);
+        let scaled_x = f.mul(x, &run_squared);
         let h = f.sub(&f.add(&run_cubed, &f.mul(z, &f.square(&rise))), &f.double(&scaled_x));
         *x = f.mul(&run, &h);
         *y = f.cross(&rise, &f.sub(&scaled_x, &h), y, &run_cubed);
@@ -78,12 +82,15 @@ impl<F: Field> Running<F> {
 }
 
 /// (X/Z², Y/Z³) for a = 0: Dai et al., §4.1.
-impl<F: Field> Running<F> {
+impl<F: Field> RunningPoint<F> {
     #[inline(never)]
     pub fn double_jacobian(&mut self, f: &F) -> Line<F> {
         let Self { x, y, z } = self;
-        let (tangent, yy, zz) = (f.scale(&f.square(x), Small::integer(3)), f.square(y), f.square(z));
-        let (thrice_cube, twice_yy) = (f.mul(&tangent, x), f.double(&yy));
+        let tangent = f.scale(&f.square(x), Small::integer(3));
+        let yy = f.square(y);
+        let zz = f.square(z);
+        let thrice_cube = f.mul(&tangent, x);
+        let twice_yy = f.double(&yy);
         let three_halves = f.half(&thrice_cube);
         let nine_quarters = f.add(&three_halves, &f.half(&three_halves));
         *z = f.mul(y, z);
@@ -96,9 +103,11 @@ impl<F: Field> Running<F> {
     pub fn add_jacobian(&mut self, f: &F, point: &Affine<F>) -> Line<F> {
         let Self { x, y, z } = self;
         let zz = f.square(z);
-        let (rise, run) = (f.sub(&f.mul(&point.y, &f.mul(&zz, z)), y), f.sub(&f.mul(&point.x, &zz), x));
+        let rise = f.sub(&f.mul(&point.y, &f.mul(&zz, z)), y);
+        let run = f.sub(&f.mul(&point.x, &zz), x);
         let run_squared = f.square(&run);
-        let (run_cubed, scaled_x) = (f.mul(&run, &run_squared), f.mul(x, &run_squared));
+        let run_cubed = f.mul(&run, &run_squared);
+        let scaled_x = f.mul(x, &run_squared);
         *x = f.sub(&f.sub(&f.square(&rise), &run_cubed), &f.double(&scaled_x));
         *y = f.cross(&rise, &f.sub(&scaled_x, x), y, &run_cubed);
         *z = f.mul(z, &run);
@@ -107,14 +116,16 @@ impl<F: Field> Running<F> {
 }
 
 /// (X/Z, Y/Z²) for b = 0: Dai et al., §4.2.
-impl<F: Field> Running<F> {
+impl<F: Field> RunningPoint<F> {
     /// On the curve with a = `a`·g², where g generates the field.
     #[inline(never)]
     pub fn double_weighted(&mut self, f: &F, a: i32) -> Line<F> {
         let Self { x, y, z } = self;
-        let (xx, twice_y) = (f.square(x), f.double(y));
+        let xx = f.square(x);
+        let twice_y = f.double(y);
         let a_zz = f.scale(&f.square(&f.scale(z, Small::GENERATOR)), Small::integer(a));
-        let (difference, sum) = (f.sub(&xx, &a_zz), f.add(&xx, &a_zz));
+        let difference = f.sub(&xx, &a_zz);
+        let sum = f.add(&xx, &a_zz);
         let line =
             Line { y: f.mul(&twice_y, z), x: f.mul(&f.add(&f.double(&xx), &sum), z), constant: f.mul(x, &difference) };
         *x = f.square(&difference);
@@ -127,7 +138,8 @@ impl<F: Field> Running<F> {
     pub fn add_weighted(&mut self, f: &F, point: &Affine<F>) -> Line<F> {
         let Self { x, y, z } = self;
         let other_x = f.mul(&point.x, z);
-        let (rise, gap) = (f.sub(y, &f.mul(&point.y, &f.square(z))), f.sub(x, &other_x));
+        let rise = f.sub(y, &f.mul(&point.y, &f.square(z)));
+        let gap = f.sub(x, &other_x);
         let run = f.mul(&gap, z);
         let scale = f.mul(&run, &gap);
         let scaled_x = f.mul(x, &scale);

@@ -2,7 +2,7 @@
 
 mod eager;
 
-use super::ate::{Ate, Walk};
+use super::ate::{Ate, PairState};
 use super::final_power::FinalPower;
 use crate::backend::{Cpu, OnTower};
 use crate::curve::record::{Pairing, hexadecimal};
@@ -52,8 +52,10 @@ impl BarePairing {
     /// If the CPU lacks that back end.
     pub fn nogami(variant: Variant) -> Result<Self, Error> {
         Backend::Adx.resolve()?;
-        let (curve, algorithm) = (Curve::Bn254Nogami, PairingAlgorithm::Miller);
-        let (pairing, prime) = (pairing_of(curve), adx_field(curve.record()));
+        let curve = Curve::Bn254Nogami;
+        let algorithm = PairingAlgorithm::Miller;
+        let pairing = pairing_of(curve);
+        let prime = adx_field(curve.record());
         let build = Build { curve, pairing, algorithm, may_compress: variant != Variant::PlainSquaring };
         let beta = Small::integer(pairing.non_residue);
         Ok(match variant {
@@ -98,15 +100,17 @@ impl OnTower for Build {
     type Output = BarePairing;
 
     fn run<H: HalfField>(self, twist: H::Twist) -> BarePairing {
-        let (record, mut ate) = (self.curve.record(), Ate::<H>::new(twist, self.curve, self.pairing));
+        let record = self.curve.record();
+        let mut ate = Ate::<H>::new(twist, self.curve, self.pairing);
         if !self.may_compress {
             ate.final_power = FinalPower::new(ate.formula.hard_part, &record.seed(), false);
         }
         let p = generator(&ate.g1.field, record, record.g1.generator);
         let q = generator(&ate.g2.field, record, self.pairing.g2.generator);
         let run = move || {
-            let value = ate.miller(self.algorithm, &mut [Walk::new(&ate, black_box(&p), black_box(&q), H::ALL)]);
-            ate.export(&ate.final_power.raise(&ate.gt, &value), 1)
+            let value =
+                ate.miller_loop(self.algorithm, &mut [PairState::new(&ate, black_box(&p), black_box(&q), H::ALL)]);
+            ate.export(&ate.final_power.raise(&ate.gt, &value), 1).concat()
         };
         BarePairing { run: Box::new(run), lanes: H::LANES }
     }

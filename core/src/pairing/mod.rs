@@ -12,7 +12,9 @@ mod net;
 mod power;
 mod quadratic;
 mod sextic;
+mod spread;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use engine::{Engine, LineCache, MillerValue, Pair, build_engine};
+pub(crate) use spread::build_spread_engine;

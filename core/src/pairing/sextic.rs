@@ -1,7 +1,7 @@
 //! Miller's loop on a sextic twist: BN, BLS12 and KSS18. All pairs share its squarings.
 
-use super::ate::{Ate, Full, Walk};
-use super::lines::{Line, Running};
+use super::ate::{Ate, Fpk, PairState};
+use super::lines::{Line, RunningPoint};
 use crate::curve::record::{Closing, Twist};
 use crate::curve::{HalfField, Law};
 use crate::field::{Field, LazyReduction, Ring, Small};
@@ -9,7 +9,8 @@ use crate::field::{Field, LazyReduction, Ring, Small};
 /// (a₀ + a₁v + a₂v²)(b₀ + b₁v) with v³ = ξ, in five products.
 #[inline(never)]
 fn times_linear<Q: Field>(q: &Q, xi: Small, a: &[Q::Elem], b0: &Q::Elem, b1: &Q::Elem) -> [Q::Wide; 3] {
-    let (low, high) = (q.mul_wide(&a[0], b0), q.mul_wide(&a[1], b1));
+    let low = q.mul_wide(&a[0], b0);
+    let high = q.mul_wide(&a[1], b1);
     [
         q.add_scaled_wide(&low, &q.mul_wide(&a[2], b1), xi),
         q.sub_wide(&q.mul_wide(&q.add(&a[0], &a[1]), &q.add(b0, b1)), &q.add_wide(&low, &high)),
@@ -19,19 +20,20 @@ fn times_linear<Q: Field>(q: &Q, xi: Small, a: &[Q::Elem], b0: &Q::Elem, b1: &Q:
 
 impl<H: HalfField> Ate<H> {
     #[inline(never)]
-    pub(super) fn sextic_loop(&self, walks: &mut [Walk<H>]) -> Full<H> {
-        let (q, mut value) = (&self.g2.field, self.gt.field.one());
+    pub(super) fn sextic_loop(&self, states: &mut [PairState<H>]) -> Fpk<H> {
+        let q = &self.g2.field;
+        let mut value = self.gt.field.one();
         for (step, &digit) in self.length.tail.iter().enumerate() {
             if step > 0 {
                 value = self.gt.field.square(&value);
             }
-            for walk in walks.iter_mut() {
-                let mut tangent = walk.next_line(|walk| walk.running.double_homogeneous(q, &self.thrice_b));
-                self.times_line(&mut value, &mut tangent, walk);
+            for state in states.iter_mut() {
+                let mut tangent = state.next_line(|state| state.running.double_homogeneous(q, &self.thrice_b));
+                self.times_line(&mut value, &mut tangent, state);
                 if digit != 0 {
                     let side = usize::from(digit < 0);
-                    let mut chord = walk.next_line(|walk| walk.running.add_homogeneous(q, &walk.signed[side]));
-                    self.times_line(&mut value, &mut chord, walk);
+                    let mut chord = state.next_line(|state| state.running.add_homogeneous(q, &state.signed[side]));
+                    self.times_line(&mut value, &mut chord, state);
                 }
             }
         }
@@ -40,21 +42,22 @@ impl<H: HalfField> Ate<H> {
 
     /// Multiplies in the lines that follow the loop.
     #[inline(never)]
-    pub(super) fn close(&self, value: &mut Full<H>, walks: &mut [Walk<H>]) {
-        let (curve, q) = (&self.g2, &self.g2.field);
-        for walk in walks {
+    pub(super) fn close(&self, value: &mut Fpk<H>, states: &mut [PairState<H>]) {
+        let curve = &self.g2;
+        let q = &self.g2.field;
+        for state in states {
             for closing in self.formula.closing {
                 let (Closing::Add(power) | Closing::Subtract(power) | Closing::Double(power)) = *closing;
-                let image = curve.endomorphism(&walk.q, power);
-                let mut line = walk.next_line(|walk| match closing {
-                    Closing::Add(_) => walk.running.add_homogeneous(q, &image),
-                    Closing::Subtract(_) => walk.running.add_homogeneous(q, &curve.negate(&image)),
+                let image = curve.endomorphism(&state.q, power);
+                let mut line = state.next_line(|state| match closing {
+                    Closing::Add(_) => state.running.add_homogeneous(q, &image),
+                    Closing::Subtract(_) => state.running.add_homogeneous(q, &curve.negate(&image)),
                     Closing::Double(_) => {
-                        walk.running = Running::at(q, &image);
-                        walk.running.double_homogeneous(q, &self.thrice_b)
+                        state.running = RunningPoint::at(q, &image);
+                        state.running.double_homogeneous(q, &self.thrice_b)
                     }
                 });
-                self.times_line(value, &mut line, walk);
+                self.times_line(value, &mut line, state);
             }
         }
     }
@@ -62,13 +65,18 @@ impl<H: HalfField> Ate<H> {
     /// Multiplies by the line at P, in 13 products and 6 reductions of Fq. With its terms y, x and c, that is
     /// y + xw + cw³ on a D twist and c + xw² + yw³ on an M twist.
     #[inline(never)]
-    fn times_line(&self, value: &mut Full<H>, line: &mut Line<H::Twist>, walk: &Walk<H>) {
-        let (q, xi) = (&self.g2.field, self.gt.xi);
-        line.confine(q, walk.live);
-        let (x, y, c) =
-            (&q.mul_prime(&line.x, &walk.mirrored.x), &q.mul_prime(&line.y, &walk.mirrored.y), &line.constant);
-        let (sum, x_plus_y) = (self.gt.field.base().add(&value[0], &value[1]), &q.add(x, y));
-        let (even, odd, sum) = (H::parts(&value[0]), H::parts(&value[1]), H::parts(&sum));
+    fn times_line(&self, value: &mut Fpk<H>, line: &mut Line<H::Twist>, state: &PairState<H>) {
+        let q = &self.g2.field;
+        let xi = self.gt.xi;
+        line.confine(q, state.live);
+        let x = &q.mul_prime(&line.x, &state.mirrored.x);
+        let y = &q.mul_prime(&line.y, &state.mirrored.y);
+        let c = &line.constant;
+        let sum = self.gt.field.base().add(&value[0], &value[1]);
+        let x_plus_y = &q.add(x, y);
+        let even = H::parts(&value[0]);
+        let odd = H::parts(&value[1]);
+        let sum = H::parts(&sum);
         // One half of the value meets two terms of the line, and the other half meets y alone.
         let (dense, mixed, other) = match self.twist {
             Twist::D => (times_linear(q, xi, odd, x, c), times_linear(q, xi, sum, x_plus_y, c), even),

@@ -12,7 +12,7 @@ use crate::field::Prime;
 use crate::hash::{Hasher, hasher};
 use crate::membership::Subgroup;
 use crate::msm::Msm;
-use crate::pairing::{Engine, build_engine};
+use crate::pairing::{Engine, build_engine, build_spread_engine};
 use crate::{Backend, Curve, Error, Group};
 use std::sync::{LazyLock, OnceLock};
 
@@ -42,6 +42,7 @@ pub(crate) struct Context {
     pub order_bits: u32,
     groups: [OnceLock<GroupParts>; Group::ALL.len()],
     engine: OnceLock<Box<dyn Engine>>,
+    spread_engine: OnceLock<Option<Box<dyn Engine>>>,
 }
 
 impl Context {
@@ -54,6 +55,7 @@ impl Context {
             order_bits: curve.record().r().bits() as u32,
             groups: Default::default(),
             engine: OnceLock::new(),
+            spread_engine: OnceLock::new(),
         })
     }
 
@@ -86,6 +88,12 @@ impl Context {
 
     pub fn engine(&self) -> &dyn Engine {
         self.engine.get_or_init(|| build_engine(self.curve, self.cpu)).as_ref()
+    }
+
+    /// That one, and any that spreads one product across the lanes.
+    pub fn engines(&self) -> impl Iterator<Item = &dyn Engine> {
+        let spread = self.spread_engine.get_or_init(|| build_spread_engine(self.curve, self.cpu));
+        [self.engine()].into_iter().chain(spread.as_deref())
     }
 
     fn parts(&self, group: Group) -> &GroupParts {

@@ -1,7 +1,7 @@
 //! Operations on one element. They are compiled for fields of one lane only.
 
 use crate::curve::{Digits, HalfField, Law, Record};
-use crate::encoding::{Codec, Curved, Layout, PointCodec, Status, TargetCodec};
+use crate::encoding::{Codec, GroupElem, Layout, PointCodec, Status, TargetCodec};
 use crate::field::{Field, Prime};
 use crate::membership::{ExactTests, Subgroup, TateVariants};
 use crate::ops::{Decomposition, Normalize, Sum, evaluate, signed_digits};
@@ -18,8 +18,8 @@ pub(crate) trait ElementOperations: Send + Sync {
 
 const NOT_OFFERED: &str = "the public interface offers this only where the group has it";
 
-type Net<C> = fn(&C, &Curved<C>, &Digits) -> Sum<C>;
-type TateTest<C> = Box<dyn Fn(&C, TateVariant, &Curved<C>) -> bool + Send + Sync>;
+type Net<C> = fn(&C, &GroupElem<C>, &Digits) -> Sum<C>;
+type TateTest<C> = Box<dyn Fn(&C, TateVariant, &GroupElem<C>) -> bool + Send + Sync>;
 
 struct Operations<C: Codec> {
     subgroup: &'static Subgroup<C>,
@@ -34,7 +34,7 @@ impl<C: Codec> Operations<C> {
     }
 
     /// `None` for the identity.
-    fn decode(&self, layout: &Layout, element: &[u8]) -> Result<Option<Curved<C>>, Error> {
+    fn decode(&self, layout: &Layout, element: &[u8]) -> Result<Option<GroupElem<C>>, Error> {
         let (element, status) = self.subgroup.codec.decode(layout, &[element]);
         match status[0] {
             Status::OnCurve => Ok(Some(element)),

@@ -4,7 +4,8 @@ use super::curves::{Fr, PairingCurve};
 use super::point::{G2, Point, automatic, combination, coordinates, evaluate};
 use crate::checkpoint::uninterrupted;
 use crate::coordinates::Coordinates;
-use crate::pairing::LineCache;
+use crate::pairing::{Engine, LineCache};
+use crate::points::Context;
 use ark_ff::PrimeField;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -100,7 +101,8 @@ impl<C: PairingCurve> PreparedG2<C> {
 
     /// The bytes that it comes to hold on the heap, for a cache's budget.
     pub fn memory(&self) -> usize {
-        automatic::<C>().narrow.engine().line_cache_bytes()
+        let engines = automatic::<C>().each().flat_map(Context::engines);
+        engines.map(Engine::line_cache_bytes).max().unwrap_or(0)
     }
 }
 

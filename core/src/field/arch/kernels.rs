@@ -27,8 +27,9 @@ pub(crate) struct Modulus<const N: usize> {
     zeros: [u64; N],
 }
 
-/// The words of a [`Modulus`] of up to seven words, so that a tower can hold one without knowing its size.
-pub(super) type AnyModulus = [u64; 15];
+/// The words of a [`Modulus`] of up to seven words, so that a tower can hold one without knowing its size. One more word
+/// follows them: the reciprocal ⌊2^72 / (p's top word + 1)⌋, for estimating small quotients.
+pub(super) type AnyModulus = [u64; 16];
 
 impl<const N: usize> Modulus<N> {
     fn new(p: &BigUint) -> Self {
@@ -45,11 +46,17 @@ impl<const N: usize> Modulus<N> {
         self.words[N - 1] >> 62 == 0
     }
 
+    /// They also estimate quotients by p from its top word, which must hold 32 bits for that.
+    fn suits_fp2_routines(&self) -> bool {
+        self.has_two_spare_bits() && self.words[N - 1] >> 31 != 0
+    }
+
     fn erased(&self) -> AnyModulus {
         let mut erased = AnyModulus::default();
-        assert!(2 * N < erased.len());
+        assert!(2 * N + 1 < erased.len() && self.suits_fp2_routines());
         erased[..N].copy_from_slice(&self.words);
         erased[N] = self.minus_inverse;
+        erased[2 * N + 1] = ((1 << 72) / (u128::from(self.words[N - 1]) + 1)) as u64;
         erased
     }
 }
@@ -79,7 +86,7 @@ impl<const N: usize> WordKernels<N> {
         fp2: Option<Fp2Table<[Words<N>; 2], [Wide<N>; 2]>>,
     ) -> Self {
         let modulus = Modulus::new(p);
-        Self { modulus, table, fp2: fp2.filter(|_| modulus.has_two_spare_bits()) }
+        Self { modulus, table, fp2: fp2.filter(|_| modulus.suits_fp2_routines()) }
     }
 
     pub fn modulus(&self) -> &Modulus<N> {
@@ -154,4 +161,8 @@ fp2_routines! {
     times_one_plus_u(a: &E) -> E;
     /// a + (1 + u)·b.
     add_times_one_plus_u(a: &W, b: &W) -> W;
+    /// (9 + u)·a.
+    times_nine_plus_u(a: &E) -> E;
+    /// a + (9 + u)·b.
+    add_times_nine_plus_u(a: &W, b: &W) -> W;
 }

@@ -10,6 +10,7 @@ pub(crate) use portable::prefetch;
 #[cfg(x86_kernels)]
 pub(crate) use x86::prefetch;
 
+use super::circuit::OnCrossLane;
 use super::{OnPrime, WordField};
 use crate::Backend;
 use num_bigint::BigUint;
@@ -56,5 +57,19 @@ impl InstructionSet {
             return work.run(x86::LaneField::<N, L>::new(p, cpu));
         }
         work.run(self.word_field::<N>(p))
+    }
+
+    /// The same for work that crosses lanes, if these instructions can do that.
+    #[cfg_attr(not(x86_kernels), allow(unused_variables, clippy::extra_unused_type_parameters))]
+    pub fn on_cross_lane<const N: usize, const L: usize, W: OnCrossLane>(
+        self,
+        p: &BigUint,
+        work: W,
+    ) -> Option<W::Output> {
+        match self {
+            #[cfg(x86_kernels)]
+            Self::Avx512(cpu) if cpu.has_ifma() => Some(work.run(x86::LaneField::<N, L>::new(p, cpu))),
+            _ => None,
+        }
     }
 }

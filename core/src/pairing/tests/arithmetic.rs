@@ -15,7 +15,8 @@ use num_integer::Integer;
 fn hard_parts_are_the_documented_multiples() {
     for &curve in Curve::ALL.iter().filter(|curve| curve.record().pairing.is_some()) {
         let record = curve.record();
-        let (p, r) = (BigInt::from(record.p()), BigInt::from(record.r()));
+        let p = BigInt::from(record.p());
+        let r = BigInt::from(record.r());
         let order: BigInt = match record.degree(Group::Gt).unwrap() {
             10 => (p.pow(5) + 1) / (&p + 1),
             14 => (p.pow(7) + 1) / (&p + 1),
@@ -72,7 +73,8 @@ impl OnTower for DegenerateSquares {
         } else {
             let record = Curve::Bn254Nogami.record();
             let group = Cyclotomic::<H>::new(twist, record.pairing.as_ref().unwrap().xi);
-            let (f, order) = (&group.field, evaluate(|p| p.pow(4) - p.pow(2) + 1, &record.p().into()));
+            let f = &group.field;
+            let order = evaluate(|p| p.pow(4) - p.pow(2) + 1, &record.p().into());
             let plain = |base: &_, power: &BigInt| Exponent::new(power.mod_floor(&order).magnitude()).raise(f, base);
             let degenerate = f.constant(&NO_G2.map(hexadecimal));
             assert_eq!(group.contains(&degenerate), H::ALL);
@@ -110,15 +112,18 @@ impl OnPrime for NetMultiples {
     type Output = ();
 
     fn run<P: Prime>(self, prime: P) {
-        let (record, mut randomness) = (self.0.record(), Randomness::seeded(1));
+        let record = self.0.record();
+        let mut randomness = Randomness::seeded(1);
         let (x, y) = record.g1.generator.split_at(2 * record.coefficient_bytes());
         let point = Affine { x: prime.constant(&[hexadecimal(x)]), y: prime.constant(&[hexadecimal(y)]) };
-        let (curve, r) = (Weierstrass::base(prime, record), BigInt::from(record.r()));
+        let curve = Weierstrass::base(prime, record);
+        let r = BigInt::from(record.r());
         let random = BigInt::from(randomness.signed(128)).pow(5).mod_floor(&r);
         for n in [1, 2, 3, 4, 7, -5].map(BigInt::from).into_iter().chain([&r - 2, &r - 1, random]) {
             let digits = Digits::new(&n);
             let (net, at_infinity) = curve.to_affine(&curve.times_by_net(&point, &digits));
-            let (plain, f) = (curve.to_affine(&curve.times(&curve.lift(&point), &digits)).0, &curve.field);
+            let plain = curve.to_affine(&curve.times(&curve.lift(&point), &digits)).0;
+            let f = &curve.field;
             assert_eq!(f.equal(&net.x, &plain.x) & f.equal(&net.y, &plain.y) & !at_infinity, P::ALL, "{n}");
         }
     }

@@ -1,6 +1,8 @@
-//! What the public interface cannot show: the exponents and the degenerate squarings.
+//! What the public interface cannot show: the exponents, the degenerate squarings, and an engine that the planner
+//! picks only for some sizes.
 
 mod arithmetic;
+mod spread;
 
 use crate::Backend;
 use crate::backend::Cpu;

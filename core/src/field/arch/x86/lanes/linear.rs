@@ -42,12 +42,19 @@ fn normalize_small<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]
 /// For any v whose quotient times a limb still fits a column.
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
-pub(super) fn normalize<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
+pub(super) fn normalize<const L: usize>(modulus: &Modulus<L>, limbs: [__m512i; L]) -> Vector<L> {
+    carry(less_quotient(modulus, limbs))
+}
+
+/// [`normalize`], short of the carries.
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(super) fn less_quotient<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> [__m512i; L] {
     let quotient = quotient(modulus, &limbs);
     unroll!(I < L => {
         limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_mullo_epi64(quotient, _mm512_set1_epi64(modulus.limbs[I])));
     });
-    carry(limbs)
+    limbs
 }
 
 #[inline]
@@ -96,7 +103,7 @@ pub(super) fn complement<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) ->
     carry(limbs)
 }
 
-/// Below 4p, and so no element: only a factor in `mixed_terms`.
+/// Below 4p, and so no element: only a factor in Karatsuba's third product.
 #[inline]
 #[target_feature(enable = "avx512f,avx512dq")]
 pub(super) fn unreduced_sum<const L: usize>([a, b]: [&Vector<L>; 2]) -> Vector<L> {

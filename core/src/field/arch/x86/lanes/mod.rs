@@ -15,6 +15,7 @@ macro_rules! unroll {
     };
 }
 
+mod circuit;
 mod limbs;
 mod linear;
 mod product;
@@ -22,6 +23,7 @@ mod transpose;
 
 use super::adx::Adx;
 use crate::field::arch::kernels::Words;
+use crate::field::circuit::{Circuit, CrossLane, Fp2Lanes};
 use crate::field::traits::{Accelerated, Cost, Field, LazyReduction, Packing, Prime, Ring};
 use crate::field::{MAX_LANES, MAX_PRODUCTS, Mask, Product, Small, WordField, integer, mask_where};
 use ark_ff::BigInt;
@@ -44,6 +46,10 @@ impl Avx512 {
         Adx::detect().filter(|_| present).map(|adx| Self { ifma, adx })
     }
 
+    pub fn has_ifma(self) -> bool {
+        self.ifma
+    }
+
     pub fn adx(self) -> Adx {
         self.adx
     }
@@ -54,6 +60,7 @@ impl Avx512 {
 pub(crate) struct LaneField<const N: usize, const L: usize> {
     modulus: Modulus<L>,
     products: ProductTable<L>,
+    cpu: Avx512,
     one: Vector<L>,
     r_squared: Vector<L>,
     /// For the binary GCD, which has no use for lanes.
@@ -81,6 +88,7 @@ impl<const N: usize, const L: usize> LaneField<N, L> {
         Self {
             modulus: Modulus::new(p),
             products: if cpu.ifma { ProductTable::IFMA } else { ProductTable::FLOAT },
+            cpu,
             one: power_of_two(LIMB_BITS * L),
             r_squared: power_of_two(2 * LIMB_BITS * L),
             one_lane: WordField::new(p, cpu.adx.kernels(p)),
@@ -314,5 +322,17 @@ impl<const N: usize, const L: usize> Prime for LaneField<N, L> {
         // R is a square. A binary GCD per lane costs less than an exponentiation of all eight.
         let words = self.raw_words(a);
         mask_where(MAX_LANES, |lane| self.one_lane.is_residue(&words[lane], mask >> lane) == 1)
+    }
+}
+
+impl<const N: usize, const L: usize> CrossLane for LaneField<N, L> {
+    fn fp2_lanes(&self, [real, imaginary]: &[Vector<L>; 2]) -> Fp2Lanes<Vector<L>> {
+        kernel!(circuit::with_sum(real, imaginary))
+    }
+
+    fn run(&self, circuit: &Circuit, registers: &mut [Fp2Lanes<Vector<L>>], operands: &[Fp2Lanes<Vector<L>>]) {
+        assert!(self.cpu.ifma, "circuits need IFMA");
+        // SAFETY: the token proves AVX-512 F, DQ and IFMA.
+        unsafe { circuit::run(&self.modulus, circuit, registers, operands) }
     }
 }

@@ -10,7 +10,7 @@ use crate::field::Product;
 use std::arch::{asm, x86_64::*};
 
 /// Splits the product of two limbs at bit 52. Every method needs the implementation's CPU features.
-trait Multiplier {
+pub(super) trait Multiplier {
     type Operand: Copy;
     /// What `accumulate` adds beside the low and the high half.
     const BIAS: (i64, i64);
@@ -29,7 +29,7 @@ trait Multiplier {
     }
 }
 
-struct Ifma;
+pub(super) struct Ifma;
 
 impl Multiplier for Ifma {
     type Operand = __m512i;
@@ -112,7 +112,7 @@ fn float_accumulate(mut low: __m512i, mut high: __m512i, a: __m512d, b: __m512d)
     (low, high)
 }
 
-type Columns<const L: usize> = [[__m512i; L]; 2];
+pub(super) type Columns<const L: usize> = [[__m512i; L]; 2];
 
 /// Columns that come to zero once `halves` halves of a full L × L product's bias are added.
 #[inline(always)]
@@ -147,7 +147,7 @@ unsafe fn modulus_operands<M: Multiplier, const L: usize>(modulus: &Modulus<L>) 
 }
 
 #[inline(always)]
-unsafe fn add_row<M: Multiplier, const L: usize>(
+pub(super) unsafe fn add_row<M: Multiplier, const L: usize>(
     columns: &mut Columns<L>,
     row: usize,
     a: M::Operand,
@@ -159,7 +159,7 @@ unsafe fn add_row<M: Multiplier, const L: usize>(
 /// The high columns of `columns` / R, not yet carried. Each round's multiple of p waits on the round before, so it
 /// is started first and the wait is filled: `product_row(columns, i)` runs before column i is read.
 #[inline(always)]
-unsafe fn reduce_rows<M: Multiplier, const L: usize>(
+pub(super) unsafe fn reduce_rows<M: Multiplier, const L: usize>(
     modulus: &Modulus<L>,
     mut columns: Columns<L>,
     product_row: impl Fn(&mut Columns<L>, usize),
