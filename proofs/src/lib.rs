@@ -11,6 +11,7 @@
 //! - Everything runs in **variable time**. Pass public data only.
 //! - Calls block, and spread their work over the current [rayon](https://docs.rs/rayon) pool.
 
+pub mod kzg;
 #[allow(dead_code)]
 mod report;
 #[allow(dead_code)]

@@ -1,5 +1,6 @@
 //! The options that every scheme shares. Each scheme's module adds its own methods to [`Verifier`].
 
+use crate::kzg;
 use pointgate_core::typed::{Options, Verification};
 use pointgate_core::{Backend, Error};
 
@@ -15,6 +16,7 @@ pub struct Verifier {
     soundness_bits: u32,
     backend: Backend,
     identify: bool,
+    pub(crate) kzg_setup: Option<&'static kzg::Setup>,
 }
 
 impl Default for Verifier {
@@ -26,7 +28,7 @@ impl Default for Verifier {
 impl Verifier {
     /// With the fastest back end and 128 bits of soundness, naming every bad item.
     pub fn new() -> Self {
-        Self { soundness_bits: DEFAULT_SOUNDNESS_BITS, backend: Backend::Auto, identify: true }
+        Self { soundness_bits: DEFAULT_SOUNDNESS_BITS, backend: Backend::Auto, identify: true, kzg_setup: None }
     }
 
     /// Any one bad item is reported valid with probability at most 2^-`soundness_bits`. From 1 to 256.

@@ -1,0 +1,105 @@
+//! The few points of a trusted setup that a verifier needs.
+
+use super::{CELL_SCALARS, ENCODING, Fr, G1, G2};
+use crate::{Error, Verifier};
+use ark_ff::Field;
+use pointgate_core::typed::{Bls12_381, Equations, FixedBases, Point, PreparedG2, Product};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
+
+/// From Ethereum's KZG ceremony, one point a line: τH, τ⁶⁴H, and then τⁱG for i < 64.
+const MAINNET: &str = include_str!("mainnet.txt");
+const OPTION: &str = "kzg_setup";
+
+/// A trusted setup for blobs of 4,096 scalars: τⁱG for i < 64, τH and τ⁶⁴H.
+pub struct Setup {
+    pub(super) g1_powers: Vec<G1>,
+    pub(super) g1_bases: FixedBases<G1>,
+    pub(super) h: PreparedG2<Bls12_381>,
+    pub(super) tau_h: PreparedG2<Bls12_381>,
+    pub(super) tau_64_h: PreparedG2<Bls12_381>,
+}
+
+impl Setup {
+    /// The setup of Ethereum's mainnet and its public test networks. It is built in.
+    pub fn mainnet() -> &'static Self {
+        static SETUP: LazyLock<Setup> = LazyLock::new(|| {
+            let lines: Vec<_> = MAINNET.lines().collect();
+            Setup::of(lines[2..].iter().copied().map(built_in).collect(), built_in(lines[0]), built_in(lines[1]))
+        });
+        &SETUP
+    }
+
+    /// A setup from its monomial points, compressed: τⁱG and τⁱH, each from i = 0. Of the first it reads 64, and of
+    /// the second τH and τ⁶⁴H.
+    ///
+    /// # Errors
+    /// If there are too few points, or those that it reads are not the powers of one τ ≠ 0 on the generators.
+    pub fn new(g1_monomial: &[impl AsRef<[u8]>], g2_monomial: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        let g1_powers = (0..CELL_SCALARS).map(|exponent| power(g1_monomial, exponent)).collect::<Result<_, _>>()?;
+        let setup = Self::of(g1_powers, power(g2_monomial, 1)?, power(g2_monomial, CELL_SCALARS)?);
+        if setup.is_consistent()? {
+            Ok(setup)
+        } else {
+            Err(Error::bad_option(OPTION, "the setup's monomial points are not the powers of one secret".into()))
+        }
+    }
+
+    fn of(g1_powers: Vec<G1>, tau_h: G2, tau_64_h: G2) -> Self {
+        Self {
+            g1_bases: FixedBases::new(&g1_powers),
+            g1_powers,
+            h: PreparedG2::new(G2::generator()),
+            tau_h: PreparedG2::new(tau_h),
+            tau_64_h: PreparedG2::new(tau_64_h),
+        }
+    }
+
+    /// Whether e(τⁱG, τH) is e(τⁱ⁺¹G, H) for i < 63, and e(G, τ⁶⁴H) for i = 63.
+    fn is_consistent(&self) -> Result<bool, Error> {
+        let next_powers = self.g1_powers[1..].iter().map(|&next| (next, &self.h));
+        let right_sides = next_powers.chain([(G1::generator(), &self.tau_64_h)]);
+        let equation =
+            |(&power, (p, q))| Product::new().times([(Fr::ONE, power)], &self.tau_h).times([(-Fr::ONE, p)], q);
+        let equations: Equations<'_, _> = self.g1_powers.iter().zip(right_sides).map(equation).collect();
+        let all_hold = Verifier::new().identify(false).begin()?.false_items(&equations)?.is_empty();
+        Ok(all_hold && self.g1_powers[0] == G1::generator())
+    }
+}
+
+fn power<P: Point>(monomial: &[impl AsRef<[u8]>], exponent: usize) -> Result<P, Error> {
+    let refuse = |cause: &dyn fmt::Display| {
+        Error::bad_option(OPTION, format!("the setup's {} monomial point {exponent} is unusable: {cause}", P::GROUP))
+    };
+    match P::decode(ENCODING, monomial.get(exponent).ok_or_else(|| refuse(&"it is missing"))?.as_ref()) {
+        Ok(point) if point.is_identity() => Err(refuse(&"it is the identity")),
+        Err(Error::InvalidOperand { reason, .. }) => Err(refuse(&reason)),
+        decoded => decoded,
+    }
+}
+
+pub(super) fn built_in<P: Point>(hex: &str) -> P {
+    P::decode(ENCODING, &const_hex::decode(hex).expect("built-in hex")).expect("a built-in point")
+}
+
+// τH determines every other point.
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        self.tau_h.point() == other.tau_h.point()
+    }
+}
+
+impl Eq for Setup {}
+
+impl Hash for Setup {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.tau_h.point().hash(state);
+    }
+}
+
+impl fmt::Debug for Setup {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Setup").field("tau_h", &self.tau_h.point()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+//! Every rule of the wrapper, broken once.
+
+use crate::support::faults;
+use alloy_rlp::{Header, PayloadView};
+use pointgate_proofs::kzg::TransactionRules;
+use pointgate_proofs::kzg::example::{Sidecar, transaction};
+use pointgate_proofs::{Reason, Verifier};
+use std::sync::LazyLock;
+
+/// An RLP value. `Raw` is written as it is, so it can be wrong.
+#[derive(Clone)]
+enum Rlp {
+    Raw(Vec<u8>),
+    List(Vec<Rlp>),
+}
+
+impl Rlp {
+    fn string(bytes: &[u8]) -> Self {
+        Self::Raw(alloy_rlp::encode(bytes))
+    }
+
+    fn decode(bytes: &[u8]) -> Self {
+        match Header::decode_raw(&mut &bytes[..]).unwrap() {
+            PayloadView::String(_) => Self::Raw(bytes.to_vec()),
+            PayloadView::List(entries) => Self::List(entries.into_iter().map(Self::decode).collect()),
+        }
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        match self {
+            Self::Raw(bytes) => bytes.clone(),
+            Self::List(entries) => {
+                let payload = entries.iter().map(Self::encode).collect::<Vec<_>>().concat();
+                let mut header = Vec::new();
+                Header { list: true, payload_length: payload.len() }.encode(&mut header);
+                [header, payload].concat()
+            }
+        }
+    }
+
+    fn entries(&mut self, path: &[usize]) -> &mut Vec<Self> {
+        let Self::List(entries) = self else { panic!("not a list") };
+        match path {
+            [] => entries,
+            [first, rest @ ..] => entries[*first].entries(rest),
+        }
+    }
+}
+
+/// Two blobs each, in the wrappers of version 0 and 1.
+static HONEST: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    [transaction(&[1, 2].map(Sidecar::with_blob_proof)), transaction(&[1, 2].map(Sidecar::with_cell_proofs))]
+});
+
+/// The transaction of this version, with the list at `path` changed.
+fn edited(version: usize, path: &[usize], edit: impl FnOnce(&mut Vec<Rlp>)) -> Vec<u8> {
+    let mut wrapper = Rlp::decode(&HONEST[version][1..]);
+    edit(wrapper.entries(path));
+    [vec![3], wrapper.encode()].concat()
+}
+
+fn with_body_field(index: usize, value: Rlp) -> Vec<u8> {
+    edited(0, &[0], |body| body[index] = value)
+}
+
+fn access_list(address: usize, key: usize) -> Rlp {
+    Rlp::List(vec![Rlp::List(vec![Rlp::string(&vec![7; address]), Rlp::List(vec![Rlp::string(&vec![7; key]); 2])])])
+}
+
+#[test]
+fn each_fault_is_named_and_placed() {
+    use Reason::{BadCount, BadEncoding, BadLength, EquationFalse, HashMismatch, NotInSubgroup, ScalarOutOfRange};
+    let order_three = Rlp::string(&[&[0x80][..], &[0; 47]].concat());
+    let block_form = [vec![3], Rlp::decode(&HONEST[0][1..]).entries(&[])[0].encode()].concat();
+    let cases = [
+        (Vec::new(), BadEncoding, "type"),
+        ([&[2], &HONEST[0][1..]].concat(), BadEncoding, "type"),
+        ([&HONEST[0][..], &[0]].concat(), BadEncoding, "transaction"),
+        (HONEST[1][..HONEST[1].len() - 1].to_vec(), BadEncoding, "transaction"),
+        (vec![3, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff], BadEncoding, "transaction"),
+        (block_form, BadEncoding, "wrapper"),
+        (edited(1, &[], |wrapper| wrapper.push(Rlp::List(Vec::new()))), BadEncoding, "wrapper"),
+        (edited(1, &[], |wrapper| wrapper[1] = Rlp::string(&[2])), BadEncoding, "wrapper_version"),
+        (edited(1, &[], |wrapper| wrapper[1] = Rlp::Raw(vec![0x81, 1])), BadEncoding, "wrapper_version"),
+        (edited(0, &[], |wrapper| wrapper.insert(1, Rlp::string(&[]))), BadEncoding, "wrapper_version"),
+        (edited(0, &[], |wrapper| wrapper.insert(1, Rlp::string(&[1]))), BadCount, "proofs"),
+        (edited(1, &[], |wrapper| drop(wrapper.remove(1))), BadCount, "proofs"),
+        (with_body_field(0, Rlp::string(&[0, 1])), BadEncoding, "chain_id"),
+        (with_body_field(1, Rlp::string(&[1; 9])), BadEncoding, "nonce"),
+        (with_body_field(5, Rlp::string(&[])), BadLength, "to"),
+        (with_body_field(6, Rlp::string(&[0])), BadEncoding, "value"),
+        (with_body_field(7, Rlp::Raw(vec![0xb8, 2, 7, 7])), BadEncoding, "data"),
+        (with_body_field(8, access_list(19, 32)), BadLength, "access_list"),
+        (with_body_field(8, access_list(20, 31)), BadLength, "access_list"),
+        (with_body_field(13, Rlp::string(&[1; 33])), BadEncoding, "s"),
+        (edited(0, &[0], |body| body.truncate(13)), BadEncoding, "s"),
+        (edited(0, &[0], |body| body.push(Rlp::string(&[]))), BadEncoding, "body"),
+        (edited(0, &[0, 10], |hashes| hashes.truncate(1)), BadCount, "versioned_hashes"),
+        (edited(0, &[0, 10], |hashes| hashes.swap(0, 1)), HashMismatch, "versioned_hashes[0]"),
+        (transaction(&[]), BadCount, "blobs"),
+        (edited(1, &[2], |blobs| blobs[1] = Rlp::string(&[0; 131_071])), BadLength, "blobs[1]"),
+        (edited(1, &[2], |blobs| blobs[1] = Rlp::string(&[0x74; 131_072])), ScalarOutOfRange, "blobs[1]"),
+        (edited(1, &[3], |commitments| commitments.truncate(1)), BadCount, "commitments"),
+        (edited(0, &[3], |proofs| proofs[0] = order_three.clone()), NotInSubgroup, "proofs[0]"),
+        (edited(1, &[4], |proofs| proofs[145] = order_three.clone()), NotInSubgroup, "proofs[145]"),
+        (edited(1, &[4], |proofs| proofs.swap(17, 145)), EquationFalse, ""),
+        (edited(1, &[2], |blobs| blobs.swap(0, 1)), EquationFalse, ""),
+        (edited(0, &[3], |proofs| proofs[1] = proofs[0].clone()), EquationFalse, ""),
+    ];
+    let valid = [HONEST[0].clone(), HONEST[1].clone(), with_body_field(8, access_list(20, 32))];
+    let transactions: Vec<_> = cases.iter().map(|(bytes, ..)| bytes).chain(&valid).collect();
+    let report = Verifier::new().blob_transactions(&transactions, TransactionRules::new()).unwrap();
+    let named = |(index, &(_, reason, field)): (_, &(_, _, &'static str))| {
+        (index, reason, Some(field).filter(|it| !it.is_empty()))
+    };
+    assert_eq!(faults(&report), cases.iter().enumerate().map(named).collect::<Vec<_>>());
+}
+
+#[test]
+fn rules_hold_only_where_they_are_set() {
+    let rules = TransactionRules::new();
+    let verify = |rules| Verifier::new().blob_transactions(&*HONEST, rules);
+    let refused = |index, field| (index, Reason::NotAllowed, Some(field));
+    assert!(verify(rules.max_blobs(2)).unwrap().is_valid());
+    assert_eq!(faults(&verify(rules.max_blobs(1)).unwrap()), [refused(0, "blobs"), refused(1, "blobs")]);
+    assert_eq!(faults(&verify(rules.wrapper_version(0)).unwrap()), [refused(1, "wrapper_version")]);
+    assert_eq!(faults(&verify(rules.wrapper_version(1)).unwrap()), [refused(0, "wrapper_version")]);
+    assert!(verify(rules.wrapper_version(2)).is_err());
+    assert!(verify(rules.max_blobs(0)).is_err());
+}
