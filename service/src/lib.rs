@@ -5,10 +5,12 @@ pub mod answer;
 mod catalog;
 mod check;
 mod cli;
+mod client;
 mod engine;
 mod error;
 mod exchange;
 mod grpc;
+mod kzg_setup;
 mod metrics;
 mod operations;
 #[allow(dead_code, unused_imports)]
@@ -17,6 +19,8 @@ mod rest;
 mod seeds;
 mod server;
 mod settings;
+mod text;
+mod verify;
 
 pub use cli::run_command_line;
 pub use server::{Server, routes};

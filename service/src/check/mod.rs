@@ -8,6 +8,7 @@ mod text;
 
 pub(crate) use arguments::Arguments;
 
+use crate::text::printable;
 use anyhow::Context;
 use pointgate_files::{FileReport, Input, Judge, LocalJudge};
 use progress::Bar;
@@ -30,7 +31,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             .context("cannot start the threads")?;
     }
     let judge: Box<dyn Judge> = match &arguments.remote.server {
-        Some(url) => Box::new(RemoteJudge::new(url, &arguments.remote)?),
+        Some(url) => Box::new(RemoteJudge::new(url, &arguments.remote, arguments.concurrency.into())?),
         None => Box::new(LocalJudge::new(options.backend)),
     };
 
@@ -58,10 +59,4 @@ fn print(report: &FileReport, name: &str, as_json: bool) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     if as_json { json::write(&mut out, report) } else { text::write(&mut out, name, report) }?;
     out.flush()
-}
-
-/// Others' text, with everything that a terminal would obey escaped.
-fn printable(text: &str) -> String {
-    let escaped = |c: char| if "\"'\\".contains(c) { c.to_string() } else { c.escape_debug().to_string() };
-    text.chars().map(escaped).collect()
 }

@@ -1,5 +1,6 @@
 //! The report for people. The verdict comes last, where a long list of bad points leaves it in view.
 
+use crate::text::counted;
 use indicatif::HumanCount;
 use pointgate_files::{FileReport, Outcome};
 use std::io::{self, Write};
@@ -65,8 +66,4 @@ fn verdict(report: &FileReport) -> String {
         }
     }
     verdict
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }

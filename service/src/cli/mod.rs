@@ -1,6 +1,7 @@
 //! The command line: its grammar, and which function each command runs.
 
 mod curves;
+mod example;
 mod health;
 mod serve;
 
@@ -13,6 +14,7 @@ use std::{
 
 const EXAMPLES: &str = "\
 Examples:
+  pointgate example blob-transaction | pointgate verify -
   pointgate check trusted_setup.txt
   pointgate check --curve bn254 --group g2 points.txt
   pointgate serve --http-addr 127.0.0.1:8080
@@ -30,10 +32,15 @@ struct CommandLine {
 enum Command {
     /// Run the REST and gRPC service
     Serve(Box<serve::Serve>),
+    /// Verify the blob transactions, signatures or proofs in files, and name every bad one
+    Verify(Box<crate::verify::Arguments>),
     /// Check the points in a file, and name every bad one
     Check(crate::check::Arguments),
     /// List the curves, with their groups, encodings and methods
     Curves(curves::Curves),
+    /// Print a generated input, to try `verify` or the service with
+    #[command(subcommand)]
+    Example(example::Example),
     /// Describe or search for BLS12 curves that suit batch tests
     #[command(subcommand)]
     Seeds(crate::seeds::Seeds),
@@ -57,6 +64,8 @@ pub fn run_command_line() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(serve) => serve.run(),
+        Command::Verify(arguments) => crate::verify::run(&arguments),
+        Command::Example(example) => print(&example.bytes()),
         Command::Check(arguments) => crate::check::run(arguments),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
         Command::Seeds(seeds) => seeds.run(print),

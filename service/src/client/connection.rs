@@ -1,6 +1,6 @@
 //! The HTTP client: address, token and TLS.
 
-use crate::check::arguments::RemoteArguments;
+use super::{RemoteArguments, Request};
 use anyhow::{Context, bail, ensure};
 use rustls::{
     pki_types::{PrivateKeyDer, pem::PemObject},
@@ -17,26 +17,26 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Connection {
     agent: Agent,
+    /// Ends in `/v1/`.
     endpoint: Uri,
     authorization: Option<HeaderValue>,
 }
 
 impl Connection {
-    pub fn new(url: &str, arguments: &RemoteArguments) -> anyhow::Result<Self> {
-        let endpoint = format!("{}/v1/validate", url.trim().trim_end_matches('/')).parse::<Uri>().ok();
-        let Some(endpoint) = endpoint
-            .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.path().ends_with("/v1/validate"))
+    pub fn new(url: &str, arguments: &RemoteArguments, concurrency: usize) -> anyhow::Result<Self> {
+        let endpoint = format!("{}/v1/", url.trim().trim_end_matches('/')).parse::<Uri>().ok();
+        let Some(endpoint) =
+            endpoint.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.path().ends_with("/v1/"))
         else {
             bail!("--server takes an http:// or https:// address without a query, such as http://127.0.0.1:8080");
         };
         let has_tls_flags = arguments.tls_ca.is_some() || arguments.tls_cert.is_some();
         ensure!(!has_tls_flags || endpoint.scheme_str() == Some("https"), "the TLS flags need an https:// address");
 
-        let concurrency = arguments.concurrency.into();
         let agent = Agent::config_builder()
             .tls_config(tls(arguments)?)
             .http_status_as_error(false)
-            // The points and the token go only where the user said.
+            // The items and the token go only where the user said.
             .max_redirects(0)
             .max_idle_connections(concurrency)
             .max_idle_connections_per_host(concurrency)
@@ -53,18 +53,21 @@ impl Connection {
         self.endpoint.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default()
     }
 
-    pub fn post(&self, query: &[(&str, &str)], points: &[u8]) -> Result<Response<Body>, ureq::Error> {
+    pub fn post(
+        &self,
+        Request { route, query, content_type, body, .. }: Request<'_>,
+    ) -> Result<Response<Body>, ureq::Error> {
         let mut request = self
             .agent
-            .post(&self.endpoint)
+            .post(format!("{}{route}", self.endpoint))
             .query_pairs(query.iter().copied())
-            .content_type("application/octet-stream")
+            .content_type(content_type)
             // A refusal then arrives as an answer, not as a connection that breaks under the upload.
             .header(header::EXPECT, "100-continue");
         if let Some(authorization) = &self.authorization {
             request = request.header(header::AUTHORIZATION, authorization);
         }
-        request.send(points)
+        request.send(body)
     }
 }
 

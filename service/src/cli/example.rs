@@ -1,0 +1,67 @@
+//! `pointgate example`: inputs that are computed on the spot.
+
+use clap::{Args, Subcommand, value_parser};
+use const_hex::encode_prefixed;
+use pointgate_proofs::kzg::example::{Sidecar, transaction};
+use serde_json::json;
+
+#[derive(Subcommand)]
+pub(super) enum Example {
+    /// An unsigned blob transaction in its network form, as a line of hex
+    BlobTransaction {
+        #[command(flatten)]
+        blobs: Blobs,
+        /// Write bytes, not hex
+        #[arg(long)]
+        binary: bool,
+    },
+    /// A blob bundle of the engine API, in JSON
+    BlobBundle(Blobs),
+}
+
+#[derive(Args)]
+pub(super) struct Blobs {
+    /// How many blobs
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u16).range(1..=256))]
+    blobs: u16,
+    /// 0 for one proof a blob (EIP-4844), 1 for 128 cell proofs (EIP-7594)
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(0..=1))]
+    wrapper_version: u8,
+    /// The same seed always gives the same blobs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Negate the last proof: its point stays valid, and the proof becomes false
+    #[arg(long)]
+    forge: bool,
+}
+
+impl Example {
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        let line = match self {
+            Self::BlobTransaction { blobs, binary: true } => return transaction(&blobs.sidecars()),
+            Self::BlobTransaction { blobs, binary: false } => encode_prefixed(transaction(&blobs.sidecars())),
+            Self::BlobBundle(blobs) => bundle(&blobs.sidecars()).to_string(),
+        };
+        (line + "\n").into_bytes()
+    }
+}
+
+impl Blobs {
+    fn sidecars(&self) -> Vec<Sidecar> {
+        let prove = if self.wrapper_version == 0 { Sidecar::with_blob_proof } else { Sidecar::with_cell_proofs };
+        let first_seed = u64::from(self.seed) << u16::BITS;
+        let mut sidecars: Vec<_> = (first_seed..).take(self.blobs.into()).map(prove).collect();
+        if let Some(last) = sidecars.pop_if(|_| self.forge) {
+            sidecars.push(last.forged());
+        }
+        sidecars
+    }
+}
+
+fn bundle(sidecars: &[Sidecar]) -> serde_json::Value {
+    json!({
+        "commitments": Vec::from_iter(sidecars.iter().map(|sidecar| encode_prefixed(&sidecar.commitment))),
+        "proofs": Vec::from_iter(sidecars.iter().flat_map(|sidecar| &sidecar.proofs).map(encode_prefixed)),
+        "blobs": Vec::from_iter(sidecars.iter().map(|sidecar| encode_prefixed(&sidecar.blob))),
+    })
+}

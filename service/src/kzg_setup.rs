@@ -1,0 +1,31 @@
+//! The file of `--kzg-setup`, in any form that `pointgate check` reads.
+
+use anyhow::{Context, Result, ensure};
+use pointgate_files::{Input, Options, list_points};
+use pointgate_proofs::kzg::Setup;
+use std::{fs::File, path::Path};
+
+/// The names of the monomial blocks in the locations of their points, in lower case.
+const G1_BLOCKS: [&str; 2] = ["g1_monomial[", "setup_g1["];
+const G2_BLOCKS: [&str; 2] = ["g2_monomial[", "setup_g2["];
+
+/// The setup lives as long as the process.
+pub(crate) fn load(path: &Path) -> Result<&'static Setup> {
+    let setup = read(path).with_context(|| format!("cannot use the KZG setup {path:?}"))?;
+    Ok(Box::leak(Box::new(setup)))
+}
+
+fn read(path: &Path) -> Result<Setup> {
+    let mut g1 = Vec::new();
+    let mut g2 = Vec::new();
+    list_points(Input::file(File::open(path)?)?, &Options::default(), |location, point| {
+        let location = location.to_ascii_lowercase();
+        for (names, block) in [(G1_BLOCKS, &mut g1), (G2_BLOCKS, &mut g2)] {
+            if names.iter().any(|name| location.contains(name)) {
+                block.push(point.unwrap_or_default().to_vec());
+            }
+        }
+    })?;
+    ensure!(!g1.is_empty(), "it has no monomial G1 block, which cells need; c-kzg's file has had one since version 2");
+    Ok(Setup::new(&g1, &g2)?)
+}

@@ -1,0 +1,99 @@
+//! `pointgate verify`: verifies the transactions, signatures or proofs in files, here or on a running service.
+//!
+//! Each kind of file has one [`Reader`], which finds the items in a [`Document`] and has the [`Judge`] verify them.
+
+mod arguments;
+mod blobs;
+mod columns;
+mod document;
+mod json;
+mod judge;
+mod report;
+mod transactions;
+
+pub(crate) use arguments::Arguments;
+
+use crate::text::printable;
+use anyhow::{Context, Result, bail};
+use document::Document;
+use judge::Judge;
+use report::Findings;
+use std::{
+    io::{self, BufWriter, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+const READERS: &[Reader] = &[transactions::READER, blobs::BUNDLE_READER, blobs::SIDECAR_READER, columns::READER];
+
+const VALID: u8 = 0;
+const INVALID: u8 = 1;
+const NO_VERDICT: u8 = 2;
+
+/// One kind of file.
+struct Reader {
+    /// Completes "the file is …".
+    kind: &'static str,
+    /// A quick look. A file that two readers recognise is refused.
+    recognises: fn(&Document, &Arguments) -> bool,
+    /// An error means that the file gets no verdict.
+    verify: fn(&Document, &Arguments, &Judge) -> Result<Findings>,
+}
+
+/// Goes through every file, and exits with the worst outcome.
+pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().context("cannot start the threads")?;
+    }
+    let judge = Judge::new(arguments)?;
+    let mut worst = VALID;
+    for (rank, path) in arguments.files.iter().enumerate() {
+        let (document, findings) = match verify_file(path, arguments, &judge) {
+            Ok(verified) => verified,
+            Err(error) => {
+                eprintln!("pointgate: {}", printable(&format!("{error:#}")));
+                worst = NO_VERDICT;
+                continue;
+            }
+        };
+        worst = worst.max(if findings.is_valid() { VALID } else { INVALID });
+        match print(&document, &findings, arguments, rank == 0) {
+            // A reader such as `head` has seen enough; the exit code still gives the verdict.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            outcome => outcome.context("cannot write the report")?,
+        }
+    }
+    Ok(worst.into())
+}
+
+fn verify_file(path: &Path, arguments: &Arguments, judge: &Judge) -> Result<(Document, Findings)> {
+    let document = Document::read(path)?;
+    let findings = reader_of(&document, arguments).and_then(|reader| (reader.verify)(&document, arguments, judge));
+    let findings = findings.with_context(|| format!("cannot verify {}", document.name))?;
+    Ok((document, findings))
+}
+
+fn reader_of(document: &Document, arguments: &Arguments) -> Result<&'static Reader> {
+    let mut fitting = READERS.iter().filter(|reader| (reader.recognises)(document, arguments));
+    match (fitting.next(), fitting.next()) {
+        (Some(reader), None) => Ok(reader),
+        (Some(one), Some(other)) => bail!("it could be {} or {}", one.kind, other.kind),
+        (None, _) => {
+            document.explain_unreadable()?;
+            let kinds: Vec<_> = READERS.iter().map(|reader| reader.kind).collect();
+            bail!("it is none of these: {}. For points alone, use `pointgate check`", kinds.join("; "))
+        }
+    }
+}
+
+fn print(document: &Document, findings: &Findings, arguments: &Arguments, is_first: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    if arguments.json {
+        findings.write_json(&mut out, document)?;
+    } else if !arguments.quiet {
+        write!(out, "{}", if is_first { "" } else { "\n" })?;
+        findings.write_text(&mut out, document)?;
+    }
+    out.flush()
+}
