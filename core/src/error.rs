@@ -49,7 +49,7 @@ impl Error {
 
     /// A result other than the identity would be written as the identity is.
     pub(crate) fn unwritable(option: &'static str) -> Self {
-        let message = "the result is the point (0, 0), which this encoding cannot tell from the identity";
+        let message = "the result is a point of order 2 for which this encoding has no bytes";
         Self::bad_option(option, message.to_owned())
     }
 

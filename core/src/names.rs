@@ -75,6 +75,11 @@ names! {
         Bw19_286 = "bw19-286",
         P384 = "p-384",
         P521 = "p-521",
+        Ed25519 = "ed25519",
+        Jubjub = "jubjub",
+        Bandersnatch = "bandersnatch",
+        /// In the form of EIP-2494.
+        BabyJubjub = "baby-jubjub",
     }
 }
 
@@ -109,8 +114,13 @@ names! {
         /// Compressed.
         Sec1 = "sec1",
         Sec1Uncompressed = "sec1-uncompressed",
-        /// Big-endian coefficients, lowest first, with no flags. Zeros are the point at infinity.
+        /// Big-endian coefficients, lowest first, with no flags. Zeros are the point at infinity; on an Edwards curve
+        /// the identity is (0, 1).
         Raw = "raw",
+        /// Compressed, on Edwards curves: y, little-endian, with the parity of x in the top bit.
+        Rfc8032 = "rfc8032",
+        /// Compressed, on Baby Jubjub: y, little-endian, with the top bit set if x is above p/2.
+        Circomlib = "circomlib",
     }
 }
 
@@ -121,7 +131,7 @@ names! {
         Auto = "auto",
         /// An exact test through the curve's endomorphism or the Frobenius map.
         Endomorphism = "endomorphism",
-        /// An exact test through two small Tate pairings.
+        /// An exact test through one or two small Tate pairings.
         Tate = "tate",
         /// The definition: multiplication by r.
         Order = "order",
@@ -141,13 +151,13 @@ names! {
         BadHex = "bad_hex",
         /// Not the encoding's width.
         BadLength = "bad_length",
-        /// An illegal flag pattern, or flags that contradict the encoding or y.
+        /// An illegal flag pattern, or flags that contradict the encoding or the point.
         BadFlags = "bad_flags",
         /// The infinity flag with another bit set.
         BadInfinity = "bad_infinity",
         /// A coefficient of p or more, or padding that is not zero.
         CoordinateOutOfRange = "coordinate_out_of_range",
-        /// Also a compressed x that has no y.
+        /// Also a compressed point whose other coordinate does not exist.
         NotOnCurve = "not_on_curve",
         NotInSubgroup = "not_in_subgroup",
         /// Only where the caller rejects the identity.
@@ -200,7 +210,7 @@ names! {
         Auto = "auto",
         /// One doubling for each signed binary digit of the scalar.
         DoubleAndAdd = "double-and-add",
-        /// The scalar is split into 2 to 12 short ones that share their doublings. All curves but P-384 and P-521.
+        /// The scalar is split into 2 to 12 short ones that share their doublings. The pairing-friendly curves.
         Endomorphism = "endomorphism",
         /// Division polynomials, by their recurrence. P-384 and P-521.
         EllipticNet = "elliptic-net",
@@ -211,7 +221,7 @@ names! {
     /// The forms of the Tate test other than the one that [`Method::Tate`] runs. From Dai, He, Koshelev, Peng and
     /// Yang, "Revisiting subgroup membership testing on pairing-friendly curves via the Tate pairing".
     TateVariant, "tate_variant" {
-        /// Algorithm 2, which stores one point and no lines. Wherever `tate` is offered.
+        /// Algorithm 2, which stores one point and no lines. The pairing-friendly curves that offer `tate`.
         WithoutPrecomputation = "without-precomputation",
         /// Theorem 3: two Miller loops of half the length, on eigenvectors of the automorphism. BW13 and BW19.
         Eigenvectors = "eigenvectors",

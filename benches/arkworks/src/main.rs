@@ -19,6 +19,12 @@ fn points<C: SWCurveConfig>(mut input: &[u8], form: Compress) {
     }
 }
 
+fn edwards_points<P: CanonicalDeserialize>(mut input: &[u8], form: Compress) {
+    while !input.is_empty() {
+        P::deserialize_with_mode(&mut input, form, Validate::Yes).expect("a valid point");
+    }
+}
+
 /// Equations of `pairs` uncompressed pairs, each checked alone.
 fn equations<E, C1, C2>(mut input: &[u8], pairs: usize)
 where
@@ -44,6 +50,9 @@ fn main() {
         "bls12-381 g2" => points::<ark_bls12_381::g2::Config>(&input, form),
         "bls12-377 g1" => points::<ark_bls12_377::g1::Config>(&input, form),
         "bn254 g2" => points::<ark_bn254::g2::Config>(&input, form),
+        "jubjub g1" => edwards_points::<ark_ed_on_bls12_381::EdwardsAffine>(&input, form),
+        "bandersnatch g1" => edwards_points::<ark_ed_on_bls12_381_bandersnatch::EdwardsAffine>(&input, form),
+        "baby-jubjub g1" => edwards_points::<ark_ed_on_bn254::EdwardsAffine>(&input, form),
         "bls12-381 2 pairs" => equations::<ark_bls12_381::Bls12_381, _, _>(&input, 2),
         "bn254 4 pairs" => equations::<ark_bn254::Bn254, _, _>(&input, 4),
         other => panic!("no task {other}"),

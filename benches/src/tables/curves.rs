@@ -1,5 +1,6 @@
 //! Every curve and group by method.
 
+use super::edwards::other_curves;
 use crate::document::{Table, figure, microseconds};
 use crate::inputs::{LARGE, encoded, members, width};
 use crate::peers::arkworks_points;
@@ -35,7 +36,7 @@ pub fn by_method() -> String {
         "Curve | Group | `order` | `endomorphism` | against its count | `prefilter-batch` | `auto` | It chose | \
          `endomorphism` / `auto` | Target",
     );
-    for (curve, group) in Curve::ALL.iter().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
+    for (curve, group) in other_curves().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
         let (points, methods) = (members(curve, group, LARGE), curve.methods(group));
         let sample = |count: usize| &points[..count * width(curve, group, Encoding::Raw)];
         let side = |method, points| validating(raw(curve, group, method), points, &[]);
@@ -96,7 +97,7 @@ pub fn tate() -> String {
     let mut table = Table::new(
         "Curve | `tate`, µs a point | against its count | `endomorphism` | Speed-up of `tate` | In the paper",
     );
-    for &curve in Curve::ALL.iter().filter(|curve| curve.methods(Group::G1).contains(&Method::Tate)) {
+    for &curve in other_curves().filter(|curve| curve.methods(Group::G1).contains(&Method::Tate)) {
         let points = members(curve, Group::G1, SAMPLE);
         let side = |method| validating(raw(curve, Group::G1, method), &points, &[]);
         let [tate, floor, exact] =

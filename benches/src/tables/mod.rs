@@ -2,6 +2,7 @@
 
 mod attack;
 mod curves;
+mod edwards;
 mod headline;
 mod operations;
 mod pairings;
@@ -25,6 +26,8 @@ pub enum Section {
     Curves,
     /// The Tate test beside the endomorphism test.
     Tate,
+    /// The Edwards curves beside curve25519-dalek and arkworks.
+    Edwards,
     /// Batches of pairing equations beside blst and arkworks.
     Equations,
     /// One pairing on each curve.
@@ -50,6 +53,7 @@ impl Section {
             Self::Planner => planner::measure(write),
             Self::Curves => Ok(curves::by_method()),
             Self::Tate => Ok(curves::tate()),
+            Self::Edwards => Ok(edwards::measure()),
             Self::Equations => Ok(pairings::batches()),
             Self::Pairings => Ok(pairings::single()),
             Self::Operations => Ok(operations::measure()),

@@ -1,5 +1,6 @@
 //! Cofactor clearing and scalar multiplication, each beside the plain way.
 
+use super::edwards::other_curves;
 use crate::document::{Table, figure, microseconds};
 use crate::inputs::{generator, members, scalar, vectors, width};
 use crate::timing::{best, timed};
@@ -14,7 +15,7 @@ pub fn measure() -> String {
     let Ok(backend) = Backend::Adx.resolve() else { return "This CPU cannot run `adx`.\n".to_owned() };
     let mut table =
         Table::new("Curve | Group | Times the cofactor → clearing, µs | Double-and-add → decomposed or net, µs");
-    for (curve, group) in Curve::ALL.iter().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
+    for (curve, group) in other_curves().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
         let arithmetic = Arithmetic::new(curve, group).encoding(Encoding::Raw).backend(backend);
         let multiplying = |algorithm, element: Vec<u8>, scalar: Vec<u8>| {
             timed(1, move || {

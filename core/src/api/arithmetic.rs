@@ -104,7 +104,8 @@ impl Arithmetic {
     ///
     /// # Errors
     /// [`Error::InvalidOperand`] for the first point that is not on the curve. [`Error::BadOption`] if the encoding
-    /// cannot write the sum: `raw` has no bytes for the point (0, 0) of a curve with b = 0.
+    /// cannot write the sum: `raw` has no bytes for the point (0, 0) of a curve with b = 0, nor has
+    /// any encoding for Bandersnatch's two points at infinity.
     pub fn linear_combination<P: AsRef<[u8]> + Sync, S: AsRef<[u8]>>(
         &self,
         terms: &[(P, S)],
@@ -182,7 +183,7 @@ impl Arithmetic {
             return Err(Error::not_among("group", format_args!("{} has no Tate test", self.group), &[Group::G1]));
         }
         self.require("curve", variant.name(), |curve| match variant {
-            TateVariant::WithoutPrecomputation => curve.offers(Group::G1, Method::Tate),
+            TateVariant::WithoutPrecomputation => curve.record().torsion.is_some(),
             TateVariant::Eigenvectors => curve.record().family == Family::BwOdd,
         })?;
         self.check_member(point, Some(variant))
@@ -213,7 +214,7 @@ impl Arithmetic {
     fn check_multiplication(&self) -> Result<(), Error> {
         self.require("curve", self.multiplication.name(), |curve| match self.multiplication {
             Multiplication::Auto | Multiplication::DoubleAndAdd => true,
-            Multiplication::Endomorphism => curve.record().family != Family::Nist,
+            Multiplication::Endomorphism => curve.record().has_endomorphism(),
             Multiplication::EllipticNet => curve.record().family == Family::Nist,
         })
     }

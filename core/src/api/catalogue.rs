@@ -67,9 +67,10 @@ impl Curve {
         let record = self.record();
         record.membership(group).is_some_and(|membership| match method {
             Method::Auto | Method::Order => true,
-            Method::Endomorphism | Method::Batch => membership.least_prime.is_some(),
+            Method::Batch => membership.least_prime.is_some(),
+            Method::Endomorphism => membership.least_prime.is_some() && record.has_endomorphism(),
             Method::CurveEquation => membership.least_prime.is_none(),
-            Method::Tate => group == Group::G1 && record.torsion.is_some(),
+            Method::Tate => group == Group::G1 && (record.torsion.is_some() || record.two_torsion().is_some()),
             Method::PrefilterBatch => group == Group::G1 && record.prefilter.is_some(),
         })
     }

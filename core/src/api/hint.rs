@@ -1,6 +1,7 @@
 //! Likely causes of a refused point. A hint never changes a verdict.
 
 use crate::backend::Cpu;
+use crate::curve::record::Format;
 use crate::encoding::{EncodedList, Layout, Status};
 use crate::points::Context;
 use crate::{Curve, Encoding, Group, Reason};
@@ -38,8 +39,11 @@ pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8],
             tried.push(layout);
         }
     }
-    let generic_arkworks = encoding == Encoding::ArkworksUncompressed && curve != Curve::Bls12_381;
+    let generic_arkworks = curve.record().encodings.further.contains(&(encoding, Format::Arkworks)) && !own.compressed;
     match reason {
+        Reason::BadFlags if curve.record().edwards.is_some() => {
+            Some("x is 0, so its sign bit must be clear".to_owned())
+        }
         Reason::BadLength => Some(format!("{encoding} takes {} bytes for {group}, not {}", own.width(), bytes.len())),
         Reason::BadInfinity if generic_arkworks => {
             Some("early arkworks releases wrote the identity with y = 1; write it with y = 0".to_owned())
@@ -51,9 +55,12 @@ pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8],
     }
 }
 
-/// An identity's bytes, of which only the first and the last can be other than zero.
+/// An identity's bytes, of which at most one is other than zero.
 fn abbreviated(bytes: &[u8]) -> String {
     match bytes {
+        [_, middle @ .., _] if let Some(place) = middle.iter().position(|byte| *byte != 0) => {
+            format!("{} zero bytes, {:02x}, {} zero bytes", place + 1, middle[place], middle.len() - place)
+        }
         [first, middle @ .., last] => format!("{first:02x}, {} zero bytes, {last:02x}", middle.len()),
         _ => "the single byte 00, in a list of points".to_owned(),
     }

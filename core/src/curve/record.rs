@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 /// Stands for any prime from 2^28 up: a lower bound is all that a batch needs.
 pub(crate) const LARGE: u32 = 1 << 28;
 
-/// The relation of a curve that has no endomorphism.
+/// The relation of a curve on which no endomorphism is used.
 pub(crate) const NO_RELATION: InSeed<Vec<Polynomial>> = |_| Vec::new();
 
 /// E: y² = x³ + ax + b over Fp, with a subgroup of prime order r.
@@ -31,6 +31,8 @@ pub(crate) struct Record {
     /// The groups for which a compressed point's test is proven without its y.
     pub x_only: &'static [Group],
     pub hashing: Option<Hashing>,
+    /// Present where points are encoded in twisted Edwards coordinates.
+    pub edwards: Option<Edwards>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +47,7 @@ pub(crate) enum Family {
     BwOdd,
     Kss18,
     Nist,
+    Edwards,
 }
 
 /// The encodings of points.
@@ -75,6 +78,41 @@ pub(crate) enum Format {
     Eip2537,
     /// Montgomery form, little-endian.
     Snarkjs,
+    /// Little-endian, in the coordinates of one of [`Edwards::forms`]. Compressed, it is y with a flag in the top bit.
+    Edwards {
+        form: usize,
+        sign: Sign,
+    },
+}
+
+/// Which of ±x sets the flag of a compressed Edwards point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sign {
+    Odd,
+    /// Above p/2.
+    Large,
+}
+
+pub(crate) struct Edwards {
+    /// The first is the curve's own, which `raw` uses.
+    pub forms: &'static [EdwardsForm],
+    /// Present where the test by residue symbols applies.
+    pub torsion: Option<TwoTorsion>,
+}
+
+/// ax² + y² = 1 + dx²y².
+pub(crate) struct EdwardsForm {
+    pub a: i32,
+    pub d: &'static str,
+    /// The s of the map to E in `encoding/edwards.rs`, chosen to give E a small coefficient a.
+    pub scale: &'static str,
+}
+
+/// The torsion of a cofactor that is a power of 2: a product of cyclic groups of one order, which divides p − 1.
+pub(crate) struct TwoTorsion {
+    pub exponent: u32,
+    /// The x on E of points whose multiples by r are a basis.
+    pub basis: &'static [u32],
 }
 
 /// G1 or G2.
@@ -208,6 +246,14 @@ impl Record {
 
     pub fn r(&self) -> BigUint {
         hexadecimal(self.r).into_parts().1
+    }
+
+    pub fn has_endomorphism(&self) -> bool {
+        !(self.g1.membership.relation)(Polynomial::SEED).is_empty()
+    }
+
+    pub fn two_torsion(&self) -> Option<&TwoTorsion> {
+        self.edwards.as_ref()?.torsion.as_ref()
     }
 
     /// The bytes of one coefficient.

@@ -2,7 +2,7 @@
 
 use super::record::{Family, hexadecimal};
 use super::{Digits, Record, evaluate_all};
-use crate::{Curve, Group};
+use crate::{Curve, Group, Method};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
@@ -75,6 +75,10 @@ fn each_relation_vanishes_on_the_subgroup_and_nowhere_else() {
         assert!(order.is_multiple_of(&r) && !order.is_multiple_of(&(&r * &r)));
         if membership.least_prime.is_none() {
             assert_eq!(order, r);
+            continue;
+        }
+        if !record.has_endomorphism() {
+            assert!(!curve.methods(group).contains(&Method::Endomorphism), "{curve}");
             continue;
         }
         let c = evaluate_all(membership.relation, &record.seed());
@@ -187,6 +191,27 @@ fn the_x_only_test_of_g2_leaves_no_other_sign() {
         assert_eq!((&z * &z - &trace * &z + &p).gcd(&order), r, "{curve}: ψ = z");
         assert_eq!((&z * &z + &trace * &z + &p).gcd(&order), BigInt::one(), "{curve}: ψ = −z");
         assert!((&p - &z).is_multiple_of(&r), "{curve}: members pass");
+    }
+}
+
+/// The map of `encoding/edwards.rs` lands on Y² = X³ + (α² − 3β²)X + 2β³ − α²β.
+#[test]
+fn each_edwards_form_is_the_records_curve() {
+    for curve in Curve::ALL {
+        let record = curve.record();
+        let Some(edwards) = &record.edwards else { continue };
+        let p = BigInt::from(record.p());
+        let are_equal = |left: BigInt, right: BigInt| (left - right).is_multiple_of(&p);
+        let own = &facts(*curve)["edwards"];
+        assert!(are_equal(edwards.forms[0].a.into(), number(&own["a"])), "{curve}");
+        assert!(are_equal(hexadecimal(edwards.forms[0].d), number(&own["d"])), "{curve}");
+        for form in edwards.forms {
+            let twelfth = hexadecimal(form.scale).pow(2) * BigInt::from(12).modinv(&p).unwrap();
+            let alpha: BigInt = 3 * &twelfth * (form.a - hexadecimal(form.d));
+            let beta: BigInt = 2 * &twelfth * (form.a + hexadecimal(form.d));
+            assert!(are_equal(record.a.into(), alpha.pow(2) - 3 * beta.pow(2)), "{curve}");
+            assert!(are_equal(hexadecimal(record.b), 2 * beta.pow(3) - alpha.pow(2) * &beta), "{curve}");
+        }
     }
 }
 

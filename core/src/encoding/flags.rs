@@ -1,10 +1,11 @@
 //! How each family of encodings marks the identity and the choice of y.
 
 use crate::Reason;
+use crate::curve::record::Sign;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flags {
-    /// An element of GT has no flags and no special form.
+    /// An element of GT and an uncompressed Edwards point have no flags and no special form.
     Absent,
     /// No flags; all zeros is the identity.
     Zeros,
@@ -16,13 +17,15 @@ pub(super) enum Flags {
     Arkworks,
     /// A prefix byte: 02 even y, 03 odd y, 04 uncompressed. The identity is the single byte 00.
     Sec1,
+    /// The top bit of the last byte: the sign of x. The identity has no special form.
+    Edwards(Sign),
 }
 
 /// What the flags say.
 #[derive(Clone, Copy)]
 pub(super) enum Header {
     Identity,
-    /// With the sign of y, where the encoding states it.
+    /// With the sign of the coordinate that compression drops, where the encoding states it.
     Element(Option<bool>),
 }
 
@@ -32,6 +35,7 @@ impl Flags {
         match self {
             Self::Zcash => 3,
             Self::GnarkBn | Self::Arkworks => 2,
+            Self::Edwards(_) => 1,
             Self::Absent | Self::Zeros | Self::Sec1 => 0,
         }
     }
@@ -43,7 +47,7 @@ impl Flags {
             (Self::Zcash | Self::Arkworks, _, Header::Identity) | (Self::GnarkBn, true, Header::Identity) => Some(0x40),
             (Self::Zcash, true, Header::Element(Some(large))) => Some(0x80 | u8::from(large) << 5),
             (Self::GnarkBn, true, Header::Element(Some(large))) => Some(0x80 | u8::from(large) << 6),
-            (Self::Arkworks, _, Header::Element(Some(large))) => Some(u8::from(large) << 7),
+            (Self::Arkworks | Self::Edwards(_), _, Header::Element(Some(sign))) => Some(u8::from(sign) << 7),
             (Self::Sec1, true, Header::Element(Some(odd))) => Some(2 | u8::from(odd)),
             (Self::Sec1, false, Header::Element(None)) => Some(4),
             (Self::Absent | Self::Zeros | Self::Zcash | Self::GnarkBn, false, Header::Element(None)) => Some(0),
@@ -56,8 +60,14 @@ impl Flags {
         match self {
             Self::Sec1 => (0, 0xff),
             Self::Arkworks => (width - 1, 0xc0),
+            Self::Edwards(_) => (width - 1, 0x80),
             _ => (0, !(0xff >> self.bits())),
         }
+    }
+
+    /// Whether the sign is a coordinate's parity, and not its size.
+    pub fn sign_is_parity(self) -> bool {
+        matches!(self, Self::Sec1 | Self::Edwards(Sign::Odd))
     }
 
     pub fn states_sign(self, compressed: bool) -> bool {

@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     /// Coefficients are stored times 2^(8·`coefficient_bytes`).
     pub(super) montgomery: bool,
     pub(super) flags: Flags,
+    /// Which of the record's Edwards forms the coordinates are in.
+    pub(super) edwards_form: Option<usize>,
     little_endian: bool,
     order: Order,
     coefficient_bytes: usize,
@@ -34,13 +36,16 @@ impl Layout {
         let record = curve.record();
         let format = match encoding {
             Encoding::Raw => Format::Raw,
-            Encoding::Sec1 | Encoding::Sec1Uncompressed if group == Group::G1 => Format::Sec1,
+            Encoding::Sec1 | Encoding::Sec1Uncompressed if group == Group::G1 && record.edwards.is_none() => {
+                Format::Sec1
+            }
             _ => record.encodings.further.iter().find(|(name, _)| *name == encoding)?.1,
         };
         let plain = Self {
             compressed: false,
             montgomery: false,
             flags: Flags::Absent,
+            edwards_form: None,
             little_endian: false,
             order: Order::LowestFirst,
             coefficient_bytes: record.coefficient_bytes(),
@@ -57,9 +62,18 @@ impl Layout {
                 _ => None,
             };
         }
-        let compressed = matches!(encoding, Encoding::Zcash | Encoding::Gnark | Encoding::Arkworks | Encoding::Sec1);
+        let compressed = matches!(
+            encoding,
+            Encoding::Zcash
+                | Encoding::Gnark
+                | Encoding::Arkworks
+                | Encoding::Sec1
+                | Encoding::Rfc8032
+                | Encoding::Circomlib
+        );
         let point = Self { compressed, coordinates: if compressed { 1 } else { 2 }, flags: Flags::Zeros, ..plain };
         Some(match format {
+            Format::Raw if record.edwards.is_some() => Self { flags: Flags::Absent, edwards_form: Some(0), ..point },
             Format::Raw => point,
             Format::Sec1 => Self { flags: Flags::Sec1, ..point },
             Format::Zcash => Self { flags: Flags::Zcash, order: Order::HighestFirst, ..point },
@@ -68,6 +82,10 @@ impl Layout {
             Format::Eip197 => Self { order: Order::HighestFirst, ..point },
             Format::Eip2537 => Self { padding: 64 - point.coefficient_bytes, ..point },
             Format::Snarkjs => Self { montgomery: true, little_endian: true, ..point },
+            Format::Edwards { form, sign } => {
+                let flags = if compressed { Flags::Edwards(sign) } else { Flags::Absent };
+                Self { flags, edwards_form: Some(form), little_endian: true, ..point }
+            }
         })
     }
 
@@ -138,9 +156,13 @@ impl Layout {
         }
     }
 
-    /// The point at infinity.
+    /// The identity of G1 or G2.
     pub fn infinity(&self) -> Vec<u8> {
         let mut bytes = vec![0; self.width()];
+        if self.edwards_form.is_some() {
+            self.write(&mut bytes, self.slots() - 1, &[1]);
+            return bytes;
+        }
         let length = self.flags.write(self.compressed, Header::Identity, &mut bytes);
         bytes.truncate(length);
         bytes

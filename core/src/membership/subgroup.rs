@@ -4,7 +4,7 @@ use super::elements::Elements;
 use super::plan::{Exact, Profile};
 use super::residue::{PowerSymbol, Symbol};
 use super::stored::{ExactTests, Stored};
-use super::tate::{Tate, torsion_point};
+use super::tate::{SymbolTest, Tate, torsion_point};
 use super::x_only;
 use crate::Group;
 use crate::backend::Cpu;
@@ -31,7 +31,9 @@ impl<C: Codec> Subgroup<C> {
         let order = Digits::new(&record.r().into());
         let relation = Relation::new(membership.relation, &record.seed());
         let mut tests = vec![(Exact::Order, codec.law().times_cost(&order))];
-        tests.extend(membership.least_prime.map(|_| (Exact::Endomorphism, relation.cost(codec.law()))));
+        if membership.least_prime.is_some() && record.has_endomorphism() {
+            tests.push((Exact::Endomorphism, relation.cost(codec.law())));
+        }
         let mut profile = Profile::new(codec.law(), cpu, membership.least_prime, tests);
         profile.decoding = [false, true].map(|compressed| codec.cost(compressed));
         Self { codec, profile, order, relation, tate: None, without_roots: None, symbols: Vec::new() }
@@ -66,6 +68,11 @@ impl<P: Prime> Subgroup<PointCodec<P>> {
     pub fn g1(prime: P, record: &Record, cpu: Cpu) -> Self {
         let mut subgroup =
             Self::of_points(Weierstrass::base(prime, record), record, Group::G1, &record.g1.membership, cpu);
+        if let Some(torsion) = record.two_torsion() {
+            let test = SymbolTest::new(&subgroup.codec, record, torsion);
+            subgroup.profile.tests.push((Exact::Tate, test.cost()));
+            subgroup.tate = Some(Box::new(move |codec, points| test.members(&codec.curve, points)));
+        }
         let Some(torsion) = &record.torsion else { return subgroup };
         let torsion = torsion_point(&subgroup.codec, record, torsion);
         let tate = Tate::new(&subgroup.codec.curve, record, &torsion);

@@ -86,7 +86,7 @@ mod tests {
 
     #[test]
     fn parts_are_within_a_few_bits_of_an_even_share() {
-        for &curve in Curve::ALL.iter().filter(|curve| !matches!(curve, Curve::P384 | Curve::P521)) {
+        for &curve in Curve::ALL.iter().filter(|curve| curve.record().has_endomorphism()) {
             let r = BigInt::from(curve.record().r());
             for &group in curve.groups() {
                 let parts = Decomposition::new(curve.record(), group).unwrap().split(&(BigInt::from(7).pow(999) % &r));

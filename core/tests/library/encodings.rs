@@ -8,7 +8,7 @@ use ark_std::UniformRand;
 use ark_std::rand::Rng;
 use pointgate_core::{Curve, Encoding, Error, Group, Method, Reason, Validator};
 
-fn convert(curve: Curve, group: Group, points: &[Vec<u8>], from: Encoding, to: Encoding) -> Vec<Vec<u8>> {
+pub fn convert(curve: Curve, group: Group, points: &[Vec<u8>], from: Encoding, to: Encoding) -> Vec<Vec<u8>> {
     let report = Validator::new(curve, group).encoding(from).output_encoding(to).validate(points).unwrap();
     report.points.unwrap().iter().map(|point| point.expect("a valid point").to_vec()).collect()
 }
@@ -109,7 +109,7 @@ fn encodings_agree_with_arkworks() {
 }
 
 /// Bit flips, with a bias toward the flag bytes, and cleared or filled stretches.
-fn mutants(originals: &[Vec<u8>], count: usize) -> Vec<Vec<u8>> {
+pub fn mutants(originals: &[Vec<u8>], count: usize) -> Vec<Vec<u8>> {
     let mut random = ark_std::test_rng();
     let mut mutate = |mut bytes: Vec<u8>| {
         let (last, anywhere) = (bytes.len() - 1, random.gen_range(0..bytes.len()));
@@ -127,7 +127,15 @@ fn mutants(originals: &[Vec<u8>], count: usize) -> Vec<Vec<u8>> {
 
 #[test]
 fn whatever_is_accepted_is_canonical() {
-    for curve in [Curve::Bls12_381, Curve::Bls12_377, Curve::Bn254, Curve::Bls24_315, Curve::P521, Curve::Bw14_382] {
+    for curve in [
+        Curve::Bls12_381,
+        Curve::Bls12_377,
+        Curve::Bn254,
+        Curve::Bls24_315,
+        Curve::P521,
+        Curve::Bw14_382,
+        Curve::BabyJubjub,
+    ] {
         for &group in curve.groups().iter().filter(|group| **group == Group::G1 || curve != Curve::Bw14_382) {
             for encoding in curve.encodings(group) {
                 let mutants = mutants(&convert(curve, group, &valid_raw(curve, group), Encoding::Raw, encoding), 120);

@@ -180,7 +180,7 @@ mod exhaustive {
     #[test]
     #[ignore = "takes a minute; .ci/run runs it"]
     fn every_counter_example_alone_and_in_a_batch() {
-        for &curve in Curve::ALL {
+        for &curve in Curve::ALL.iter().filter(|curve| facts(**curve)["edwards"].is_null()) {
             assert_refused(curve, backends(), |all, bad| {
                 bad.chunks(1).map(Cases::from).chain([hidden(all, bad, 64)]).collect()
             });

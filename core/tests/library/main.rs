@@ -4,6 +4,7 @@
 mod arkworks;
 mod clearing;
 mod combination;
+mod edwards;
 mod encodings;
 mod errata;
 mod hashing;

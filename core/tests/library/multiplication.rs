@@ -12,7 +12,11 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 fn fast_algorithm(curve: Curve) -> Multiplication {
-    if matches!(curve, Curve::P384 | Curve::P521) { Multiplication::EllipticNet } else { Multiplication::Endomorphism }
+    match curve {
+        Curve::P384 | Curve::P521 => Multiplication::EllipticNet,
+        _ if facts(curve)["edwards"].is_object() => Multiplication::Auto,
+        _ => Multiplication::Endomorphism,
+    }
 }
 
 /// Scalars at which digits carry, parts of the decomposition vanish, or partial sums meet.

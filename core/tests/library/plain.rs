@@ -131,8 +131,9 @@ type Projective = Option<[Element; 3]>;
 /// The curve of G1 or G2, or the field of GT under multiplication. Elements are in the `raw` encoding.
 pub struct PlainGroup {
     pub field: PlainField,
-    /// a and b; `None` in GT.
+    /// a and b; `None` in GT. On an Edwards curve, a and d.
     pub equation: Option<[Element; 2]>,
+    is_edwards: bool,
     pub generator: Vec<u8>,
     pub r: BigUint,
 }
@@ -144,17 +145,26 @@ impl PlainGroup {
             let step = |step: &Value| (step["degree"].as_u64().unwrap() as usize, element(&step["non_residue"]));
             list(&facts["tower"]).iter().map(step)
         };
+        let is_edwards = facts["edwards"].is_object();
         let (tower, equation) = match group {
+            Group::G1 if is_edwards => (Vec::new(), Some(["a", "d"].map(|key| vec![number(&facts["edwards"][key])]))),
             Group::G1 => (Vec::new(), Some(["a", "b"].map(|key| vec![number(&facts[key])]))),
             Group::G2 => (steps().take(1).collect(), Some(["a", "b"].map(|key| element(&facts["twist"][key])))),
             _ => (steps().collect(), None),
         };
         let generator = bytes(&facts[group.name()]["generator"]["raw"]);
-        Self { field: PlainField { p: number(&facts["p"]), tower }, equation, generator, r: number(&facts["r"]) }
+        Self {
+            field: PlainField { p: number(&facts["p"]), tower },
+            equation,
+            is_edwards,
+            generator,
+            r: number(&facts["r"]),
+        }
     }
 
     pub fn identity(&self) -> Vec<u8> {
         match self.equation {
+            Some(_) if self.is_edwards => self.point(&self.field.constant(0u32), &self.field.constant(1u32)),
             Some(_) => vec![0; self.generator.len()],
             None => self.field.write(&self.field.constant(1u32)),
         }
@@ -200,9 +210,26 @@ impl PlainGroup {
         })
     }
 
+    /// The Edwards law, over a common denominator. That is 0 only near Bandersnatch's points at infinity.
+    fn add_edwards(&self, [x1, y1, z1]: [&Element; 3], [x2, y2, z2]: [&Element; 3]) -> Projective {
+        let f = &self.field;
+        let [a, d] = self.equation.as_ref().unwrap();
+        let [xx, yy, z] = [f.mul(x1, x2), f.mul(y1, y2), f.mul(z1, z2)];
+        let product = f.mul(d, &f.mul(&xx, &yy));
+        let x_denominator = f.add(&f.square(&z), &product);
+        let y_denominator = f.sub(&f.square(&z), &product);
+        assert!(!f.is_zero(&x_denominator) && !f.is_zero(&y_denominator), "the reference met an exceptional case");
+        let x = f.mul(&z, &f.add(&f.mul(x1, y2), &f.mul(y1, x2)));
+        let y = f.mul(&z, &f.sub(&yy, &f.mul(a, &xx)));
+        Some([f.mul(&x, &y_denominator), f.mul(&y, &x_denominator), f.mul(&x_denominator, &y_denominator)])
+    }
+
     /// Chord and tangent, over a common denominator.
     fn add(&self, left: &Projective, right: &Projective) -> Projective {
         let (Some([x1, y1, z1]), Some([x2, y2, z2])) = (left, right) else { return left.clone().or(right.clone()) };
+        if self.is_edwards {
+            return self.add_edwards([x1, y1, z1], [x2, y2, z2]);
+        }
         let (f, [a, _]) = (&self.field, self.equation.as_ref().unwrap());
         let (x1, y1, x2, y2, z) = (f.mul(x1, z2), f.mul(y1, z2), f.mul(x2, z1), f.mul(y2, z1), f.mul(z1, z2));
         let (rise, run) = if x1 != x2 {

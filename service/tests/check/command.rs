@@ -88,3 +88,17 @@ fn what_cannot_be_checked_exits_2() {
     check(point, &["--format", "ptau"]).assert_could_not_check("does not start with \"ptau\"");
     check(point, &["--retries", "1"]).assert_could_not_check("--server");
 }
+
+#[test]
+fn a_list_of_ed25519_keys_is_checked_in_its_default_encoding() {
+    let base_point = format!("58{}", "66".repeat(31));
+    let order_two = format!("ec{}7f", "ff".repeat(30));
+    let y_is_p = format!("ed{}7f", "ff".repeat(30));
+    let signed_zero = format!("01{}80", "00".repeat(30));
+    let run = check([base_point, order_two, y_is_p, signed_zero].join("\n"), &["--curve", "Ed25519", "--json"]);
+    assert_eq!(run.code, 1);
+    assert_eq!(
+        findings(&run.json()),
+        ["line 2: not_in_subgroup", "line 3: coordinate_out_of_range", "line 4: bad_flags"]
+    );
+}

@@ -61,6 +61,7 @@ pub(super) static BLS12_381: Record = Record {
     prefilter: Some(Prefilter { primes: &[3, 11], least_prime_left: 10177 }),
     x_only: &[Group::G1, Group::G2],
     hashing: Some(Hashing::Swu([&isogenies::BLS12_381_G1, &isogenies::BLS12_381_G2])),
+    edwards: None,
 };
 
 pub(super) static BLS12_377: Record = Record {
@@ -110,6 +111,7 @@ pub(super) static BLS12_377: Record = Record {
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: 2 }),
     x_only: &[Group::G1],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BLS12_377_STRONG: Record = Record {
@@ -151,6 +153,7 @@ pub(super) static BLS12_377_STRONG: Record = Record {
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: LARGE }),
     x_only: &[Group::G1],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BLS12_376_STRONG: Record = Record {
@@ -192,6 +195,7 @@ pub(super) static BLS12_376_STRONG: Record = Record {
     prefilter: Some(Prefilter { primes: &[2, 3], least_prime_left: LARGE }),
     x_only: &[Group::G1],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BLS12_446: Record = Record {
@@ -236,6 +240,7 @@ pub(super) static BLS12_446: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 /// The hard part is (z − 1)²(z + p)(z² + p² − 1) + 3, by Hayashida, Hayasaka and Teruya.

@@ -54,6 +54,7 @@ pub(super) static BN254: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 pub(super) static BN254_NOGAMI: Record = Record {
@@ -93,6 +94,7 @@ pub(super) static BN254_NOGAMI: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 /// The hard part is the multiple of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. It takes three multiplications

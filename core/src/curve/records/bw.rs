@@ -85,6 +85,7 @@ pub(super) static BW10_480: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 pub(super) static BW10_511: Record = Record {
@@ -176,6 +177,7 @@ pub(super) static BW10_511: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 pub(super) static BW10_512: Record = Record {
@@ -258,6 +260,7 @@ pub(super) static BW10_512: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 pub(super) static BW14_351: Record = Record {
@@ -367,6 +370,7 @@ pub(super) static BW14_351: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 pub(super) static BW14_382: Record = Record {
@@ -474,6 +478,7 @@ pub(super) static BW14_382: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: Some(Hashing::Svdw),
+    edwards: None,
 };
 
 // Tables 3 and 5 of Dai et al., "Revisiting Pairing-friendly Curves with Embedding Degrees 10 and 14". The chains for

@@ -1,4 +1,4 @@
-//! The curves of which only G1 is offered.
+//! The Weierstrass curves of which only G1 is offered.
 
 use crate::Encoding;
 use crate::curve::polynomial::constant;
@@ -28,6 +28,7 @@ pub(super) static BLS24_315: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BLS24_509: Record = Record {
@@ -55,6 +56,7 @@ pub(super) static BLS24_509: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BLS48_575: Record = Record {
@@ -82,6 +84,7 @@ pub(super) static BLS48_575: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BW13_310: Record = Record {
@@ -113,6 +116,7 @@ pub(super) static BW13_310: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static BW19_286: Record = Record {
@@ -153,6 +157,7 @@ pub(super) static BW19_286: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static P_384: Record = Record {
@@ -176,6 +181,7 @@ pub(super) static P_384: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 pub(super) static P_521: Record = Record {
@@ -203,4 +209,5 @@ pub(super) static P_521: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };

@@ -82,6 +82,7 @@ pub(super) static KSS18_676: Record = Record {
     prefilter: None,
     x_only: &[],
     hashing: None,
+    edwards: None,
 };
 
 /// As z + 3p − p⁴ = 0 mod r, the line through [z]Q and [3p]Q also passes through −ψ⁴(Q), which is affine. The other

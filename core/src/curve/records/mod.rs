@@ -3,6 +3,7 @@
 mod bls12;
 mod bn;
 mod bw;
+mod edwards;
 mod g1_only;
 mod isogenies;
 mod kss;
@@ -33,6 +34,10 @@ impl Curve {
             Self::Bw19_286 => &g1_only::BW19_286,
             Self::P384 => &g1_only::P_384,
             Self::P521 => &g1_only::P_521,
+            Self::Ed25519 => &edwards::ED25519,
+            Self::Jubjub => &edwards::JUBJUB,
+            Self::Bandersnatch => &edwards::BANDERSNATCH,
+            Self::BabyJubjub => &edwards::BABY_JUBJUB,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The Miller function of a fixed torsion point, as a list of lines, evaluated at R and τ²R in one loop.
+//! The Miller function of a fixed torsion point, as a list of lines.
 
 use super::schedule::{DENOMINATOR, NUMERATOR, Schedule, Through, Walker};
 use crate::curve::{Affine, Law, Weierstrass};
@@ -34,7 +34,7 @@ impl<P: Prime> Walk<'_, P> {
         let f = &self.curve.field;
         let (rise, run) = match f.equal(&a.x, &b.x) {
             0 => (f.sub(&b.y, &a.y), f.sub(&b.x, &a.x)),
-            _ => (f.scale(&f.square(&a.x), Small::integer(3)), f.double(&a.y)),
+            _ => (f.add_scaled(&self.curve.a.unwrap_or(f.zero()), &f.square(&a.x), Small::integer(3)), f.double(&a.y)),
         };
         let slope = f.mul(&rise, &f.invert(&run));
         let x = f.sub(&f.square(&slope), &f.add(&a.x, &b.x));
@@ -75,7 +75,7 @@ impl<P: Prime> Walker for Walk<'_, P> {
 }
 
 impl<P: Prime> MillerLines<P> {
-    /// For a point of the given order, on a curve with a = 0.
+    /// For a point of the given order.
     pub fn new(curve: &Weierstrass<P>, point: &Affine<P>, order: &BigUint) -> Self {
         Self::following(curve, point, &Schedule::to_order(order))
     }
@@ -86,24 +86,32 @@ impl<P: Prime> MillerLines<P> {
         Self { steps: walk.steps }
     }
 
-    /// Of `evaluate`, in multiplications.
-    pub fn cost(&self) -> usize {
-        1 + self.steps.iter().map(|(_, step)| if matches!(step, Step::Line { .. }) { 4 } else { 2 }).sum::<usize>()
+    /// In multiplications.
+    pub fn cost_at_one_point(&self) -> usize {
+        self.steps.iter().map(|(_, step)| if matches!(step, Step::Line { .. }) { 2 } else { 1 }).sum()
     }
 
-    /// [numerator, denominator] at R, then at τ²R.
-    #[inline(never)]
+    /// Of `evaluate`.
+    pub fn cost(&self) -> usize {
+        1 + 2 * self.cost_at_one_point()
+    }
+
+    /// [numerator, denominator] at R, then at τ²R, on a curve with a = 0.
     pub fn evaluate(&self, curve: &Weierstrass<P>, r: &Affine<P>) -> [[P::Elem; 2]; 2] {
-        let f = &curve.field;
-        let xs = [r.x, curve.endomorphism(r, 2).x];
-        let mut fractions = [[f.one(); 2]; 2];
+        self.evaluate_at(&curve.field, &[r.x, curve.endomorphism(r, 2).x], &r.y)
+    }
+
+    /// [numerator, denominator] at each of some points that share their y.
+    #[inline(never)]
+    pub fn evaluate_at<const N: usize>(&self, f: &P, xs: &[P::Elem; N], y: &P::Elem) -> [[P::Elem; 2]; N] {
+        let mut fractions = [[f.one(); 2]; N];
         for (side, step) in &self.steps {
-            let values = fractions.iter_mut().map(|fraction| &mut fraction[*side]).zip(&xs);
+            let values = fractions.iter_mut().map(|fraction| &mut fraction[*side]).zip(xs);
             match step {
                 Step::Square => values.for_each(|(value, _)| *value = f.square(value)),
                 Step::Vertical(at) => values.for_each(|(value, x)| *value = f.mul(value, &f.sub(x, at))),
                 Step::Line { slope, intercept } => {
-                    let height = f.sub(&r.y, intercept);
+                    let height = f.sub(y, intercept);
                     values.for_each(|(value, x)| *value = f.mul(value, &f.sub(&height, &f.mul(slope, x))));
                 }
             }

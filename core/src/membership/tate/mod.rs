@@ -7,9 +7,11 @@
 mod lines;
 mod power;
 mod schedule;
+mod symbols;
 mod variants;
 
 pub(super) use lines::MillerLines;
+pub(super) use symbols::SymbolTest;
 pub(crate) use variants::TateVariants;
 
 use crate::curve::record::Torsion;
@@ -25,11 +27,15 @@ pub(super) fn torsion_point<P: Prime>(
     record: &Record,
     torsion: &Torsion,
 ) -> (BigUint, Affine<P>) {
+    (evaluate(torsion.exponent, &record.seed()).into_parts().1, times_r(codec, record, torsion.x))
+}
+
+/// \[r\](x, y), for either y.
+pub(super) fn times_r<P: Prime>(codec: &PointCodec<P>, record: &Record, x: u32) -> Affine<P> {
     let curve = &codec.curve;
-    let x = codec.curve.field.constant(&[torsion.x.into()]);
+    let x = curve.field.constant(&[x.into()]);
     let y = codec.roots.as_ref().map_or(x, |roots| roots.sqrt(&curve.field, &curve.y_squared(&x)).0);
-    let point = curve.times(&curve.lift(&Affine { x, y }), &Digits::new(&BigInt::from(record.r())));
-    (evaluate(torsion.exponent, &record.seed()).into_parts().1, curve.to_affine(&point).0)
+    curve.to_affine(&curve.times(&curve.lift(&Affine { x, y }), &Digits::new(&BigInt::from(record.r())))).0
 }
 
 /// The final exponentiations of the two pairings.

@@ -144,7 +144,9 @@ fn cancelling(curve: Curve, note: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn the_least_torsion_escapes_at_exactly_the_bound() {
-    for (curve, order, rate) in [(Curve::Bls12_381, 3, 1.0 / 9.0), (Curve::Bls12_377, 2, 1.0 / 4.0)] {
+    for (curve, order, rate) in
+        [(Curve::Bls12_381, 3, 1.0 / 9.0), (Curve::Bls12_377, 2, 1.0 / 4.0), (Curve::Ed25519, 2, 1.0 / 4.0)]
+    {
         let pair = cancelling(curve, &format!("valid + T, valid - T; T of order {order}"));
         assert_escape_rate(curve, pair[..1].to_vec(), 6, false, 2, rate);
         assert_escape_rate(curve, pair, 6, false, 2, rate);

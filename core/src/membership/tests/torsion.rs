@@ -1,4 +1,4 @@
-//! The condition on the Tate test's point P: with τP it generates all of the e₂-torsion.
+//! The condition on the points of each Tate test: they generate all of the cofactor's torsion.
 
 use crate::Curve;
 use crate::backend::{Cpu, OnPrime};
@@ -7,10 +7,11 @@ use crate::curve::tests::{facts, number};
 use crate::curve::{Digits, Jacobian, Law, Weierstrass};
 use crate::encoding::PointCodec;
 use crate::field::Prime;
-use crate::membership::tate::torsion_point;
+use crate::membership::tate::{times_r, torsion_point};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
+use std::iter::successors;
 
 /// Finds the primes ℓ of e₂ for which A = \[e₂/ℓ\]P is the identity or, if ℓ ≡ 1 mod 3, an eigenvector of τ.
 struct BlindPrimes(Curve, Torsion);
@@ -64,4 +65,54 @@ fn every_torsion_point_generates_the_torsion() {
 fn the_condition_refuses_points_that_the_paper_allows() {
     assert_eq!(blind_primes(Curve::Bls12_381, 17918), [859_267.into()]);
     assert_eq!(blind_primes(Curve::Bls12_377, 36), [7.into()]);
+}
+
+/// Whether the points that a record names for the test by symbols are a basis of all of the cofactor's torsion.
+struct IsBasis(Curve, u32, &'static [u32]);
+
+impl OnPrime for IsBasis {
+    type Output = bool;
+
+    fn run<P: Prime>(self, prime: P) -> bool {
+        let Self(name, exponent, basis) = self;
+        let record = name.record();
+        let codec = PointCodec::new(Weierstrass::base(prime, record), record);
+        let curve = &codec.curve;
+        let mut span = vec![None];
+        for point in basis.iter().map(|x| times_r(&codec, record, *x)) {
+            let next = |sum: &Option<Jacobian<P>>| {
+                Some(Some(sum.map_or(curve.lift(&point), |sum| curve.add_base(&sum, &point))))
+            };
+            span = span.into_iter().flat_map(|start| successors(Some(start), next).take(exponent as usize)).collect();
+            if curve.contains(&point)
+                & curve.is_identity(&curve.times(&curve.lift(&point), &Digits::new(&exponent.into())))
+                == 0
+            {
+                return false;
+            }
+        }
+        // With no combination but the empty one giving the identity, the combinations are all distinct.
+        BigInt::from(span.len()) == number(&facts(name)["g1"]["cofactor"])
+            && span.iter().flatten().all(|sum| curve.is_identity(sum) == 0)
+    }
+}
+
+fn is_basis(curve: Curve, exponent: u32, basis: &'static [u32]) -> bool {
+    Cpu::scalar().on_prime(curve.record(), IsBasis(curve, exponent, basis))
+}
+
+#[test]
+fn the_test_by_symbols_is_offered_just_where_its_conditions_hold() {
+    for &curve in Curve::ALL.iter().filter(|curve| curve.record().edwards.is_some()) {
+        let p_minus_1 = curve.record().p() - 1u32;
+        match curve.record().two_torsion() {
+            Some(torsion) => {
+                assert!(p_minus_1.is_multiple_of(&torsion.exponent.into()), "{curve}");
+                assert!(is_basis(curve, torsion.exponent, torsion.basis), "{curve}");
+            }
+            None => assert!(is_basis(curve, 8, &[1]) && !p_minus_1.is_multiple_of(&8u32.into()), "{curve}"),
+        }
+    }
+    assert!(!is_basis(Curve::Bandersnatch, 2, &[5]) && !is_basis(Curve::Bandersnatch, 2, &[5, 5]));
+    assert!(!is_basis(Curve::Bandersnatch, 4, &[5]) && !is_basis(Curve::Jubjub, 4, &[4]));
 }
