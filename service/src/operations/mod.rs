@@ -7,8 +7,8 @@ mod clear_cofactor;
 mod context;
 mod options;
 mod pairing_check;
+mod signatures;
 mod validate;
-#[allow(dead_code)]
 mod verify;
 
 pub(crate) use context::Context;
@@ -38,7 +38,7 @@ pub(crate) static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
         validate::interface(),
         pairing_check::interface(),
         clear_cofactor::interface(),
-        // Each scheme of `/v1/verify` is `verify::interface::<TheScheme>()`.
+        verify::interface::<signatures::Signatures>(),
     ]
 });
 

@@ -13,7 +13,7 @@ use crate::{
     rest::render,
 };
 use pointgate_core::{Backend, Curve};
-use pointgate_proofs::Report;
+use pointgate_proofs::{Report, Verifier};
 use pointgate_proto::v1::{InvalidItem, VerifyResponse, Warning};
 use prometheus::IntCounter;
 use std::{sync::Arc, time::Duration};
@@ -64,6 +64,12 @@ pub(super) struct Call {
     pub(super) soundness_bits: u32,
     pub(super) identify: bool,
     pub(super) backend: Backend,
+}
+
+impl Call {
+    pub(super) fn verifier(self) -> Verifier {
+        Verifier::new().soundness_bits(self.soundness_bits).identify(self.identify).backend(self.backend)
+    }
 }
 
 pub(super) fn interface<S: Scheme>() -> Interface {

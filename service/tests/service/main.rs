@@ -8,5 +8,6 @@ mod public_data;
 mod rest;
 mod security;
 mod seeds;
+mod signatures;
 mod support;
 mod vectors;

@@ -19,7 +19,7 @@ fn read(file: &str) -> String {
     fs::read_to_string(Path::new(&directory).join(file)).expect(file)
 }
 
-fn cases(file: &str) -> Vec<Value> {
+pub fn cases(file: &str) -> Vec<Value> {
     serde_json::from_str(&read(file)).unwrap()
 }
 

@@ -1,0 +1,125 @@
+//! `/v1/verify/signatures`: BLS signatures and their aggregates.
+
+use super::{
+    Context,
+    verify::{Call, Scheme},
+};
+use crate::{
+    error::Result,
+    request::{Field, Kind, Record},
+};
+use pointgate_core::Curve;
+use pointgate_proofs::{
+    Report,
+    signatures::{Signed, Suite},
+};
+use serde_json::json;
+use std::time::Duration;
+
+const BYTE_STRINGS: Kind = Kind::List(&Kind::Bytes);
+
+const SIGNATURE: Field = Field::new("signature", 1, Kind::Bytes, "A signature or an aggregate, compressed.");
+const PUBLIC_KEY: Field = Field::new("public_key", 2, Kind::Bytes, "The one signer's key, compressed.");
+const PUBLIC_KEYS: Field = Field::new("public_keys", 3, BYTE_STRINGS, "In place of `public_key`: each signer's key.");
+const MESSAGE: Field = Field::new("message", 4, Kind::Bytes, "What every key signed.");
+const MESSAGES: Field = Field::new("messages", 5, BYTE_STRINGS, "In place of `message`: what each key signed.");
+
+const SUITE: Field =
+    Field::new("suite", 4, Kind::Name(|| Suite::NAMES.to_vec()), "The size of the keys. The default is `ethereum`.");
+const DST: Field = Field::new("dst", 5, Kind::Text, "The domain separation tag. `min-pk` and `min-sig` need one.");
+const ASSUME_POSSESSION: Field = Field::new(
+    "assume_possession",
+    6,
+    Kind::Flag { default: false },
+    "Vouches that every signer knows their key's secret, so that keys may share a message although `dst` has no `POP`.",
+);
+
+// The unit of weight is one key. These are for the dearer of the two sizes of key.
+const KEY_TIME: Duration = Duration::from_micros(20);
+const KEY_MEMORY: usize = 2048;
+/// Hashing to the curve, a Miller loop, and a signature.
+const MESSAGE_WEIGHT: usize = 7;
+/// What SHA-256 reads in the time of one key.
+const BYTES_PER_WEIGHT: usize = 16 << 10;
+/// The last pairings and the final exponentiation.
+const CALL_TIME: Duration = Duration::from_millis(1);
+
+#[derive(PartialEq)]
+pub(super) struct Signatures {
+    suite: Option<String>,
+    dst: Option<String>,
+    assume_possession: bool,
+}
+
+impl Signatures {
+    fn suite(&self) -> Result<Suite<'_>> {
+        Ok(Suite::named(self.suite.as_deref(), self.dst.as_deref())?.assume_possession(self.assume_possession))
+    }
+}
+
+impl Scheme for Signatures {
+    const NAME: &str = "signatures";
+    const GRPC_METHOD: &str = "VerifySignatures";
+    const SUMMARY: &str = "Verify BLS signatures on BLS12-381, single or aggregated";
+    const ITEM: &Kind = &Kind::Object("SignatureItem", &[SIGNATURE, PUBLIC_KEY, PUBLIC_KEYS, MESSAGE, MESSAGES]);
+    const OPTIONS: &[Field] = &[SUITE, DST, ASSUME_POSSESSION];
+
+    fn example() -> serde_json::Value {
+        json!({"items": [{
+            "public_key": "0xa5b2fd218fb04d88e3f86a3a79264dc239f0e033e1973e150469184a7b12c98bae5557ca9c554280ccb42f91cbbd70a6",
+            "message": "0x68656c6c6f",
+            "signature": "0x9988f1662ee1d8d953f67835230d92d25a0e0c77338a6970106c7cdab793549abcfb0e4cc70740c19911e691b6872f6e\
+                          16d7a313c53e2346e2c282e419e84c87dfed999bb8741992bea93bc13e52f39473d9aafcd99e2a68542708d90c765de3",
+        }]})
+    }
+
+    fn configure(options: Record<'_>, _: &Context) -> Result<Self> {
+        let scheme = Self {
+            suite: options.get(SUITE).text().map(str::to_owned),
+            dst: options.get(DST).text().map(str::to_owned),
+            assume_possession: options.flag(ASSUME_POSSESSION),
+        };
+        let _ = scheme.suite()?;
+        Ok(scheme)
+    }
+
+    fn curve(&self) -> Curve {
+        Curve::Bls12_381
+    }
+
+    fn weight(&self, item: Record<'_>) -> usize {
+        let bytes = item.bytes(MESSAGE).len() + item.byte_strings(MESSAGES).map(<[u8]>::len).sum::<usize>();
+        item.get(PUBLIC_KEYS).len().max(1) + MESSAGE_WEIGHT * item.get(MESSAGES).len().max(1) + bytes / BYTES_PER_WEIGHT
+    }
+
+    fn cost(&self, weight: usize) -> Duration {
+        CALL_TIME + KEY_TIME.mul_f64(weight as f64)
+    }
+
+    fn memory_per_weight(&self) -> usize {
+        KEY_MEMORY
+    }
+
+    fn verify(&self, items: &[Record<'_>], call: Call) -> Result<Report> {
+        let items: Vec<_> = items.iter().copied().map(signed).collect();
+        Ok(call.verifier().signatures(&items, self.suite()?)?)
+    }
+}
+
+/// An empty list counts as absent, since protobuf cannot tell the two apart.
+fn signed(item: Record<'_>) -> Signed<'_> {
+    let mut signed = Signed::new(item.bytes(SIGNATURE));
+    if let Some(key) = item.get(PUBLIC_KEY).bytes() {
+        signed = signed.public_key(key);
+    }
+    if item.get(PUBLIC_KEYS).len() > 0 {
+        signed = signed.public_keys(item.byte_strings(PUBLIC_KEYS));
+    }
+    if let Some(message) = item.get(MESSAGE).bytes() {
+        signed = signed.message(message);
+    }
+    if item.get(MESSAGES).len() > 0 {
+        signed = signed.messages(item.byte_strings(MESSAGES));
+    }
+    signed
+}
