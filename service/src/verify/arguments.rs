@@ -1,6 +1,6 @@
 //! The flags of `pointgate verify`.
 
-use super::transactions;
+use super::{deposits, transactions};
 use crate::client::RemoteArguments;
 use clap::{Args, ValueHint, value_parser};
 use pointgate_core::Backend;
@@ -13,6 +13,7 @@ Examples:
   pointgate example blob-transaction | pointgate verify -
   pointgate verify transaction.hex --max-blobs 6
   pointgate verify bundle.json sidecars.json --json
+  pointgate verify deposit_data.json --network mainnet
   pointgate verify transaction.bin --server http://127.0.0.1:8080";
 
 #[derive(Args)]
@@ -41,6 +42,8 @@ pub(crate) struct Arguments {
     pub(super) kzg_setup: Option<PathBuf>,
     #[command(flatten)]
     pub(super) transactions: transactions::Rules,
+    #[command(flatten)]
+    pub(super) deposits: deposits::Destination,
     #[command(flatten)]
     pub(super) remote: RemoteArguments,
 }

@@ -5,6 +5,7 @@
 mod arguments;
 mod blobs;
 mod columns;
+mod deposits;
 mod document;
 mod json;
 mod judge;
@@ -24,7 +25,8 @@ use std::{
     process::ExitCode,
 };
 
-const READERS: &[Reader] = &[transactions::READER, blobs::BUNDLE_READER, blobs::SIDECAR_READER, columns::READER];
+const READERS: &[Reader] =
+    &[transactions::READER, blobs::BUNDLE_READER, blobs::SIDECAR_READER, columns::READER, deposits::READER];
 
 const VALID: u8 = 0;
 const INVALID: u8 = 1;

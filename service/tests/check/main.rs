@@ -1,6 +1,7 @@
 //! `pointgate check`, run as users run it.
 
 mod command;
+mod deposits;
 mod public;
 mod remote;
 mod support;

@@ -15,14 +15,14 @@ use std::{
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Service {
+pub struct Service {
     process: Child,
-    address: String,
+    pub address: String,
     _log: BufReader<ChildStderr>,
 }
 
 impl Service {
-    fn start(flags: &[&str]) -> Self {
+    pub fn start(flags: &[&str]) -> Self {
         let addresses = ["serve", "--http-addr", "127.0.0.1:0", "--grpc-addr", "127.0.0.1:0"];
         let mut process = pointgate().args(addresses).args(flags).stderr(Stdio::piped()).spawn().unwrap();
         let mut log = BufReader::new(process.stderr.take().unwrap());

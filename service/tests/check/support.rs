@@ -38,8 +38,12 @@ pub fn pointgate() -> Command {
 }
 
 pub fn run(arguments: &[&str], stdin: &[u8]) -> Run {
+    run_subcommand("check", arguments, stdin)
+}
+
+pub fn run_subcommand(subcommand: &str, arguments: &[&str], stdin: &[u8]) -> Run {
     let mut command = pointgate();
-    command.arg("check").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.arg(subcommand).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut pipe = child.stdin.take().unwrap();
     let output = thread::scope(|scope| {
@@ -54,6 +58,11 @@ pub fn run(arguments: &[&str], stdin: &[u8]) -> Run {
 /// Checks `file` from standard input.
 pub fn check(file: impl AsRef<[u8]>, flags: &[&str]) -> Run {
     run(&[&["-"], flags].concat(), file.as_ref())
+}
+
+/// Verifies `file` from standard input.
+pub fn verify(file: impl AsRef<[u8]>, flags: &[&str]) -> Run {
+    run_subcommand("verify", &[&["-"], flags].concat(), file.as_ref())
 }
 
 /// Each invalid point as "location: reason".

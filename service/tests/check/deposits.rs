@@ -1,0 +1,149 @@
+//! `pointgate verify` on deposit files. `deposit_data.json` holds two deposits for Hoodi, signed with py_ecc by keys
+//! that are not secret.
+
+use crate::{remote::Service, support::*};
+use serde_json::{Value, json};
+use std::{env, fs, path::Path};
+
+const FILE: &str = include_str!("deposit_data.json");
+const ON_HOODI: [&str; 3] = ["--json", "--network", "hoodi"];
+const ROOTS: [&str; 2] = ["deposit_message_root", "deposit_data_root"];
+
+fn entries() -> [Value; 2] {
+    serde_json::from_str(FILE).unwrap()
+}
+
+fn with(entry: &Value, field: &str, value: impl Into<Value>) -> Value {
+    let mut entry = entry.clone();
+    entry[field] = value.into();
+    entry
+}
+
+fn without(entry: &Value, fields: &[&str]) -> Value {
+    let mut entry = entry.clone();
+    entry.as_object_mut().unwrap().retain(|field, _| !fields.contains(&field.as_str()));
+    entry
+}
+
+/// Each invalid deposit as "location: reason field".
+fn faults(report: &Value) -> Vec<String> {
+    let fields = report["invalid"].as_array().unwrap().iter().map(|entry| entry["field"].as_str().unwrap_or_default());
+    findings(report).iter().zip(fields).map(|(finding, field)| format!("{finding} {field}").trim().into()).collect()
+}
+
+fn warnings(report: &Value) -> Vec<&str> {
+    report["warnings"].as_array().into_iter().flatten().map(|warning| warning["code"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn every_changed_field_is_named_here_and_through_a_service() {
+    let [first, second] = entries();
+    let [bare_first, bare_second] = [&first, &second].map(|entry| without(entry, &ROOTS));
+    let file = json!([
+        first,
+        with(&first, "amount", 31_000_000_000u64),
+        with(&first, "withdrawal_credentials", "00".repeat(32)),
+        with(&first, "signature", second["signature"].clone()),
+        with(&bare_first, "signature", second["signature"].clone()),
+        with(&bare_second, "signature", first["signature"].clone()),
+        with(&bare_first, "amount", 31_000_000_000u64),
+        with(&first, "fork_version", "00000000"),
+        with(&first, "network_name", "mainnet"),
+        with(&bare_first, "pubkey", identity()),
+        with(&first, "deposit_data_root", "oops"),
+        second,
+    ]);
+    let expected = [
+        "$[1]: hash_mismatch deposit_message_root",
+        "$[2]: hash_mismatch deposit_message_root",
+        "$[3]: hash_mismatch deposit_data_root",
+        "$[4]: equation_false",
+        "$[5]: equation_false",
+        "$[6]: equation_false",
+        "$[7]: not_allowed fork_version",
+        "$[8]: not_allowed network_name",
+        "$[9]: identity pubkey",
+        "$[10]: bad_hex deposit_data_root",
+    ];
+    let here = verify(file.to_string(), &ON_HOODI);
+    assert_eq!((here.code, &here.json()["count"]), (1, &json!(12)));
+    assert_eq!(faults(&here.json()), expected);
+
+    let service = Service::start(&[]);
+    let url = format!("http://{}", service.address);
+    let there = verify(file.to_string(), &[&ON_HOODI[..], &["--server", &url]].concat());
+    assert_eq!((there.code, there.json()), (1, here.json()));
+}
+
+#[test]
+fn the_network_is_the_flags_or_else_the_one_that_the_file_states() {
+    for network in ["hoodi", "Hoodi", "0x10000910"] {
+        let run = verify(FILE, &["--json", "--network", network]);
+        assert_eq!((run.code, warnings(&run.json())), (0, vec![]));
+    }
+    let unasked = verify(FILE, &["--json"]);
+    assert_eq!((unasked.code, warnings(&unasked.json())), (0, vec!["not_mainnet"]));
+    let elsewhere = verify(FILE, &["--json", "--network", "mainnet"]);
+    assert_eq!(faults(&elsewhere.json()), ["$[0]: not_allowed fork_version", "$[1]: not_allowed fork_version"]);
+
+    let [first, second] = entries();
+    let misnamed = with(&first, "network_name", "mainnet").to_string();
+    assert_eq!(faults(&verify(misnamed, &["--json"]).json()), ["$: not_allowed network_name"]);
+    let silent = without(&first, &["fork_version", "network_name"]).to_string();
+    verify(&silent, &[]).assert_could_not_check("states no network");
+    assert_eq!(verify(&silent, &ON_HOODI).code, 0);
+    assert_eq!(faults(&verify(&silent, &["--json", "--network", "mainnet"]).json()), ["$: equation_false"]);
+    let mixed = json!([first, with(&second, "fork_version", "00000000")]);
+    verify(mixed.to_string(), &[]).assert_could_not_check("for hoodi and for mainnet");
+    verify(FILE, &["--network", "hodi"]).assert_could_not_check("holesky, hoodi");
+}
+
+#[test]
+fn files_are_read_as_tools_and_editors_write_them() {
+    let [first, _] = entries();
+    let mut from_a_node = with(&without(&first, &["fork_version", "network_name"]), "amount", "32000000000");
+    for field in ["pubkey", "withdrawal_credentials", "signature"].iter().chain(&ROOTS) {
+        from_a_node[field] = format!("0x{}", first[field].as_str().unwrap().to_uppercase()).into();
+    }
+    let from_notepad = format!("\u{feff}{}", FILE.replace('\n', "\r\n"));
+    for (file, count) in [(json!({"data": [from_a_node]}).to_string(), 1), (from_notepad, 2)] {
+        let run = verify(file, &ON_HOODI);
+        assert_eq!((run.code, &run.json()["count"]), (0, &json!(count)));
+    }
+}
+
+#[test]
+fn an_entry_that_cannot_be_read_is_never_passed_over() {
+    let [first, second] = entries();
+    let cases = [
+        (without(&second, &["signature"]), "$[1] has no member signature"),
+        (with(&second, "amount", 32.5), "$[1].amount is not a whole number"),
+        (json!(null), "$[1] has no member pubkey"),
+    ];
+    for (entry, cause) in cases {
+        verify(json!([first, entry]).to_string(), &ON_HOODI).assert_could_not_check(cause);
+    }
+}
+
+#[test]
+fn top_ups_and_amounts_that_the_contract_refuses_get_warnings() {
+    let [first, second] = entries();
+    let twice = verify(json!([first, second, first]).to_string(), &ON_HOODI);
+    assert_eq!((twice.code, warnings(&twice.json())), (0, vec!["repeated_key"]));
+    assert!(twice.stdout.contains("$[2] has the key of $[0]"));
+    assert_eq!(warnings(&verify(with(&first, "amount", 32).to_string(), &ON_HOODI).json()), ["small_amount"]);
+}
+
+#[test]
+#[ignore = "needs POINTGATE_PUBLIC_DATA"]
+fn public_deposit_files_are_valid_on_their_own_network_only() {
+    let folder = env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set");
+    for (path, network, count) in [("validators", "mainnet", 3), ("more/validators", "holesky", 2)] {
+        let file = fs::read(Path::new(&folder).join(path).join("deposit_data.json")).unwrap();
+        for flags in [&["--json"][..], &["--json", "--network", network]] {
+            let run = verify(&file, flags);
+            assert_eq!((run.code, &run.json()["count"]), (0, &json!(count)));
+        }
+        assert_eq!(verify(&file, &ON_HOODI).json()["invalid_count"], count);
+    }
+}
