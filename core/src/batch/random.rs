@@ -38,10 +38,13 @@ impl Randomness {
         (i128::from(self.0.next_u64()) << 64 | i128::from(self.0.next_u64())) >> (i128::BITS - bits)
     }
 
-    /// Nearly uniform, which is enough: only speed depends on it.
-    pub fn shuffle(&mut self, indices: &mut [u32]) {
-        for end in (1..indices.len()).rev() {
-            indices.swap(end, ((u64::from(self.0.next_u32()) * (end as u64 + 1)) >> 32) as usize);
+    /// Moves `count` of `items` to the front, and returns them. Every choice in every order is exactly as likely.
+    pub fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
+        let end = u32::try_from(items.len()).expect("items have 32-bit indices");
+        for place in 0..count {
+            let remaining = Uniform::new(place as u32, end).expect("there are enough items");
+            items.swap(place, remaining.sample(&mut self.0) as usize);
         }
+        &items[..count]
     }
 }

@@ -18,7 +18,8 @@ fn directly(
     combine::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
 }
 
-/// Refused draws also lead to a check at `plan.rest`, so the bound does not depend on how often that happens.
+/// The sums are fewer than the elements, and may be condensed again. Refused draws also lead to a check at `plan.rest`,
+/// so the bound does not depend on how often that happens.
 pub(super) fn condensed(
     elements: &dyn Elements,
     indices: &[u32],
@@ -29,9 +30,9 @@ pub(super) fn condensed(
         return directly(elements, indices, &plan.rest, randomness);
     };
     let Condensed { sums, count } =
-        plan.condenser.run(elements, indices, &draws, plan.together).map_err(|share| share * plan.cost)?;
+        plan.condenser.run(elements, indices, &draws, plan.tables).map_err(|share| share * plan.cost)?;
     let all: Vec<u32> = (0..count as u32).collect();
-    directly(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost)
+    combinations(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost)
 }
 
 /// One randomised check of `indices`, condensed first where that is cheaper.

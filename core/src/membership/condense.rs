@@ -1,12 +1,12 @@
 //! Shrinks a large batch to a few thousand bucket sums, of which one is an outsider if any element is.
 //!
-//! Each pass adds each element to a random bucket, with a random sign if the cofactor is odd: one of W draws. Then
+//! Each pass adds each element to a bucket, with a random sign if the cofactor is odd. Outsiders hide only by cancelling
+//! in every pass, and the fewer they are, the likelier that is. A pass of [`combine`](super::combine) with W draws is
+//! worth only 1/W, because of pairs. Here small sets are ruled out first, as `docs/soundness.md` proves:
 //!
-//! - one outsider always shows;
-//! - two can hide only by sharing their bucket in every pass, and such draws are refused;
-//! - three or more hide in one pass with probability at most 3/W², as `docs/soundness.md` proves.
-//!
-//! A pass of [`combine`](super::combine) is worth only 1/W, because of the pairs. So about half as many passes are needed.
+//! - After a [grid](super::grid) they are eight or more, and hide in a further pass with probability at most 128/W⁴.
+//! - With no grid, draws in which two elements share every bucket are refused. Three or more hide in one pass with
+//!   probability at most 3/W².
 
 use super::elements::{Elements, Sums, outsiders_among};
 use super::strength::Condenser;
@@ -14,6 +14,7 @@ use crate::batch::Randomness;
 use crate::curve::Addition;
 use crate::msm::buckets::halve;
 use crate::parallel;
+use std::iter::once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The non-empty buckets of all passes.
@@ -22,12 +23,31 @@ pub(super) struct Condensed<'a> {
     pub count: usize,
 }
 
+/// Which passes share a table, and so a stream of additions. It affects only speed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tables {
+    /// The passes of the first table, after which a bad batch can fail.
+    pub first: usize,
+    /// The most passes in any other.
+    pub others: usize,
+}
+
+impl Tables {
+    pub fn split<T>(self, passes: &[T]) -> impl Iterator<Item = &[T]> {
+        let (first, others) = passes.split_at(self.first);
+        once(first).chain(others.chunks(self.others))
+    }
+}
+
 impl Condenser {
     /// For each pass, a draw for each of `count` elements; `None` if two elements may share all their buckets.
     pub fn draw(&self, count: usize, randomness: &mut Randomness) -> Option<Vec<Vec<i32>>> {
         let streams = (0..self.passes).map(|_| randomness.fork());
         let draws: Vec<Vec<i32>> =
             parallel::map(streams, |mut stream| stream.uniform(0..=self.draws() as i32 - 1, count));
+        if let Some(grid) = self.grid {
+            return Some(grid.draw(count, randomness).into_iter().chain(draws).collect());
+        }
         // Equal buckets give equal keys. Where more than 64 bits overlap, that can only refuse more.
         let mut keys = vec![0u64; count];
         let bits = self.buckets.ilog2() + 1;
@@ -44,37 +64,38 @@ impl Condenser {
         draw.unsigned_abs() >> u32::from(self.signed)
     }
 
-    /// The bucket sums, up to sign, with `together` passes sharing a table. An error means that some element is
-    /// certainly an outsider, and gives the share of the passes that ran.
+    /// The bucket sums, up to sign. An error means that some element is certainly an outsider, and gives the share of
+    /// the passes that ran.
     pub fn run<'a>(
         &self,
         elements: &'a dyn Elements,
         indices: &[u32],
         draws: &[Vec<i32>],
-        together: usize,
+        tables: Tables,
     ) -> Result<Condensed<'a>, f64> {
-        let jobs: Vec<&[Vec<i32>]> = draws.chunks(together).collect();
+        let bucket_counts = self.bucket_counts();
+        assert_eq!(draws.len(), bucket_counts.len(), "every pass needs its draws");
+        let jobs: Vec<(&[Vec<i32>], &[u32])> = tables.split(draws).zip(tables.split(&bucket_counts)).collect();
         // The probe's slots come after the buckets.
-        let first_spare = together as u32 * self.buckets;
-        let spares = self.buckets.div_ceil(4);
-        let slots = (first_spare + spares) as usize;
+        let first_spare = jobs.iter().map(|(_, counts)| counts.iter().sum()).max().unwrap_or(0);
+        let slots = (first_spare + spares(bucket_counts[0])) as usize;
         let started = AtomicUsize::new(0);
         let failed = AtomicUsize::new(0);
         let (sums, count) = elements.derive(jobs.len(), slots, &|job, table| {
             if failed.load(Relaxed) > 0 {
                 return Vec::new();
             }
-            started.fetch_add(jobs[job].len(), Relaxed);
-            let mut sums = Sums::new(table, slots);
-            let draws = jobs[job];
-            let buckets = self.buckets;
+            let (draws, counts) = jobs[job];
+            started.fetch_add(draws.len(), Relaxed);
+            let first_slots: Vec<u32> = (0..counts.len()).map(|pass| counts[..pass].iter().sum()).collect();
             let sign_bit = i32::from(self.signed);
+            let mut sums = Sums::new(table, slots);
             sums.spread(indices, draws.len(), move |pass, place, source| {
                 let draw = draws[pass][place];
-                Some(Addition { slot: pass as u32 * buckets + self.bucket(draw), source, negate: draw & sign_bit != 0 })
+                Some(Addition { slot: first_slots[pass] + self.bucket(draw), source, negate: draw & sign_bit != 0 })
             });
             if job == 0 {
-                failed.fetch_add(self.probe(&mut sums, first_spare, spares), Relaxed);
+                failed.fetch_add(probe(&mut sums, counts[0], first_spare), Relaxed);
             }
             (0..first_spare).filter(|slot| sums.sign(*slot).is_some()).collect()
         });
@@ -83,17 +104,19 @@ impl Condenser {
             _ => Err(started.into_inner() as f64 / draws.len() as f64),
         }
     }
+}
 
-    /// The outsiders among a few sums of the first pass's buckets. It lets most bad batches fail early.
-    fn probe(&self, sums: &mut Sums<'_>, first_spare: u32, spares: u32) -> usize {
-        const PROBES: u32 = 8;
-        sums.add_slots((0..self.buckets).map(|source| Addition {
-            slot: first_spare + source % spares,
-            source,
-            negate: false,
-        }));
-        let mut run = [(first_spare, spares)];
-        halve(sums, &mut run, PROBES);
-        outsiders_among(sums, first_spare..first_spare + run[0].1).len()
-    }
+/// The slots that [`probe`] needs.
+fn spares(buckets: u32) -> u32 {
+    buckets.div_ceil(4)
+}
+
+/// The outsiders among a few sums of the first `buckets` slots. It lets most bad batches fail early.
+fn probe(sums: &mut Sums<'_>, buckets: u32, first_spare: u32) -> usize {
+    const PROBES: u32 = 8;
+    let spares = spares(buckets);
+    sums.add_slots((0..buckets).map(|source| Addition { slot: first_spare + source % spares, source, negate: false }));
+    let mut run = [(first_spare, spares)];
+    halve(sums, &mut run, PROBES);
+    outsiders_among(sums, first_spare..first_spare + run[0].1).len()
 }

@@ -133,7 +133,7 @@ pub(super) fn locate(
     let tree_cost = profile.additions_cost(indices.len() as f64);
     allowance.spend(tree_cost)?;
     let mut leaves = indices.to_vec();
-    randomness.shuffle(&mut leaves);
+    randomness.choose(&mut leaves, indices.len());
     let shape = TreeShape { leaves: leaves.len() };
     let slots = shape.first_slot(level + 1) as usize;
     let mut table = elements.table(slots);

@@ -7,6 +7,7 @@ mod certify;
 mod combine;
 mod condense;
 mod elements;
+mod grid;
 mod locate;
 mod outsiders;
 mod plan;
@@ -21,7 +22,9 @@ mod x_only;
 
 pub(crate) use elements::Elements;
 pub(crate) use outsiders::outsiders;
-pub(crate) use plan::{Exact, Profile, Strategy};
+#[cfg(any(test, feature = "measure"))]
+pub(crate) use plan::Exact;
+pub(crate) use plan::{Profile, Strategy};
 pub(crate) use stored::{ExactTests, StoredElements};
 pub(crate) use subgroup::Subgroup;
 pub(crate) use tate::TateVariants;

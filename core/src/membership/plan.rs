@@ -3,11 +3,14 @@
 //! Costs are counted in prime-field multiplications of one block of lanes. A constant that is not a count of operations
 //! was fitted to the benchmarks' table of the planner, which compares its choices with forced ones.
 
+use super::condense::Tables;
+use super::grid::Grid;
 use super::strength::{Condenser, PREFILTER_EXTRA_BITS, Shape, Strength};
 use crate::backend::Cpu;
 use crate::curve::Summable;
 use crate::field::{Field, Packing, Prime};
 use crate::msm::batch_size;
+use crate::msm::buckets::Radix;
 use crate::{Method, parallel};
 
 /// Bucket tables up to this size stay in a core's own cache.
@@ -20,7 +23,7 @@ const NOMINAL_WORDS: f64 = 6.0;
 /// Scheduling, moving and subtracting for one bucket addition, and visiting a bucket, in the same nanoseconds.
 const ADDITION_OVERHEAD: f64 = 50.0;
 const BUCKET_OVERHEAD: f64 = 30.0;
-/// Showing that an element's draws are unlike all others.
+/// Giving an element a cell of a grid, or showing that its draws are unlike all others.
 const DRAW_OVERHEAD: f64 = 25.0;
 /// What additions cost in a table past [`CACHED_BYTES`], against one within.
 const UNCACHED_SLOWDOWN: f64 = 1.06;
@@ -29,6 +32,9 @@ const CONDENSING_LAST_BATCHES: f64 = 20.0;
 /// A condensing pass of B buckets is worth about 2·log₂B bits. These are the bits of passes of 2^14 and 2^6 buckets.
 const BITS_OF_WIDEST_CONDENSING: f64 = 28.0;
 const BITS_OF_NARROWEST_CONDENSING: f64 = 12.0;
+/// The least that a pass after a grid is worth, with its fewest buckets, and that a grid is.
+const BITS_OF_NARROWEST_AFTER_GRID: f64 = 21.0;
+const BITS_OF_SMALLEST_GRID: f64 = 64.0;
 /// The scalar multiplications by which a lane shares in one inversion: three, and its way out of the lanes and back.
 const SHARED_INVERSION_COST: f64 = 5.0;
 /// Below this, condensing never pays.
@@ -81,8 +87,7 @@ pub(crate) struct SymbolProfile {
 /// A condensation, and what follows it.
 pub(super) struct Condensing {
     pub condenser: Condenser,
-    /// Passes that share one table.
-    pub together: usize,
+    pub tables: Tables,
     /// Of the check of its sums.
     pub rest: Strength,
     /// Without that check.
@@ -215,36 +220,38 @@ impl Profile {
         shapes.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Shape { width: 1, together: 1 }, f64::INFINITY))
     }
 
-    fn condensing(&self, count: usize, strength: &Strength, passes: u32) -> Option<Condensing> {
-        /// Draws are refused at most about once in this many times.
-        const DRAWS_PER_REFUSAL: f64 = 1000.0;
-        let fewest_buckets = (count as f64).powi(2) * DRAWS_PER_REFUSAL / 2.0;
-        let (condenser, rest) = Condenser::new(strength, passes, fewest_buckets.powf(1.0 / f64::from(passes)) as u32)?;
-        let passes = condenser.passes();
-        let buckets = condenser.buckets();
-        let table_bytes = buckets * self.element_bytes;
-        let together = passes.div_ceil((passes * table_bytes).div_ceil(CACHED_BYTES).max(parallel::threads()).max(2));
-        let additions = (passes * count.checked_sub(buckets)? + buckets) as f64;
-        let cost = self.additions_cost(additions)
-            + (additions / batch_size(together * buckets) as f64 + CONDENSING_LAST_BATCHES) * self.inversion
-            + count as f64 * DRAW_OVERHEAD / self.nanoseconds
+    fn condensing(&self, count: usize, (condenser, rest): (Condenser, Strength)) -> Option<Condensing> {
+        let bucket_counts = condenser.bucket_counts();
+        let passes = bucket_counts.len();
+        let cached_tables = (condenser.sums() * self.element_bytes).div_ceil(CACHED_BYTES);
+        let tables = match parallel::threads() {
+            // With no other thread to keep busy, a bad batch can fail after one pass.
+            1 => Tables { first: 1, others: (passes - 1).div_ceil(cached_tables).max(1) },
+            threads => {
+                let together = passes.div_ceil(cached_tables.max(threads));
+                Tables { first: together, others: together }
+            }
+        };
+        let mut cost = count as f64 * DRAW_OVERHEAD / self.nanoseconds
+            + CONDENSING_LAST_BATCHES * self.inversion
+            + self.additions_cost(f64::from(bucket_counts[0]))
             + self.exact_cost(8);
-        (table_bytes <= LARGEST_TABLE_BYTES).then_some(Condensing { condenser, together, rest, cost })
+        for table in tables.split(&bucket_counts) {
+            let buckets = table.iter().sum::<u32>() as usize;
+            let additions = (table.len() * count).checked_sub(buckets)? as f64;
+            cost += self.additions_cost(additions) + additions / batch_size(buckets) as f64 * self.inversion;
+        }
+        let fits = bucket_counts.iter().all(|buckets| *buckets as usize * self.element_bytes <= LARGEST_TABLE_BYTES);
+        fits.then_some(Condensing { condenser, tables, rest, cost })
     }
 
     /// The condensation that pays best, if any does, and the cost of the whole check.
     pub(super) fn best_check(&self, count: usize, strength: &Strength) -> (Option<Condensing>, f64) {
         let mut best = (None, self.best_shape(count, strength).1);
-        if count >= FEWEST_TO_CONDENSE {
-            let bits = f64::from(strength.digits) * f64::from(strength.radix as u32).log2();
-            let passes =
-                ((bits / BITS_OF_WIDEST_CONDENSING) as u32).max(2)..=(bits / BITS_OF_NARROWEST_CONDENSING) as u32;
-            for plan in passes.filter_map(|passes| self.condensing(count, strength, passes)) {
-                let sums = plan.condenser.passes() * plan.condenser.buckets();
-                let cost = plan.cost + self.best_shape(sums, &plan.rest).1;
-                if cost < best.1 {
-                    best = (Some(plan), cost);
-                }
+        for plan in condensers(count, strength).into_iter().filter_map(|sized| self.condensing(count, sized)) {
+            let cost = plan.cost + self.best_shape(plan.condenser.sums(), &plan.rest).1;
+            if cost < best.1 {
+                best = (Some(plan), cost);
             }
         }
         best
@@ -307,4 +314,22 @@ impl Profile {
             |strategy| Some((strategy, self.cost(strategy, count.max(1), compressed, bits)? * self.nanoseconds));
         strategies.filter(offered).filter_map(timed).min_by(|a, b| a.1.total_cmp(&b.1))
     }
+}
+
+/// The condensers worth comparing, each with the strength that its sums need. A grid wins wherever there can be one.
+fn condensers(count: usize, strength: &Strength) -> Vec<(Condenser, Strength)> {
+    /// Draws are refused at most about once in this many times.
+    const DRAWS_PER_REFUSAL: f64 = 1000.0;
+    if count < FEWEST_TO_CONDENSE {
+        return Vec::new();
+    }
+    let bits = f64::from(strength.digits) * f64::from(strength.radix as u32).log2();
+    if let (Radix::Ternary, Some(grid)) = (strength.radix, Grid::holding(count)) {
+        let most_passes = ((bits - BITS_OF_SMALLEST_GRID) / BITS_OF_NARROWEST_AFTER_GRID) as u32 + 1;
+        return (0..=most_passes).filter_map(|passes| Condenser::with_grid(strength, grid, passes)).collect();
+    }
+    let distinct_draws = (count as f64).powi(2) * DRAWS_PER_REFUSAL / 2.0;
+    let passes = ((bits / BITS_OF_WIDEST_CONDENSING) as u32).max(2)..=(bits / BITS_OF_NARROWEST_CONDENSING) as u32;
+    let sized = |passes| Condenser::new(strength, passes, distinct_draws.powf(1.0 / f64::from(passes)) as u32);
+    passes.filter_map(sized).collect()
 }

@@ -1,7 +1,9 @@
 //! How many digits, passes and buckets a randomised check needs for its bound. All is counted in integers.
 
+use super::grid::Grid;
 use crate::msm::buckets::Radix;
 use num_bigint::BigUint;
+use std::iter::repeat_n;
 
 /// A prefiltered attempt is at most four checks, which share its error.
 pub(super) const PREFILTER_EXTRA_BITS: u32 = 2;
@@ -47,35 +49,71 @@ impl Shape {
     }
 }
 
-/// The passes of a condensation. The planner chooses their number, and cannot weaken them.
+/// The passes of a condensation: a grid's, if it has one, and then those of independent draws. The planner chooses
+/// their number, and cannot weaken them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Condenser {
     pub signed: bool,
+    pub grid: Option<Grid>,
+    /// Of independent draws.
     pub passes: u32,
+    /// In each of those.
     pub buckets: u32,
 }
 
+/// Outsiders hide in one pass of W independent draws with probability at most `numerator`/W^`power`.
+struct PassBound {
+    numerator: u32,
+    power: u32,
+    /// The bound holds from this many buckets on.
+    fewest_buckets: u32,
+}
+
+/// For three outsiders or more. Pairs are refused.
+const AFTER_REFUSING_PAIRS: PassBound = PassBound { numerator: 3, power: 2, fewest_buckets: 1 };
+/// For eight or more, with signs. Fewer never hide in a grid.
+const AFTER_A_GRID: PassBound = PassBound { numerator: 128, power: 4, fewest_buckets: 64 };
+
 impl Condenser {
-    /// With `fewest_buckets` or more in each pass, and the strength that the sums then need. The two errors add up to
-    /// at most that of `strength`. `None` if so few passes would need too many buckets.
+    /// With no grid and `fewest_buckets` or more in each pass, and the strength that the sums then need. The two errors
+    /// add up to at most that of `strength`. `None` if so few passes would need too many buckets.
     pub fn new(strength: &Strength, passes: u32, fewest_buckets: u32) -> Option<(Self, Strength)> {
+        let (condenser, rest) = Self::sized(strength, None, passes)?;
+        Some((Self { buckets: condenser.buckets.max(fewest_buckets), ..condenser }, rest))
+    }
+
+    /// As [`new`](Self::new), with `passes` after those of `grid`. A grid needs signs.
+    pub fn with_grid(strength: &Strength, grid: Grid, passes: u32) -> Option<(Self, Strength)> {
+        let is_proved = strength.radix == Radix::Ternary && Grid::SIDES.contains(&grid.side);
+        is_proved.then(|| Self::sized(strength, Some(grid), passes))?
+    }
+
+    fn sized(strength: &Strength, grid: Option<Grid>, passes: u32) -> Option<(Self, Strength)> {
         let radix = strength.radix as u32;
         let signed = strength.radix == Radix::Ternary;
         let rest = Strength { digits: strength.digits + 1, ..*strength };
-        // The least W with (3/W²)^passes ≤ (radix − 1)/radix^rest.digits.
-        let bound = BigUint::from(3u32).pow(passes) * BigUint::from(radix).pow(rest.digits) / (radix - 1);
-        let draws = u16::try_from(bound.nth_root(2 * passes) + 1u32).ok()?;
-        let buckets = u32::from(draws).div_ceil(1 << u32::from(signed)).max(fewest_buckets);
-        Some((Self { signed, passes, buckets }, rest))
+        let pass = if grid.is_some() { AFTER_A_GRID } else { AFTER_REFUSING_PAIRS };
+        let [hiding, all] = grid.map_or([1u32, 1].map(BigUint::from), Grid::hiding);
+        // hiding/all · (numerator/W^power)^passes ≤ (radix − 1)/radix^rest.digits, if W^(power·passes) exceeds this.
+        let bound = hiding * BigUint::from(pass.numerator).pow(passes) * BigUint::from(radix).pow(rest.digits)
+            / (all * (radix - 1));
+        let draws = match passes {
+            0 => (bound == BigUint::ZERO).then_some(0)?,
+            _ => u16::try_from(bound.nth_root(pass.power * passes) + 1u32).ok()?,
+        };
+        let buckets = u32::from(draws).div_ceil(1 << u32::from(signed)).max(pass.fewest_buckets);
+        Some((Self { signed, grid, passes, buckets }, rest))
     }
 
-    pub fn passes(&self) -> usize {
-        self.passes as usize
+    /// The number of buckets in each pass.
+    pub fn bucket_counts(&self) -> Vec<u32> {
+        let lines = self.grid.into_iter().flat_map(|grid| [grid.lines(); Grid::AXES]);
+        lines.chain(repeat_n(self.buckets, self.passes as usize)).collect()
     }
 
-    /// In each pass.
-    pub fn buckets(&self) -> usize {
-        self.buckets as usize
+    /// The buckets of all passes.
+    pub fn sums(&self) -> usize {
+        self.bucket_counts().iter().sum::<u32>() as usize
     }
 
     /// W.

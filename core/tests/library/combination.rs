@@ -33,16 +33,20 @@ impl Pool {
         for (index, scalar) in scalars.iter().enumerate() {
             totals[index % self.points.len()] += BigUint::from_bytes_be(scalar);
         }
-        let expected = self.plain.combination(self.points.iter().map(Vec::as_slice).zip(&totals));
+        let summands = || self.points.iter().map(Vec::as_slice).zip(&totals);
+        let expected = self.plain.combination(summands());
+        // The point (0, 0) has the identity's bytes, but adding it changes the generator.
+        let shifted = self.plain.combination(summands().chain([(&self.points[0][..], &BigUint::from(1u32))]));
+        let is_unwritable = expected == self.plain.identity() && shifted != self.points[0];
         let terms: Vec<_> = self.points.iter().cycle().zip(scalars).collect();
         for &backend in backends().iter().chain(&[Backend::Auto]) {
             let arithmetic = self.arithmetic.backend(backend);
-            assert_eq!(
-                arithmetic.linear_combination(&terms).unwrap(),
-                expected,
-                "{} terms, {arithmetic:?}",
-                terms.len()
-            );
+            let sum = arithmetic.linear_combination(&terms);
+            if is_unwritable {
+                assert_eq!(refused_option(sum), "encoding");
+            } else {
+                assert_eq!(sum.unwrap(), expected, "{} terms, {arithmetic:?}", terms.len());
+            }
         }
     }
 }

@@ -38,7 +38,7 @@ fn assert_group<P: Point, A: CurveGroup<ScalarField = Fr<P::Curve>>>() {
     let [p, q] = [a, b].map(theirs);
     assert_eq!([P::generator(), P::identity()], [ours(<A as PrimeGroup>::generator()), ours(A::zero())]);
     assert_eq!([p + q, p - q, -p, p * b, p + p], [a + b, a - b, -a, a * b, a + a].map(theirs));
-    assert!([p - p, -P::identity(), P::identity() * a, p * Zero::zero()].iter().all(P::is_identity));
+    assert!([p - theirs(a), -P::identity(), P::identity() * a, p * Zero::zero()].iter().all(P::is_identity));
 
     // Repeats, opposites and the identity, with full, tiny and zero scalars.
     let pool = [(p, a), (q, b), (-p, -a), (P::identity(), Zero::zero()), (p, a)];

@@ -26,9 +26,11 @@ pub struct Product<'a, C: PairingCurve> {
 struct Pairing<'a, C: PairingCurve> {
     q: G2Operand<'a, C>,
     terms: Vec<(Fr<C>, G1<C>)>,
-    /// With one scalar for each of the first bases.
-    fixed: Vec<(Vec<Fr<C>>, &'a FixedBases<G1<C>>)>,
+    fixed: Vec<FixedSum<'a, C>>,
 }
+
+/// Scalars, one for each of the first bases.
+type FixedSum<'a, C> = (Vec<Fr<C>>, &'a FixedBases<G1<C>>);
 
 impl<C: PairingCurve> Default for Product<'_, C> {
     fn default() -> Self {
@@ -101,7 +103,7 @@ impl<'a, C: PairingCurve> Product<'a, C> {
     pub(super) fn factors(&self) -> Vec<Factor<'_>> {
         let mut factors = Vec::new();
         // The terms that are alone with a Q that is not prepared, by their P.
-        let mut lone: HashMap<&G1<C>, Vec<(Fr<C>, &G2<C>)>, RandomState> = HashMap::default();
+        let mut lone: HashMap<&G1<C>, Vec<_>, RandomState> = HashMap::default();
         for pairing in &self.pairings {
             let Some(point) = coordinates(&pairing.q.point) else { continue };
             let q = G2Point { coordinates: point, lines: pairing.q.lines };

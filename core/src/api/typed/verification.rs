@@ -159,6 +159,7 @@ impl Verification {
     }
 
     /// Many sums at once, which share lanes and inversions. Scalars of ±1 are cheap, so this also aggregates keys.
+    #[expect(clippy::type_complexity, reason = "an alias would hide the shape from callers")]
     pub fn msm_each<P: Point>(&self, sums: &[Vec<(Fr<P::Curve>, P)>]) -> Vec<P> {
         let sums: Vec<_> =
             sums.iter().map(|sum| combination(sum.iter().map(|(scalar, point)| (*scalar, point)))).collect();

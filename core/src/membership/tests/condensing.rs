@@ -1,10 +1,10 @@
 //! Condensation: its sums, the draws that it refuses, its escape rate and its share of the error.
 
 use super::bound::assert_rate;
-use super::toy::Toy;
+use super::toy::{Log, Toy};
 use crate::batch::Randomness;
 use crate::membership::certify::{combinations, condensed};
-use crate::membership::condense::Condensed;
+use crate::membership::condense::{Condensed, Tables};
 use crate::membership::plan::Condensing;
 use crate::membership::strength::{Condenser, Strength};
 use crate::membership::{Elements, Exact};
@@ -14,7 +14,7 @@ use std::collections::HashSet;
 /// So weak that `buckets` alone sets its size.
 pub fn condenser(least_prime: u32, passes: u32, buckets: u32) -> Condenser {
     let condenser = Condenser::new(&Strength::new(1, least_prime, true), passes, buckets).unwrap().0;
-    assert_eq!((condenser.passes(), condenser.buckets()), (passes as usize, buckets as usize));
+    assert_eq!(condenser.bucket_counts(), vec![buckets; passes as usize]);
     condenser
 }
 
@@ -23,8 +23,10 @@ pub fn meaning(least_prime: u32, draw: i32) -> (usize, i64) {
     if least_prime == 2 { (draw as usize, 1) } else { (draw as usize / 2, 1 - 2 * i64::from(draw % 2)) }
 }
 
-fn hides(toy: &Toy, condenser: &Condenser, draws: &[Vec<i32>]) -> bool {
-    condenser.run(toy, &toy.indices(), draws, 2).is_ok_and(|Condensed { sums, count }| {
+pub const TABLES: Tables = Tables { first: 1, others: 2 };
+
+pub fn hides(toy: &Toy, condenser: &Condenser, draws: &[Vec<i32>]) -> bool {
+    condenser.run(toy, &toy.indices(), draws, TABLES).is_ok_and(|Condensed { sums, count }| {
         !sums.test(Exact::Endomorphism, &(0..count as u32).collect::<Vec<_>>()).contains(&false)
     })
 }
@@ -40,7 +42,7 @@ fn the_two_errors_add_up_to_the_one_allowed() {
             continue;
         };
         assert_eq!(rest, Strength { digits: strength.digits + 1, ..strength });
-        assert_eq!(condenser.draws() as usize, condenser.buckets() * (least_prime as usize - 1));
+        assert_eq!(condenser.draws(), condenser.buckets * (least_prime - 1));
         // (3/W²)^passes + 1/radix^(t+1) ≤ 1/radix^t, cleared of fractions.
         let holds = |draws: u32| {
             let (all, hiding) = (BigUint::from(draws).pow(2 * passes), BigUint::from(3u32).pow(passes));
@@ -71,7 +73,8 @@ fn every_bucket_is_kept_and_is_the_naive_sum() {
             });
             let naive: Vec<i128> = naive.map(|sum| up_to_sign(&sum)).filter(|sum| *sum != 0).collect();
 
-            let count = condenser.run(&toy, &indices, &draws, together).unwrap().count;
+            let count =
+                condenser.run(&toy, &indices, &draws, Tables { first: together, others: together }).unwrap().count;
             let derived = toy.log.lock().unwrap().derived.clone();
             assert_eq!((count, derived.iter().map(up_to_sign).collect()), (naive.len(), naive));
         }
@@ -100,7 +103,7 @@ fn draws_are_refused_just_when_two_elements_share_every_bucket() {
 fn refused_draws_lead_to_a_check_of_the_elements_with_the_extra_digit() {
     // More elements than buckets: two always share one.
     let (mut toy, rest) = (Toy::new(3, 3, 60), Strength::new(20, 3, true));
-    let plan = Condensing { condenser: condenser(3, 1, 5), together: 1, rest, cost: 0.0 };
+    let plan = Condensing { condenser: condenser(3, 1, 5), tables: TABLES, rest, cost: 0.0 };
     assert!(condensed(&toy, &toy.indices(), &plan, &mut Randomness::seeded(13)).is_ok());
     assert_eq!(toy.log.lock().unwrap().sums.len(), rest.digits as usize);
     toy.forge(59, 3, 1);
@@ -140,25 +143,30 @@ fn a_cancelling_pair_never_hides() {
 #[test]
 fn a_large_check_condenses_and_every_sum_gates_it() {
     const PROBES: usize = 8;
-    let (toy, strength) = (Toy::new(3, 3, 30_000), Strength::new(80, 3, true));
-    let plan = toy.profile().best_check(toy.values.len(), &strength).0.expect("condensing pays");
     let threads = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let run = |sabotage| {
-        *toy.log.lock().unwrap() = Default::default();
-        toy.log.lock().unwrap().sabotage = sabotage;
-        threads.install(|| combinations(&toy, &toy.indices(), &strength, &mut Randomness::seeded(10)))
-    };
-    assert!(run(None).is_ok());
-    let (tested, derived) = {
-        let log = toy.log.lock().unwrap();
-        (log.sums.len(), log.derived.len())
-    };
-    assert!(derived > plan.condenser.passes() * plan.condenser.buckets() * 9 / 10);
-    assert!((1..=PROBES).contains(&(tested - 52)), "51 digits and one more, after the probes");
-    [0, tested - 52, tested - 26, tested - 1].into_iter().for_each(|sum| assert!(run(Some(sum)).is_err()));
+    for order in [2, 3] {
+        let mut toy = Toy::new(order, order.into(), 30_000);
+        let strength = Strength::new(80, order, true);
+        let plan = |count, strength: &Strength| threads.install(|| toy.profile().best_check(count, strength).0);
+        let first = plan(toy.values.len(), &strength).expect("condensing pays");
+        assert_eq!(first.condenser.grid.is_some(), order == 3);
+        // Each condensation probes, and asks for one more digit.
+        let condensations = 1 + usize::from(plan(first.condenser.sums(), &first.rest).is_some());
+        let digits = strength.digits as usize + condensations;
 
-    let mut toy = Toy::new(3, 3, 30_000);
-    toy.forge(29_999, 3, 1);
-    assert!(threads.install(|| combinations(&toy, &toy.indices(), &strength, &mut Randomness::seeded(11))).is_err());
-    assert!(toy.log.lock().unwrap().sums.len() <= PROBES, "the probe ends the check early");
+        let run = |toy: &Toy, sabotage| {
+            *toy.log.lock().unwrap() = Log { sabotage, ..Log::default() };
+            threads.install(|| combinations(toy, &toy.indices(), &strength, &mut Randomness::seeded(10)))
+        };
+        assert!(run(&toy, None).is_ok());
+        let tested = toy.log.lock().unwrap().sums.len();
+        assert!((condensations..=condensations * PROBES).contains(&(tested - digits)));
+        for sum in [0, tested - digits, tested - digits / 2, tested - 1] {
+            assert!(run(&toy, Some(sum)).is_err());
+        }
+
+        toy.forge(29_999, order.into(), 1);
+        assert!(run(&toy, None).is_err());
+        assert!(toy.log.lock().unwrap().sums.len() <= PROBES, "the probe ends the check early");
+    }
 }

@@ -1,7 +1,7 @@
 //! The same checks on real groups, where the additions are the affine ones in lanes.
 
 use super::bound::{assert_rate, passes};
-use super::condensing::{condenser, meaning};
+use super::condensing::{TABLES, condenser, meaning};
 use super::sums::combinations;
 use crate::backend::{Cpu, OnPrime, OnTower};
 use crate::batch::Randomness;
@@ -120,7 +120,7 @@ fn condensing_keeps_each_bucket_of_real_points() {
             }
             expected += multiples.iter().filter(|multiple| *multiple % i64::from(order) != 0).count();
         }
-        let condensed = condenser.run(&*elements, &indices, &draws, 3).unwrap();
+        let condensed = condenser.run(&*elements, &indices, &draws, TABLES).unwrap();
         let verdicts = condensed.sums.test(Exact::Order, &(0..condensed.count as u32).collect::<Vec<_>>());
         assert!(expected >= 2);
         assert_eq!(verdicts.iter().filter(|member| !**member).count(), expected);

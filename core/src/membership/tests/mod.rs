@@ -5,6 +5,7 @@ mod bound;
 mod condensing;
 mod curves;
 mod gates;
+mod grid;
 mod sums;
 mod torsion;
 mod toy;
