@@ -1,8 +1,10 @@
-//! Markdown tables, and their places in `docs/performance.md`.
+//! Markdown tables, and their places in the docs.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pointgate_core::Backend;
 use std::{fmt, fs, path::PathBuf};
+
+const PAGES: [&str; 2] = ["performance.md", "performance-curves.md"];
 
 pub fn docs(file: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "..", "docs", file].iter().collect()
@@ -19,13 +21,19 @@ pub fn machine() -> Result<String> {
     Ok(format!("CPU: {name} (family {family}, model {model}); `auto` runs on `{backend}`.{caveat}\n"))
 }
 
-/// Puts `text` between `<!-- name -->` and the next `<!-- end -->`.
+/// Puts `text` between `<!-- name -->` and the next `<!-- end -->`, on each page that has them.
 pub fn replace(name: &str, text: &str) -> Result<()> {
-    let (path, start) = (docs("performance.md"), format!("<!-- {name} -->\n"));
-    let page = fs::read_to_string(&path)?;
-    let (before, rest) = page.split_once(&start).with_context(|| format!("the page has no section {name}"))?;
-    let end = rest.find("<!-- end -->").with_context(|| format!("the section {name} has no end"))?;
-    Ok(fs::write(path, [before, &start, text, &rest[end..]].concat())?)
+    let start = format!("<!-- {name} -->\n");
+    let mut is_placed = false;
+    for path in PAGES.map(docs) {
+        let page = fs::read_to_string(&path)?;
+        let Some((before, rest)) = page.split_once(&start) else { continue };
+        let end = rest.find("<!-- end -->").with_context(|| format!("the section {name} has no end"))?;
+        fs::write(path, [before, &start, text, &rest[end..]].concat())?;
+        is_placed = true;
+    }
+    ensure!(is_placed, "no page has the section {name}");
+    Ok(())
 }
 
 pub struct Table(Vec<String>);

@@ -1,4 +1,4 @@
-//! Measures pointgate beside blst and arkworks, and prints or records the tables of `docs/performance.md`.
+//! Measures pointgate beside blst and arkworks, and prints or records the tables of the docs.
 
 mod document;
 mod inputs;
@@ -15,7 +15,7 @@ use tables::{Section, Worker};
 struct Arguments {
     /// The sections to measure; all of them by default.
     sections: Vec<Section>,
-    /// Rewrite these sections of docs/performance.md, and its plots.
+    /// Rewrite these sections of the docs, and their plots.
     #[arg(long)]
     write: bool,
     /// Run one measurement that needs a process of its own.

@@ -41,7 +41,8 @@ impl Worker {
             .build_global()?;
         let mut points = Vec::new();
         std::io::stdin().read_to_end(&mut points)?;
-        let (before, mut work) = (status_mebibytes("VmRSS:")?, validating(validator(), &points, &[]));
+        let before = status_mebibytes("VmRSS:")?;
+        let mut work = validating(validator(), &points, &[]);
         work();
         match self {
             Self::Memory => println!("{}", status_mebibytes("VmHWM:")? - before),
@@ -69,31 +70,22 @@ impl Worker {
 pub fn measure(write: bool) -> Result<String> {
     let clean = members(CURVE, Group::G1, LARGE);
     let exact_sample = &clean[..2048 * 96];
-    let mut table = Table::new("Work | Measured | Target, first / tuned");
+    let mut table = Table::new("Work | Measured");
 
     // For each number of forgeries: its time, a clean batch's and that of exact tests.
-    let sweep = [1, 4, 16, 64, 256, 512, 1024, 4096, 16_384, LARGE].map(|count| {
+    let sweep = [1, 4, 16, 64, 256, 1024, 4096, 8192, 16_384, 32_768, LARGE].map(|count| {
         let (points, places) = forged(&clean, count);
         let exact =
             validating(validator().method(Method::Endomorphism), if count <= 256 { exact_sample } else { &clean }, &[]);
         let sides = [validating(validator(), &points, &places), validating(validator(), &clean, &[]), exact];
         (count, best(if count <= 256 { 5 } else { 3 }, sides))
     });
-    for (count, [time, clean, _]) in sweep {
-        if let Some(target) = [(1, "≤ 3× / 1.8×"), (64, "≤ 5× / 3×")].iter().find(|(at, _)| *at == count) {
-            table.row(format!(
-                "Name {count} of 65,536, against a clean batch | {}× | {}",
-                figure(time / clean),
-                target.1
-            ));
-        }
+    for (count, [time, clean, _]) in sweep.iter().filter(|(count, _)| [1, 64, 256, 1024, 4096].contains(count)) {
+        table.row(format!("Name {count} of 65,536, against a clean batch | {}×", figure(time / clean)));
     }
     let against_exact = sweep.map(|(count, [time, _, exact])| (time / exact, count));
     let (worst, at) = against_exact.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("a sweep")?;
-    table.row(format!(
-        "The worst number of forgeries ({at}), against exact tests of all | {}× | ≤ 1.6× / 1.3×",
-        figure(worst)
-    ));
+    table.row(format!("The worst number of forgeries ({at}), against exact tests of all | {}×", figure(worst)));
 
     let equal = clean[..96].repeat(LARGE);
     let opposite = [vectors(CURVE, Group::G1, "generator"), vectors(CURVE, Group::G1, "minus the generator")]
@@ -102,17 +94,17 @@ pub fn measure(write: bool) -> Result<String> {
     let [distinct, equal, opposite] =
         best(5, [&clean, &equal, &opposite].map(|points| validating(validator(), points, &[])));
     let [equal, opposite] = [equal, opposite].map(|time| figure(time / distinct));
-    table.row(format!("All points equal; in ± pairs, against distinct points | {equal}×; {opposite}× | ≤ 2× / 1.3×"));
+    table.row(format!("All points equal; in ± pairs, against distinct points | {equal}×; {opposite}×"));
 
-    let (mut threads, mut processes) = (f64::MAX, f64::MAX);
+    let mut threads = f64::MAX;
+    let mut processes = f64::MAX;
     for _ in 0..10 {
         threads = threads.min(Worker::TwoThreads.spawn(1, &clean)?);
         processes = processes.min(Worker::OneThread.spawn(2, &clean)? / 2.0);
     }
-    table
-        .row(format!("Two threads, against two processes at once | {:.0}% | ≥ 80% / 90%", 100.0 * processes / threads));
+    table.row(format!("Two threads, against two processes at once | {:.0}%", 100.0 * processes / threads));
     let memory = Worker::Memory.spawn(1, &members(CURVE, Group::G1, 1 << 20))?;
-    table.row(format!("Memory beyond the input, 2^20 points | {memory:.0} MiB | ≤ 256 / 64 MiB"));
+    table.row(format!("Memory beyond the input, 2^20 points | {memory:.0} MiB"));
 
     if write {
         let line = |side: usize| {

@@ -22,19 +22,10 @@ fn floor<'a>(curve: Curve, group: Group, method: Method) -> Side<'a> {
     Box::new(move || one() * count)
 }
 
-fn target(curve: Curve, group: Group) -> f64 {
-    match group {
-        Group::G1 => 4.0,
-        Group::G2 if curve.name().starts_with("bw") => 2.0,
-        Group::G2 => 3.0,
-        _ => 1.5,
-    }
-}
-
 pub fn by_method() -> String {
     let mut table = Table::new(
         "Curve | Group | `order` | `endomorphism` | against its count | `prefilter-batch` | `auto` | It chose | \
-         `endomorphism` / `auto` | Target",
+         `endomorphism` / `auto`",
     );
     for (curve, group) in other_curves().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
         let (points, methods) = (members(curve, group, LARGE), curve.methods(group));
@@ -53,11 +44,10 @@ pub fn by_method() -> String {
         let chosen =
             raw(curve, group, Method::Auto).identify(false).validate_packed(&spoilt).expect("good options").method;
         let (counted, gain) = match times[..] {
-            [_, auto, exact, floor, ..] => (
-                format!("{}×", figure(exact / floor)),
-                format!("**{}** | {}", figure(exact / auto), target(curve, group)),
-            ),
-            _ => (String::new(), " | ".to_owned()),
+            [_, auto, exact, floor, ..] => {
+                (format!("{}×", figure(exact / floor)), format!("**{}**", figure(exact / auto)))
+            }
+            _ => (String::new(), String::new()),
         };
         let [order, auto, exact, prefiltered] = [0, 1, 2, 4].map(cell);
         table.row(format!(
@@ -68,14 +58,14 @@ pub fn by_method() -> String {
 }
 
 fn beside_arkworks() -> Table {
-    let mut table = Table::new("65,536 uncompressed | pointgate, µs a point | arkworks | Times faster | Target");
+    let mut table = Table::new("65,536 uncompressed | pointgate, µs a point | arkworks | Times faster");
     for (curve, group) in [(Curve::Bls12_377, Group::G1), (Curve::Bn254, Group::G2)] {
         let encoding = Encoding::ArkworksUncompressed;
         let points = encoded(curve, group, &members(curve, group, LARGE), encoding);
         let ours = validating(Validator::new(curve, group).encoding(encoding), &points, &[]);
         let [ours, theirs] = best(5, [ours, arkworks_points(curve, group, encoding, &points)]);
         table.row(format!(
-            "{curve} {group} | {} | {} | **{}** | 80",
+            "{curve} {group} | {} | {} | **{}**",
             microseconds(ours),
             microseconds(theirs),
             figure(theirs / ours)

@@ -1,73 +1,101 @@
 //! BLS12-381 beside blst and arkworks.
 
 use crate::document::{Table, figure, microseconds};
-use crate::inputs::{LARGE, encoded, members, width};
+use crate::inputs::{LARGE, encoded, generator, members, scalar, width};
 use crate::peers::{arkworks_points, blst_points};
 use crate::timing::{best, timed, validating};
-use pointgate_core::{Backend, Curve, Encoding, Group, Method, Validator, measure};
+use ark_ff::{BigInteger, PrimeField};
+use blst::MultiPoint;
+use blst::min_pk::PublicKey;
+use pointgate_core::typed::{Bls12_381, Fr, G1, Options, Point, Verification};
+use pointgate_core::{Backend, Curve, Encoding, Group, Validator, measure};
+use std::cmp::Ordering;
+use std::hint::black_box;
 
 const CURVE: Curve = Curve::Bls12_381;
 
 pub fn measure() -> String {
-    use {Backend::Adx, Encoding::*, Group::*, Method::PrefilterBatch};
-    let automatic = (Backend::Auto, Method::Auto);
+    use Encoding::{Zcash, ZcashUncompressed};
+    use Group::{G1, G2};
     let rows = [
-        ("G1, 65,536 uncompressed", G1, ZcashUncompressed, LARGE, automatic, "25 / 50"),
-        ("G1, 2^20 uncompressed", G1, ZcashUncompressed, 1 << 20, automatic, "25 / 55"),
-        ("G1, 1,024 uncompressed", G1, ZcashUncompressed, 1024, automatic, "14 / 22"),
-        ("G1, 65,536 compressed", G1, Zcash, LARGE, automatic, "11 / 14"),
-        ("G1, 774 compressed", G1, Zcash, 774, automatic, "7 / 10"),
-        ("G1, 8 compressed", G1, Zcash, 8, automatic, "5 / 6.5"),
-        ("G1, one compressed", G1, Zcash, 1, automatic, "1 / 1.2"),
-        ("G2, 65,536 uncompressed", G2, ZcashUncompressed, LARGE, automatic, "12 / 22"),
-        ("G2, 4,096 compressed", G2, Zcash, 4096, automatic, "5 / 8"),
-        ("G1, 65,536 uncompressed, `adx`", G1, ZcashUncompressed, LARGE, (Adx, Method::Auto), "7 / 10"),
-        (
-            "G1, 65,536 uncompressed, `prefilter-batch`",
-            G1,
-            ZcashUncompressed,
-            LARGE,
-            (Backend::Auto, PrefilterBatch),
-            "4 / 10",
-        ),
+        ("G1, 2^20 uncompressed", G1, ZcashUncompressed, 1 << 20),
+        ("G1, 65,536 uncompressed", G1, ZcashUncompressed, LARGE),
+        ("G1, 1,024 uncompressed", G1, ZcashUncompressed, 1024),
+        ("G1, 65,536 compressed", G1, Zcash, LARGE),
+        ("G1, 774 compressed", G1, Zcash, 774),
+        ("G1, 8 compressed", G1, Zcash, 8),
+        ("G1, one compressed", G1, Zcash, 1),
+        ("G2, 65,536 uncompressed", G2, ZcashUncompressed, LARGE),
+        ("G2, 4,096 compressed", G2, Zcash, 4096),
     ];
-    let mut table =
-        Table::new("Work | pointgate, µs a point | blst | arkworks | Times faster than blst | Target, first / tuned");
-    for (name, group, encoding, count, (backend, method), target) in rows {
-        if backend.resolve().is_err() {
-            table.row(format!("{name} | this CPU cannot run it | | | | {target}"));
-            continue;
-        }
+    let mut table = Table::new("Work | pointgate, µs a point | blst | arkworks | Times faster than blst");
+    for (name, group, encoding, count) in rows {
         let points = encoded(CURVE, group, &members(CURVE, group, count), encoding);
         assert_eq!(points.len(), count * width(CURVE, group, encoding));
-        let ours =
-            validating(Validator::new(CURVE, group).encoding(encoding).backend(backend).method(method), &points, &[]);
+        let ours = validating(Validator::new(CURVE, group).encoding(encoding), &points, &[]);
         let sides = [ours, blst_points(group, encoding, &points), arkworks_points(CURVE, group, encoding, &points)];
-        let times = best(
-            if count > LARGE {
-                3
-            } else if count == LARGE {
-                10
-            } else {
-                30
-            },
-            sides,
-        );
+        let times = best(rounds(count), sides);
         let [ours, blst, arkworks] = times.map(microseconds);
-        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}** | {target}", figure(times[1] / times[0])));
+        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}**", figure(times[1] / times[0])));
     }
-    format!("{table}\n{}", kernels())
+    let [ours, blst] = sum_of_multiples();
+    let gain = figure(blst / ours);
+    table.row(format!("G1, a sum of 4,096 multiples | {} | {} | | **{gain}**", microseconds(ours), microseconds(blst)));
+    table.to_string()
 }
 
-fn kernels() -> Table {
-    const COUNT: usize = 100_000;
-    let mut table = Table::new("Back end | One multiplication in the 381-bit field, ns");
-    for &backend in &Backend::ALL[1..] {
-        let time = backend.resolve().map(|_| best(50, [timed(COUNT, || measure::multiply(CURVE, backend, COUNT))])[0]);
-        table.row(format!(
-            "`{backend}` | {}",
-            time.map_or("not on this CPU".to_owned(), |seconds| figure(seconds * 1e9))
-        ));
+fn rounds(count: usize) -> usize {
+    match count.cmp(&LARGE) {
+        Ordering::Greater => 3,
+        Ordering::Equal => 10,
+        Ordering::Less => 20,
     }
-    table
+}
+
+/// Our time a term and that of blst's Pippenger, from decoded points and full scalars.
+fn sum_of_multiples() -> [f64; 2] {
+    const COUNT: usize = 4096;
+    let packed = members(CURVE, Group::G1, COUNT);
+    let encodings: Vec<&[u8]> = packed.chunks(96).collect();
+    let mut random = generator();
+    let scalars: Vec<Fr<Bls12_381>> =
+        (0..COUNT).map(|_| PrimeField::from_be_bytes_mod_order(&scalar(CURVE, &mut random))).collect();
+
+    let verification = Verification::new(Options::new()).expect("good options");
+    let points = verification.validate::<G1<Bls12_381>>(Encoding::Raw, &encodings).expect("good options");
+    let terms: Vec<_> =
+        scalars.iter().copied().zip(points.as_slice().iter().map(|point| point.expect("a member"))).collect();
+    let ours = || verification.msm(terms.iter().copied());
+
+    let keys: Vec<PublicKey> = encodings.iter().map(|point| PublicKey::deserialize(point).expect("a point")).collect();
+    let scalar_bytes: Vec<u8> = scalars.iter().flat_map(|scalar| scalar.into_bigint().to_bytes_le()).collect();
+    let theirs = || keys.mult(&scalar_bytes, 255);
+
+    assert_eq!(ours().encode(Encoding::Zcash).expect("an encoding"), theirs().to_public_key().compress());
+    best(rounds(COUNT), [timed(COUNT, || _ = black_box(ours())), timed(COUNT, || _ = black_box(theirs()))])
+}
+
+/// Each back end when forced, on G1.
+pub fn backends() -> String {
+    const MULTIPLICATIONS: usize = 100_000;
+    let mut table = Table::new(
+        "Back end | One multiplication in Fp, ns | 65,536 uncompressed G1 points, times faster than blst | 774 compressed",
+    );
+    let inputs = [(Encoding::ZcashUncompressed, LARGE), (Encoding::Zcash, 774)]
+        .map(|(encoding, count)| (encoding, encoded(CURVE, Group::G1, &members(CURVE, Group::G1, count), encoding)));
+    for &backend in &Backend::ALL[1..] {
+        if backend.resolve().is_err() {
+            table.row(format!("`{backend}` | not on this CPU | |"));
+            continue;
+        }
+        let [product] = best(20, [timed(MULTIPLICATIONS, || measure::multiply(CURVE, backend, MULTIPLICATIONS))]);
+        let [large, small] = inputs.each_ref().map(|(encoding, points)| {
+            let validator = Validator::new(CURVE, Group::G1).encoding(*encoding).backend(backend);
+            let [ours, blst] =
+                best(10, [validating(validator, points, &[]), blst_points(Group::G1, *encoding, points)]);
+            figure(blst / ours)
+        });
+        table.row(format!("`{backend}` | {} | {large} | {small}", figure(product * 1e9)));
+    }
+    table.to_string()
 }

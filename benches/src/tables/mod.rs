@@ -1,4 +1,4 @@
-//! One module for each section of `docs/performance.md`.
+//! One module for each group of tables.
 
 mod attack;
 mod curves;
@@ -18,6 +18,8 @@ use clap::ValueEnum;
 pub enum Section {
     /// BLS12-381 beside blst and arkworks.
     Headline,
+    /// Each back end beside blst.
+    Backends,
     /// Forgeries, repeated points, threads and memory.
     Attack,
     /// The planner's choice against every forced method, over all sizes.
@@ -49,6 +51,7 @@ impl Section {
     pub fn measure(self, write: bool) -> Result<String> {
         match self {
             Self::Headline => Ok(headline::measure()),
+            Self::Backends => Ok(headline::backends()),
             Self::Attack => attack::measure(write),
             Self::Planner => planner::measure(write),
             Self::Curves => Ok(curves::by_method()),

@@ -47,14 +47,13 @@ fn checking(curve: Curve, equations: &[Vec<u8>], false_ones: usize) -> Side<'_> 
 pub fn batches() -> String {
     use Curve::{Bls12_381, Bn254};
     let rows = [
-        ("bls12-381, 256 equations of 2 pairs, all distinct", Bls12_381, 256, 2, 0, "4 / 7"),
-        ("bls12-381, 1,024 equations that share both G2 points", Bls12_381, 1024, 2, 2, "35 / 65"),
-        ("bn254, 256 equations of 4 pairs, three G2 points shared", Bn254, 256, 4, 3, "20 / 45"),
-        ("bls12-381, one equation of 2 pairs", Bls12_381, 1, 2, 0, "0.7 / 1.1"),
+        ("bls12-381, 256 equations of 2 pairs, all distinct", Bls12_381, 256, 2, 0),
+        ("bls12-381, 1,024 equations that share both G2 points", Bls12_381, 1024, 2, 2),
+        ("bn254, 256 equations of 4 pairs, three G2 points shared", Bn254, 256, 4, 3),
+        ("bls12-381, one equation of 2 pairs", Bls12_381, 1, 2, 0),
     ];
-    let mut table =
-        Table::new("Work | pointgate, µs an equation | blst | arkworks | Times faster | Target, first / tuned");
-    for (name, curve, count, pairs, shared, target) in rows {
+    let mut table = Table::new("Work | pointgate, µs an equation | blst | arkworks | Times faster");
+    for (name, curve, count, pairs, shared) in rows {
         let equations = equations(curve, count, pairs, shared, false);
         let sample = &equations[..count.min(16)];
         let input = sample.concat();
@@ -64,10 +63,7 @@ pub fn batches() -> String {
         let times = best_of_list(if count == 1 { 100 } else { 20 }, sides);
         let (peer, peer_time) = times.get(2).map_or(("arkworks", times[1]), |blst| ("blst", *blst));
         let [ours, arkworks, blst] = [0, 1, 2].map(|side| times.get(side).copied().map_or(String::new(), microseconds));
-        table.row(format!(
-            "{name} | {ours} | {blst} | {arkworks} | **{}** {peer} | {target}",
-            figure(peer_time / times[0])
-        ));
+        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}** {peer}", figure(peer_time / times[0])));
     }
 
     // In eights, so that checking alone also fills the lanes.
@@ -78,7 +74,7 @@ pub fn batches() -> String {
         best(3, [checking(Bls12_381, &all_false, 256), checking(Bls12_381, &all_false[..1], 1), by_eights]);
     let (lone, eights) = (figure(batch / lone), figure(batch / eights));
     format!(
-        "{table}\nWith all 256 false, naming them takes {lone}× the time of a call for each, and {eights}× that of a call for each eight (target: 1.5×).\n"
+        "{table}\nWith all 256 false, naming them takes {lone}× the time of a call for each, and {eights}× that of a call for each eight.\n"
     )
 }
 
@@ -88,9 +84,8 @@ fn bare<'a>(pairing: BarePairing) -> Side<'a> {
 
 pub fn single() -> String {
     let Ok(scalar) = Backend::Adx.resolve() else { return "This CPU cannot run `adx`.\n".to_owned() };
-    let mut table = Table::new(
-        "Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx` | Target",
-    );
+    let mut table =
+        Table::new("Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx`");
     let has_lanes = Backend::Auto.resolve() != Ok(scalar);
     let choices = [
         Some((PairingAlgorithm::Miller, scalar)),
@@ -106,8 +101,7 @@ pub fn single() -> String {
         let [Some(miller), in_lanes, net] = offered(curve).map(|pairing| pairing.and_then(|_| times.next())) else {
             continue;
         };
-        let target = if curve == Curve::Kss18_676 { 2.5 } else { 1.6 };
-        let net = net.map_or(" | ".to_owned(), |net| format!("{}× | ≤ {target}×", figure(net / miller)));
+        let net = net.map_or(String::new(), |net| format!("{}×", figure(net / miller)));
         let in_lanes = in_lanes.map_or(String::new(), microseconds);
         table.row(format!("{curve} | {} | {in_lanes} | {net}", microseconds(miller)));
     }
