@@ -1,14 +1,15 @@
 //! The pipeline: this thread reads the file and sums the relations while others judge the chunks that it fills.
 
 use crate::{
-    Batch, Error, FileReport, Input, Judge, Options, Progress,
+    Batch, Error, FileReport, Input, Judge, Options, Progress, Verdicts,
     chunk::{Chunk, Chunker},
     read::read,
-    relations::Setup,
-    scan::FieldId,
+    relations::Relations,
+    repeats::Repeats,
+    scan::Event,
     tally::Tally,
 };
-use pointgate_core::Reason;
+use pointgate_core::{Method, Reason};
 use std::{
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
@@ -24,17 +25,32 @@ pub fn check<'a>(
     judge: &dyn Judge,
     progress: &'a dyn Progress,
 ) -> Result<FileReport, Error> {
-    let bench =
-        Bench { options, judge, progress, tally: Mutex::new(Tally::new(options.max_listed)), failure: OnceLock::new() };
-    let mut setup = Setup::new(options);
+    let workers = Workers {
+        options,
+        judge,
+        progress,
+        tally: Mutex::new(Tally::new(options.max_listed)),
+        failure: OnceLock::new(),
+    };
+    let relations_judge = judge.is_local() && options.method == Method::Auto;
+    let on_verdicts = |chunk: &Chunk, verdicts: &Verdicts| {
+        if relations_judge {
+            progress.queued(chunk.slots.len() as u64);
+            workers.record(chunk, verdicts)?;
+        }
+        Ok(())
+    };
+    let mut relations = Relations::new(options, &on_verdicts);
+    let mut repeats = Repeats::default();
 
     let file = thread::scope(|scope| {
         // No queue: a chunk is handed over only to an idle worker, which bounds the memory.
         let (sender, receiver) = mpsc::sync_channel(0);
         let receiver = Arc::new(Mutex::new(receiver));
         for _ in 0..judge.concurrency().max(1) {
-            let (bench, receiver) = (&bench, Arc::clone(&receiver));
-            thread::Builder::new().spawn_scoped(scope, move || bench.work(&receiver))?;
+            let workers = &workers;
+            let receiver = Arc::clone(&receiver);
+            thread::Builder::new().spawn_scoped(scope, move || workers.work(&receiver))?;
         }
         drop(receiver);
         let hand_over = |chunk: Chunk| {
@@ -43,32 +59,37 @@ pub fn check<'a>(
         };
 
         let mut chunker = Chunker::new(options.chunk_points);
-        let file = read(input, options, progress, &mut |field, point| {
-            if let Some(flaw) = point.flaw {
-                lock(&bench.tally).add_flawed(point.slot, flaw, point.bytes);
-            } else if let Some(chunk) = chunker.push(field.kind, point.slot, point.bytes) {
-                hand_over(chunk)?;
+        let file = read(input, options, progress, &mut |event| {
+            if let Event::Point(field, point) = &event {
+                repeats.push(field, point);
+                if let Some(flaw) = point.flaw {
+                    lock(&workers.tally).add_flawed(point.slot, flaw, point.bytes);
+                } else if !(relations_judge && field.role.is_some())
+                    && let Some(chunk) = chunker.push(field.kind, point.slot, point.bytes)
+                {
+                    hand_over(chunk)?;
+                }
             }
-            setup.push(field, &point)
+            relations.take(event)
         })?;
         chunker.into_open().into_iter().try_for_each(hand_over)?;
         Ok::<_, Error>(file)
     });
-    if let Some(failure) = bench.failure.into_inner() {
+    let conclusions = relations.conclusions;
+    if let Some(failure) = workers.failure.into_inner() {
         return Err(failure);
     }
     let mut file = file?;
-    let tally = bench.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let tally = workers.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
     if tally.decided != file.outline.count {
         return Err(Error::Judge(format!("{} of {} points got a verdict", tally.decided, file.outline.count)));
     }
 
-    let setup_is_valid = (0..)
-        .zip(&file.outline.fields)
-        .all(|(id, (field, _))| field.role.is_none() || tally.field(FieldId(id)).invalid == 0);
-    file.outline.warnings.extend(setup.warning());
-    let relations = setup.conclude(setup_is_valid)?;
-    FileReport::new(file, tally, relations, options)
+    repeats.report(&mut file.outline);
+    if conclusions.met_invalid_point && tally.reasons.is_empty() {
+        return Err(Error::Judge("a point of the setup was judged valid, but is not".into()));
+    }
+    FileReport::new(file, tally, conclusions, options)
 }
 
 /// Reads a file without judging it, and gives each point's location with its bytes, or why it has none.
@@ -77,15 +98,17 @@ pub fn list_points(
     options: &Options,
     mut visit: impl FnMut(String, Result<&[u8], Reason>),
 ) -> Result<(), Error> {
-    read(input, options, &(), &mut |field, point| {
-        visit(field.locate(point.slot.place), point.flaw.map_or(Ok(point.bytes), |flaw| Err(flaw.reason)));
+    read(input, options, &(), &mut |event| {
+        if let Event::Point(field, point) = event {
+            visit(field.locate(point.slot.place), point.flaw.map_or(Ok(point.bytes), |flaw| Err(flaw.reason)));
+        }
         Ok(())
     })
     .map(drop)
 }
 
 /// What the workers share.
-struct Bench<'a> {
+struct Workers<'a> {
     options: &'a Options,
     judge: &'a dyn Judge,
     progress: &'a dyn Progress,
@@ -93,7 +116,7 @@ struct Bench<'a> {
     failure: OnceLock<Error>,
 }
 
-impl Bench<'_> {
+impl Workers<'_> {
     /// After a failure every worker leaves, the channel closes, and so the reader stops too.
     fn work(&self, chunks: &Mutex<Receiver<Chunk>>) {
         loop {
@@ -102,12 +125,16 @@ impl Bench<'_> {
                 return;
             }
             let verdicts = self.judge.judge(Batch::new(chunk.kind, self.options, &chunk.bytes));
-            if let Err(error) = verdicts.and_then(|verdicts| lock(&self.tally).add_chunk(&chunk, &verdicts)) {
+            if let Err(error) = verdicts.and_then(|verdicts| self.record(&chunk, &verdicts)) {
                 self.failure.get_or_init(|| error);
                 return;
             }
-            self.progress.judged(chunk.slots.len() as u64);
         }
+    }
+
+    fn record(&self, chunk: &Chunk, verdicts: &Verdicts) -> Result<(), Error> {
+        self.progress.judged(chunk.slots.len() as u64);
+        lock(&self.tally).add_chunk(chunk, verdicts)
     }
 }
 

@@ -11,7 +11,18 @@ pub(crate) struct Chunk {
     pub slots: Vec<Slot>,
 }
 
-/// One open chunk for each kind of point: at most a G1 and a G2 chunk.
+impl Chunk {
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, bytes: Vec::new(), slots: Vec::new() }
+    }
+
+    pub fn push(&mut self, slot: Slot, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+        self.slots.push(slot);
+    }
+}
+
+/// One open chunk for each kind of point.
 pub(crate) struct Chunker {
     max_points: usize,
     open: Vec<Chunk>,
@@ -25,12 +36,11 @@ impl Chunker {
     /// Gives the chunk that this point fills, if any.
     pub fn push(&mut self, kind: Kind, slot: Slot, bytes: &[u8]) -> Option<Chunk> {
         let index = self.open.iter().position(|chunk| chunk.kind == kind).unwrap_or_else(|| {
-            self.open.push(Chunk { kind, bytes: Vec::new(), slots: Vec::new() });
+            self.open.push(Chunk::new(kind));
             self.open.len() - 1
         });
         let chunk = &mut self.open[index];
-        chunk.bytes.extend_from_slice(bytes);
-        chunk.slots.push(slot);
+        chunk.push(slot, bytes);
         let full = chunk.slots.len() == self.max_points || chunk.bytes.len() + kind.width > MAX_CHUNK_BYTES;
         full.then(|| self.open.swap_remove(index))
     }

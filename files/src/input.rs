@@ -1,9 +1,12 @@
 //! The bytes of a file: a look ahead to recognise it, then one hashed pass from start to end.
 
+use flate2::bufread::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 use std::{
+    cell::RefCell,
     fs::File,
     io::{self, BufReader, Cursor, Read, Seek},
+    rc::Rc,
 };
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -92,7 +95,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(crate) fn into_pass(self, progress: &'a dyn Progress) -> io::Result<Pass<'a>> {
+    /// The one read of the file that counts. `observer` sees its bytes.
+    pub(crate) fn into_pass(self, observer: Option<Observer<'a>>) -> io::Result<Pass<'a>> {
         let (bytes, length): (Box<dyn Read>, _) = match self.0 {
             Source::Seekable(mut bytes) => {
                 let length = length_of(&mut bytes)?;
@@ -100,8 +104,21 @@ impl<'a> Input<'a> {
             }
             Source::Stream(bytes) => (bytes, None),
         };
-        progress.started(length);
-        Ok(BufReader::with_capacity(BUFFER_BYTES, Hashing { bytes, hash: Sha256::new(), count: 0, progress }))
+        observer.iter().for_each(|observer| observer.progress.started(length));
+        Ok(BufReader::with_capacity(BUFFER_BYTES, Observed { bytes, observer }))
+    }
+
+    /// The content of a gzip file. `observer` sees the compressed bytes.
+    pub(crate) fn unzipped(self, observer: Option<Observer<'a>>) -> io::Result<Self> {
+        Ok(Self::stream(Unzipping(MultiGzDecoder::new(self.into_pass(observer)?))))
+    }
+}
+
+struct Unzipping<'a>(MultiGzDecoder<Pass<'a>>);
+
+impl Read for Unzipping<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| io::Error::other(format!("the gzip data is truncated or damaged: {error}")))
     }
 }
 
@@ -111,29 +128,41 @@ fn length_of(bytes: &mut impl Seek) -> io::Result<u64> {
     Ok(length)
 }
 
-/// The one read of the file that counts.
-pub(crate) type Pass<'a> = BufReader<Hashing<'a>>;
+pub(crate) type Pass<'a> = BufReader<Observed<'a>>;
 
-pub(crate) struct Hashing<'a> {
-    bytes: Box<dyn Read + 'a>,
-    hash: Sha256,
-    count: u64,
+/// Hashes and counts the bytes of the file as it is stored.
+#[derive(Clone)]
+pub(crate) struct Observer<'a> {
+    seen: Rc<RefCell<(Sha256, u64)>>,
     progress: &'a dyn Progress,
 }
 
-impl Hashing<'_> {
+impl<'a> Observer<'a> {
+    pub fn new(progress: &'a dyn Progress) -> Self {
+        Self { seen: Rc::default(), progress }
+    }
+
     /// The SHA-256 and the number of the bytes read.
-    pub(crate) fn finish(self) -> ([u8; 32], u64) {
-        (self.hash.finalize().into(), self.count)
+    pub fn finish(self) -> ([u8; 32], u64) {
+        let (hash, count) = self.seen.take();
+        (hash.finalize().into(), count)
     }
 }
 
-impl Read for Hashing<'_> {
+pub(crate) struct Observed<'a> {
+    bytes: Box<dyn Read + 'a>,
+    observer: Option<Observer<'a>>,
+}
+
+impl Read for Observed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.hash.update(&buffer[..count]);
-        self.count += count as u64;
-        self.progress.read(count as u64);
+        if let Some(observer) = &self.observer {
+            let (hash, total) = &mut *observer.seen.borrow_mut();
+            hash.update(&buffer[..count]);
+            *total += count as u64;
+            observer.progress.read(count as u64);
+        }
         Ok(count)
     }
 }

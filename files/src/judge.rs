@@ -54,6 +54,12 @@ pub trait Judge: Sync {
         1
     }
 
+    /// Whether this is the library in this process. It is then not asked about the points of a setup, which are judged
+    /// as they are decoded for the relations.
+    fn is_local(&self) -> bool {
+        false
+    }
+
     /// The verdicts on `batch`, at no less than its soundness.
     fn judge(&self, batch: Batch<'_>) -> Result<Verdicts, Error>;
 }
@@ -70,6 +76,10 @@ impl LocalJudge {
 }
 
 impl Judge for LocalJudge {
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn judge(&self, batch: Batch<'_>) -> Result<Verdicts, Error> {
         let report = Validator::new(batch.curve, batch.group)
             .encoding(batch.encoding)

@@ -23,12 +23,41 @@ pub enum Format {
     Gnark,
     /// A little-endian 64-bit count, then the points.
     Arkworks,
+    /// gnark's Groth16 keys and proofs.
+    GnarkGroth16,
+    /// gnark's PLONK keys and proofs.
+    GnarkPlonk,
+    /// gnark's KZG setup, or its verifier's half.
+    GnarkKzg,
+    /// arkworks' Groth16 keys and proofs.
+    ArkworksGroth16,
+    /// bellman's Groth16 keys.
+    Bellman,
+    /// halo2's KZG setup, in its raw form.
+    Halo2,
+    /// A proof as the arguments of a Solidity verifier.
+    Calldata,
 }
 
 impl Format {
     /// Every value.
-    pub const ALL: &'static [Self] =
-        &[Self::Hex, Self::KzgText, Self::Json, Self::Ptau, Self::Zkey, Self::Packed, Self::Gnark, Self::Arkworks];
+    pub const ALL: &'static [Self] = &[
+        Self::Hex,
+        Self::KzgText,
+        Self::Json,
+        Self::Ptau,
+        Self::Zkey,
+        Self::Packed,
+        Self::Gnark,
+        Self::Arkworks,
+        Self::GnarkGroth16,
+        Self::GnarkPlonk,
+        Self::GnarkKzg,
+        Self::ArkworksGroth16,
+        Self::Bellman,
+        Self::Halo2,
+        Self::Calldata,
+    ];
 
     /// The name on the command line and in reports.
     pub const fn name(self) -> &'static str {
@@ -41,6 +70,13 @@ impl Format {
             Self::Packed => "packed",
             Self::Gnark => "gnark",
             Self::Arkworks => "arkworks",
+            Self::GnarkGroth16 => "gnark-groth16",
+            Self::GnarkPlonk => "gnark-plonk",
+            Self::GnarkKzg => "gnark-kzg",
+            Self::ArkworksGroth16 => "arkworks-groth16",
+            Self::Bellman => "bellman",
+            Self::Halo2 => "halo2",
+            Self::Calldata => "calldata",
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The findings on a file.
 
 use crate::{
-    Error, Format, Options,
+    Error, Format, Options, Warning,
     field::{Field, IdentityRule},
     read::ReadFile,
+    relations::Conclusions,
     scan::{FieldId, Slot},
     tally::Tally,
 };
@@ -38,8 +39,14 @@ pub struct FileReport {
     pub relations: Vec<Relation>,
     /// What is legal but should worry the user, and what the reader passed over.
     pub warnings: Vec<String>,
+    /// The kind of each of `warnings`, in the same order.
+    pub warning_codes: Vec<Warning>,
     /// What a valid verdict does not cover.
     pub not_checked: Vec<String>,
+    /// For a KZG setup in one of Ethereum's layouts: whether it is the one of Ethereum's mainnet.
+    pub mainnet_setup: Option<bool>,
+    /// How many points are invalid for each reason, listed or not.
+    pub reasons: Vec<(Reason, u64)>,
     locators: Vec<Field>,
     invalid: Vec<(Slot, Reason)>,
     /// For the first entries of `invalid`.
@@ -92,6 +99,8 @@ pub struct Relation {
     pub statement: &'static str,
     /// Whether it holds.
     pub outcome: Outcome,
+    /// Where it first breaks, if that can be told.
+    pub location: Option<String>,
 }
 
 /// Whether a [`Relation`] holds.
@@ -112,19 +121,25 @@ impl FileReport {
     pub(crate) fn new(
         file: ReadFile,
         tally: Tally,
-        relations: Vec<Relation>,
+        conclusions: Conclusions,
         options: &Options,
     ) -> Result<Self, Error> {
         let ReadFile { format, sha256, bytes, mut outline } = file;
+        let Conclusions { relations, warnings, not_checked, mainnet_setup, .. } = conclusions;
+        warnings.into_iter().for_each(|(code, text)| outline.warnings.push(code, text));
+        outline.not_checked.extend(not_checked.into_iter().map(String::from));
         let mut fields = Vec::new();
-        for (id, (field, count)) in (0..).zip(&outline.fields) {
+        for (id, (field, count)) in (0..=u16::MAX).zip(&outline.fields) {
             let found = tally.field(FieldId(id));
             let identity_allowed = field.identity.allows(options);
             if identity_allowed && field.identity != IdentityRule::Legal && found.identities > 0 {
-                outline.warnings.push(format!(
-                    "the identity is unusual in {}, and occurs there {} of {count} times",
-                    field.name, found.identities
-                ));
+                outline.warnings.push(
+                    Warning::UnusualIdentity,
+                    format!(
+                        "the identity is unusual in {}, and occurs there {} of {count} times",
+                        field.name, found.identities
+                    ),
+                );
             }
             fields.push(FieldSummary {
                 name: field.name.clone(),
@@ -137,6 +152,11 @@ impl FileReport {
                 identity_allowed,
             });
         }
+        let identity_count = fields.iter().map(|field| field.identity_count).sum();
+        if identity_count > 0 && identity_count == outline.count {
+            outline.warnings.push(Warning::AllIdentity, "every point is the identity".into());
+        }
+        let (warning_codes, warnings) = outline.warnings.into_iter().unzip();
         let locators: Vec<Field> = outline.fields.into_iter().map(|(field, _)| field).collect();
         let hints = tally.samples.iter().map(|(slot, (flaw, bytes))| {
             let validator = locators[usize::from(slot.field.0)].kind.validator().backend(options.backend);
@@ -153,17 +173,20 @@ impl FileReport {
         });
         Ok(Self {
             format,
-            layout: outline.layout,
+            layout: outline.layouts.join("; "),
             sha256,
             bytes,
             count: outline.count,
             invalid_count: fields.iter().map(|field| field.invalid_count).sum(),
-            identity_count: fields.iter().map(|field| field.identity_count).sum(),
+            identity_count,
             soundness_bits,
             method,
             fields,
             relations,
-            warnings: outline.warnings,
+            warnings,
+            warning_codes,
+            mainnet_setup,
+            reasons: tally.reasons.into_iter().collect(),
             not_checked: outline.not_checked,
             hints: hints.collect(),
             locators,

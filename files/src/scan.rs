@@ -4,8 +4,11 @@ use crate::{
     Error, Options,
     error::malformed,
     field::{Field, Kind, Place},
+    role::{Ceremony, SetupKind},
+    warning::{Warning, Warnings},
 };
 use pointgate_core::{Encoding, Reason};
+use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FieldId(pub u16);
@@ -43,58 +46,114 @@ pub(crate) struct Point<'a> {
     pub flaw: Option<Flaw>,
 }
 
-type Consumer<'a> = &'a mut dyn FnMut(&Field, Point<'_>) -> Result<(), Error>;
+/// What a reader finds, in the file's order.
+pub(crate) enum Event<'a> {
+    Point(&'a Field, Point<'a>),
+    /// The points with a role from here to [`Event::SetupEnds`] belong together.
+    SetupBegins(SetupKind),
+    Ceremony(Ceremony),
+    SetupEnds,
+}
+
+pub(crate) type Consumer<'a> = &'a mut dyn FnMut(Event<'_>) -> Result<(), Error>;
+
+const MAX_FIELD_NAME_BYTES: usize = 512;
 
 /// Everything known about a file but its points.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
-    pub layout: String,
+    /// The distinct layouts found, in words. Only JSON can have several.
+    pub layouts: Vec<String>,
     /// By [`FieldId`], each with its number of points.
     pub fields: Vec<(Field, u64)>,
     pub count: u64,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     pub not_checked: Vec<String>,
 }
 
 pub(crate) struct Scan<'a> {
     pub options: &'a Options,
     outline: Outline,
+    ids: HashMap<Field, FieldId>,
+    in_setup: bool,
     consumer: Consumer<'a>,
     decoded: Vec<u8>,
 }
 
 impl<'a> Scan<'a> {
     pub fn new(options: &'a Options, consumer: Consumer<'a>) -> Self {
-        Self { options, outline: Outline::default(), consumer, decoded: Vec::new() }
+        let outline = Outline::default();
+        Self { options, outline, ids: HashMap::new(), in_setup: false, consumer, decoded: Vec::new() }
     }
 
     pub fn finish(self) -> Outline {
         self.outline
     }
 
+    /// The points so far.
+    pub fn count(&self) -> u64 {
+        self.outline.count
+    }
+
     pub fn layout(&mut self, layout: impl Into<String>) {
-        self.outline.layout = layout.into();
+        let layout = layout.into();
+        if !self.outline.layouts.contains(&layout) {
+            self.outline.layouts.push(layout);
+        }
     }
 
-    pub fn warn(&mut self, warning: impl Into<String>) {
-        push_once(&mut self.outline.warnings, warning.into());
+    pub fn has_layout(&self) -> bool {
+        !self.outline.layouts.is_empty()
     }
 
-    pub fn not_checked(&mut self, what: impl Into<String>) {
-        push_once(&mut self.outline.not_checked, what.into());
+    /// The first remark on data that was passed over.
+    pub fn passed_over(&self) -> Option<&str> {
+        self.outline.warnings.first(Warning::PassedOver)
     }
 
-    /// Declares a field, or finds it again. Readers take names from fixed tables, so a file has only a few.
+    pub fn warn(&mut self, code: Warning, text: impl Into<String>) {
+        self.outline.warnings.push(code, text.into());
+    }
+
+    pub fn not_checked(&mut self, what: &str) {
+        if !self.outline.not_checked.iter().any(|known| known == what) {
+            self.outline.not_checked.push(what.into());
+        }
+    }
+
+    pub fn begin_setup(&mut self, kind: SetupKind) -> Result<(), Error> {
+        if std::mem::replace(&mut self.in_setup, true) {
+            return Err(malformed!("the file is ambiguous: it has a key or setup inside a setup"));
+        }
+        (self.consumer)(Event::SetupBegins(kind))
+    }
+
+    pub fn ceremony(&mut self, ceremony: Ceremony) -> Result<(), Error> {
+        (self.consumer)(Event::Ceremony(ceremony))
+    }
+
+    pub fn end_setup(&mut self) -> Result<(), Error> {
+        self.in_setup = false;
+        (self.consumer)(Event::SetupEnds)
+    }
+
+    /// Declares a field, or finds it again.
     pub fn field(&mut self, field: Field) -> Result<FieldId, Error> {
-        let fields = &mut self.outline.fields;
+        if let Some(&id) = self.ids.get(&field) {
+            return Ok(id);
+        }
         if let Some(asked) = self.options.curve.filter(|&asked| asked != field.kind.curve) {
             return Err(malformed!("the file is on {}, but --curve says {asked}", field.kind.curve));
         }
-        let index = fields.iter().position(|(known, _)| *known == field).unwrap_or_else(|| {
-            fields.push((field, 0));
-            fields.len() - 1
-        });
-        u16::try_from(index).map(FieldId).map_err(|_| malformed!("the file has too many fields"))
+        if field.name.len() > MAX_FIELD_NAME_BYTES {
+            return Err(malformed!("the path of a point is longer than {MAX_FIELD_NAME_BYTES} bytes"));
+        }
+        let id = u16::try_from(self.ids.len()).map(FieldId);
+        let id =
+            id.map_err(|_| malformed!("the file has points under more than {} different paths", self.ids.len()))?;
+        self.ids.insert(field.clone(), id);
+        self.outline.fields.push((field, 0));
+        Ok(id)
     }
 
     fn kind(&self, field: FieldId) -> Kind {
@@ -122,6 +181,14 @@ impl<'a> Scan<'a> {
         outcome
     }
 
+    /// A point that the reader has put together from text.
+    pub fn converted(&mut self, field: FieldId, place: Place, point: Result<Vec<u8>, Flaw>) -> Result<(), Error> {
+        match point {
+            Ok(bytes) => self.bytes(field, place, &bytes),
+            Err(flaw) => self.flawed(field, place, flaw),
+        }
+    }
+
     pub fn flawed(&mut self, field: FieldId, place: Place, flaw: Flaw) -> Result<(), Error> {
         self.emit(field, place, &[], Some(flaw))
     }
@@ -132,20 +199,14 @@ impl<'a> Scan<'a> {
         let slot = Slot { index: self.outline.count, place, field: id, identity_allowed };
         *count += 1;
         self.outline.count += 1;
-        (self.consumer)(field, Point { slot, bytes, flaw })
+        (self.consumer)(Event::Point(field, Point { slot, bytes, flaw }))
     }
 }
 
-fn push_once(remarks: &mut Vec<String>, remark: String) {
-    if !remarks.contains(&remark) {
-        remarks.push(remark);
-    }
-}
-
-/// `text` without the white space around it and without `0x`.
+/// `text` without the white space around it and without `0x` or PostgreSQL's `\x`.
 pub(crate) fn hex_digits(text: &[u8]) -> &[u8] {
     match text.trim_ascii() {
-        [b'0', b'x' | b'X', digits @ ..] => digits,
+        [b'0' | b'\\', b'x' | b'X', digits @ ..] | [b'\\', b'\\', b'x', digits @ ..] => digits,
         digits => digits,
     }
 }

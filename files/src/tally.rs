@@ -20,6 +20,7 @@ pub(crate) struct FieldTally {
     pub identities: u64,
 }
 
+#[derive(Default)]
 pub(crate) struct Tally {
     max_listed: usize,
     /// Points that have a verdict, good or bad.
@@ -28,6 +29,7 @@ pub(crate) struct Tally {
     pub listed: BinaryHeap<(Slot, Reason)>,
     /// The first invalid points, with their bytes.
     pub samples: BTreeMap<Slot, (Flaw, Vec<u8>)>,
+    pub reasons: BTreeMap<Reason, u64>,
     fields: BTreeMap<FieldId, FieldTally>,
     /// The size and first index of the largest chunk, and the method that ran on it.
     largest: Option<(usize, Reverse<Option<Slot>>, Method)>,
@@ -35,8 +37,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn new(max_listed: usize) -> Self {
-        let (listed, samples, fields) = Default::default();
-        Self { max_listed, decided: 0, listed, samples, fields, largest: None }
+        Self { max_listed, ..Self::default() }
     }
 
     pub fn field(&self, field: FieldId) -> FieldTally {
@@ -78,6 +79,7 @@ impl Tally {
             }
         }
         field.invalid += 1;
+        *self.reasons.entry(flaw.reason).or_default() += 1;
 
         if self.listed.len() < self.max_listed {
             self.listed.push((slot, flaw.reason));

@@ -39,7 +39,7 @@ impl ListPlan {
 pub(crate) struct OnCurveList {
     elements: Box<dyn DecodedList>,
     pub status: Vec<Status>,
-    strategy: Strategy,
+    pub strategy: Strategy,
 }
 
 /// Each point whose status is `OnCurve` is a member. The coordinates of the others mean nothing.

@@ -1,24 +1,27 @@
-//! The readers. Each turns one family of layouts into fields and points; none does curve arithmetic.
+//! The readers. Each turns one family of layouts into fields and points; none gives a verdict on a point's bytes.
 
+pub(crate) mod binary;
+pub(crate) mod calldata;
 mod detect;
-mod json;
+mod evidence;
+pub(crate) mod json;
 mod kzg;
 mod snarkjs;
 mod text;
-mod vector;
 
 use crate::{
-    Error, Format, Input, Options, Progress,
+    Error, Format, Input, Options, Progress, Warning,
     error::malformed,
     field::Field,
-    input::as_text,
-    scan::{Outline, Point, Scan},
+    input::{Observer, as_text, read_up_to},
+    scan::{Consumer, Outline, Scan},
 };
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
-const SAME_GAMMA_AND_DELTA: &str = "γ = δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
 const SECRET_IS_GONE: &str = "that the setup's secrets were destroyed; compare the SHA-256 with the published one";
 const KEY_MATCHES_CIRCUIT: &str = "that the key belongs to your circuit and comes from a sound setup";
+const PROOF_VERIFIES: &str = "that the proof is true, which valid points do not show; see `pointgate verify`";
+const MEANING: &str = "what the points stand for: no proof, signature or relation between them";
 
 pub(crate) struct ReadFile {
     pub format: Format,
@@ -27,14 +30,20 @@ pub(crate) struct ReadFile {
     pub outline: Outline,
 }
 
-/// Passes every point of the file to `consumer`, in the file's order.
+/// Tells `consumer` of every point of the file, in the file's order.
 pub(crate) fn read<'a>(
     mut input: Input<'a>,
     options: &Options,
     progress: &'a dyn Progress,
-    consumer: &mut dyn FnMut(&Field, Point<'_>) -> Result<(), Error>,
+    consumer: Consumer<'_>,
 ) -> Result<ReadFile, Error> {
-    let head = input.head()?;
+    let observer = Observer::new(progress);
+    let mut unused_observer = Some(observer.clone());
+    let mut head = input.head()?;
+    if head.starts_with(detect::GZIP_MAGIC) {
+        input = input.unzipped(unused_observer.take())?;
+        head = input.head()?;
+    }
     if head.is_empty() {
         return Err(malformed!("the file is empty"));
     }
@@ -44,49 +53,74 @@ pub(crate) fn read<'a>(
     };
 
     let mut scan = Scan::new(options, consumer);
-    let mut pass;
-    match format {
-        Format::Hex | Format::KzgText | Format::Json => {
-            pass = input.into_pass(progress)?;
-            let text = as_text(&mut pass);
-            match format {
-                Format::Hex => text::read_list(text, &mut scan)?,
-                Format::KzgText => text::read_setup(text, &mut scan)?,
-                _ => json::read(text, &mut scan)?,
-            }
-        }
-        Format::Ptau | Format::Zkey => {
-            let plan = input.look_ahead(|file, length| snarkjs::Plan::new(file, length, format))?;
-            pass = input.into_pass(progress)?;
-            plan.read(&mut pass, &mut scan)?;
-        }
-        Format::Gnark | Format::Arkworks => {
-            let length = input.look_ahead(|_, length| Ok::<_, Error>(length))?;
-            pass = input.into_pass(progress)?;
-            vector::read_counted(&mut pass, length, format, &mut scan)?;
-        }
-        Format::Packed => {
-            pass = input.into_pass(progress)?;
-            vector::read_packed(&mut pass, &mut scan)?;
-        }
-    }
-    if !pass.fill_buf()?.is_empty() {
-        return Err(changed_while_read());
-    }
-
-    let (sha256, bytes) = pass.into_inner().finish();
+    read_as(format, input, unused_observer, &mut scan)?;
+    let (sha256, bytes) = observer.finish();
     let mut outline = scan.finish();
     if outline.count == 0 {
-        outline.warnings.push("the file holds no points".into());
+        outline.warnings.push(Warning::NoPoints, "the file holds no points".into());
     }
     let overruled = |field: &Field| {
         options.group.is_some_and(|group| group != field.kind.group)
             || options.encoding.is_some_and(|encoding| encoding != field.kind.encoding)
     };
     if outline.fields.iter().any(|(field, _)| overruled(field)) {
-        outline.warnings.push("--group and --encoding were ignored: this layout fixes them for each field".into());
+        let text = "--group and --encoding were ignored: this layout fixes them for each field";
+        outline.warnings.push(Warning::IgnoredFlags, text.into());
     }
     Ok(ReadFile { format, sha256, bytes, outline })
+}
+
+fn read_as<'a>(
+    format: Format,
+    mut input: Input<'a>,
+    observer: Option<Observer<'a>>,
+    scan: &mut Scan<'_>,
+) -> Result<(), Error> {
+    let mut pass;
+    match format {
+        Format::Hex | Format::KzgText | Format::Json | Format::Calldata => {
+            pass = input.into_pass(observer)?;
+            let text = as_text(&mut pass);
+            match format {
+                Format::Hex => text::read_points(text, scan)?,
+                Format::KzgText => text::read_setup(text, scan)?,
+                Format::Calldata => calldata::read(text, scan)?,
+                _ => json::read(text, scan)?,
+            }
+        }
+        Format::Ptau | Format::Zkey => {
+            let plan = input.look_ahead(|file, length| snarkjs::Plan::new(file, length, format))?;
+            pass = input.into_pass(observer)?;
+            plan.read(&mut pass, scan)?;
+        }
+        Format::Gnark | Format::Arkworks => {
+            let length = input.look_ahead(|_, length| Ok::<_, Error>(length))?;
+            pass = input.into_pass(observer)?;
+            binary::read_counted(&mut pass, length, format, scan)?;
+        }
+        Format::Packed => {
+            pass = input.into_pass(observer)?;
+            binary::read_packed(&mut pass, scan)?;
+        }
+        Format::GnarkGroth16
+        | Format::GnarkPlonk
+        | Format::GnarkKzg
+        | Format::ArkworksGroth16
+        | Format::Bellman
+        | Format::Halo2 => {
+            let fit = input.look_ahead(|file, length| binary::plan(file, length, format, scan.options))?;
+            pass = input.into_pass(observer)?;
+            binary::read(&fit, &mut pass, scan)?;
+        }
+    }
+    if pass.fill_buf()?.is_empty() { Ok(()) } else { Err(changed_while_read()) }
+}
+
+/// Requires the pass to find the bytes that a look ahead saw.
+fn confirm(pass: &mut impl Read, expected: &[u8]) -> Result<(), Error> {
+    let mut found = Vec::new();
+    read_up_to(pass, &mut found, expected.len())?;
+    if found == expected { Ok(()) } else { Err(changed_while_read()) }
 }
 
 fn changed_while_read() -> Error {

@@ -68,9 +68,9 @@ fn inconsistent_and_ambiguous_json_is_refused() {
         (json!({"commitments": [], "proofs": [], "result": {}}), "ambiguous"),
         (json!({"g1_lagrange": [], "setup_G2": []}), "both a KZG setup and an early KZG setup"),
         (json!({"g1_lagrange": [p, p], "g1_monomial": [p, p, p], "g2_monomial": [p, p]}), "differ in size"),
-        (json!([{"pubkey": p}]), "$[0].signature is missing"),
-        (json!([{"pubkey": p, "signature": p}, null]), "$[1] is not a deposit"),
-        (json!({"keys\n": [p]}), r#"no known layout (its members: "keys\n")"#),
+        (json!([{"pubkey": p, "withdrawal_credentials": "00", "amount": 1}]), "$[0].signature is missing"),
+        (json!([{"pubkey": p, "signature": p}, p]), "$[1] is not an object"),
+        (json!({"keys\n": [p]}), r#"no known layout (its members: "keys\n"); $["keys\n"][*] looks like a point"#),
         (json!(["33", "11"]), "public.json"),
         (json!([null]), "only nulls"),
     ] {
@@ -87,7 +87,7 @@ fn inconsistent_and_ambiguous_json_is_refused() {
 #[test]
 fn json_past_the_limits_is_refused() {
     assert_refused(format!("[\"{}\"]", "0".repeat(5 << 20)), "longer than 4 MiB");
-    assert_refused(format!("{{\"a\": [{}0]}}", "0,".repeat(800_000)), "more than 64 MiB");
+    assert_refused(format!("{{\"a\": [{}0]}}", "0,".repeat(1_500_000)), "more than 128 MiB");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The readers, the relations and the pipeline, on files that arkworks helps to write.
 
 mod json;
+mod parts;
 mod pipeline;
 mod properties;
 mod relations;
@@ -9,3 +10,4 @@ mod snarkjs;
 mod support;
 mod text;
 mod vector;
+mod writers;

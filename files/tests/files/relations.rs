@@ -79,7 +79,10 @@ fn blocks_must_share_their_secret_and_their_generator() {
     assert_eq!(broken_by(|it| it.monomial = other.monomial), ["g1_powers", "g2_powers"]);
     assert_eq!(broken_by(|it| it.monomial = powers(2, 1337, 8)), ["generators"]);
     assert_eq!(broken_by(|it| it.g2 = powers(2, 1337, 4)), ["generators"]);
-    assert_eq!(broken_by(|it| it.lagrange.iter_mut().for_each(|point| shift(point, *point))), ["generators"]);
+    assert_eq!(
+        broken_by(|it| it.lagrange.iter_mut().for_each(|point| shift(point, *point))),
+        ["generators", "g1_lagrange"]
+    );
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn nothing_is_concluded_from_invalid_points() {
 #[test]
 fn each_ptau_section_has_its_relation() {
     for (ptau, g1_width) in [(Sections::ptau::<Bn254>(9), 64), (Sections::ptau::<Bls12_381>(9), 96)] {
-        let all = ["generators", "g1_powers", "g2_powers", "alpha_powers", "beta_powers", "beta_g2"];
+        let all = ["generators", "g1_powers", "g2_powers", "alpha_powers", "beta_powers", "beta_g2", "contributions"];
         assert_eq!(holding(&check(ptau.changed(|it| it.1.reverse()))), all);
         for (section, width, name) in
             [(2, g1_width, all[1]), (3, 2 * g1_width, all[2]), (4, g1_width, all[3]), (5, g1_width, all[4])]
@@ -107,7 +110,7 @@ fn each_ptau_section_has_its_relation() {
             let swapped = ptau.changed(|it| it.body(section)[2 * width..4 * width].rotate_left(width));
             assert_eq!(broken(&check(swapped)), [name]);
         }
-        assert_eq!(broken(&check(ptau.changed(|it| *it.body(5) = it.body(4).clone()))), ["beta_g2"]);
+        assert_eq!(broken(&check(ptau.changed(|it| *it.body(5) = it.body(4).clone()))), ["beta_g2", "contributions"]);
     }
 }
 
@@ -116,4 +119,85 @@ fn a_setup_without_contribution_draws_warnings() {
     let report = check(Sections::ptau::<Bn254>(1).changed(|it| *it.body(7) = vec![0; 4]));
     assert!(report.is_valid() && warns(&report, "τ = 1") && warns(&report, "records no contribution"));
     assert!(warns(&check(Kzg::new(1).text()), "τ = 1"));
+}
+
+#[test]
+fn every_point_of_the_lagrange_sections_takes_part() {
+    let ptau = Sections::prepared_ptau::<Bn254>(9);
+    let in_threes = with(|it| it.chunk_points = NonZeroUsize::new(3).unwrap());
+    assert_eq!(holding(&check_with(ptau.bytes(), &in_threes)).len(), 11);
+    assert_eq!(holding(&check(Sections::prepared_ptau::<Bls12_381>(9).bytes())).len(), 11);
+    for (section, width, count, name) in [
+        (12, 64, 15, "g1_lagrange"),
+        (13, 128, 7, "g2_lagrange"),
+        (14, 64, 7, "alpha_lagrange"),
+        (15, 64, 7, "beta_lagrange"),
+    ] {
+        // A swap within a domain keeps its total, and a swap across two changes theirs.
+        for index in (0..count - 1).filter(|index| section == 12 || index % 2 == 0) {
+            let file = ptau.changed(|it| it.body(section)[index * width..][..2 * width].rotate_left(width));
+            assert_eq!(broken(&check_with(file, &in_threes)), [name], "section {section}, index {index}");
+        }
+    }
+    assert_eq!(broken(&check(ptau.changed(|it| *it.body(14) = it.body(15).clone()))), ["alpha_lagrange"]);
+}
+
+#[test]
+fn other_powers_do_not_pass_under_a_ceremony_s_contributions() {
+    let record = Sections::ptau::<Bn254>(9).body(7).clone();
+    let report = check(Sections::ptau::<Bn254>(2).changed(|it| *it.body(7) = record));
+    assert_eq!(broken(&report), ["contributions"]);
+    assert_eq!(report.relations.last().unwrap().location.as_deref(), Some("the last contribution gives other points"));
+}
+
+#[test]
+fn every_point_of_a_contribution_takes_part() {
+    let other_g1 = montgomery(&powers::<ark_bn254::G1Affine>(1234, 1, 1));
+    let other_g2 = montgomery(&powers::<ark_bn254::G2Affine>(1234, 1, 1));
+    for (file, section, mut offset, groups) in
+        [(Sections::ptau::<Bn254>(9), 7, 4, "12112111111222"), (Sections::groth16::<Bn254>(), 10, 68, "1112")]
+    {
+        for group in groups.chars() {
+            let other = if group == '1' { &other_g1 } else { &other_g2 };
+            let report = check(file.changed(|it| it.body(section)[offset..][..other.len()].copy_from_slice(other)));
+            assert_eq!(broken(&report), ["contributions"], "section {section}, byte {offset}");
+            assert_eq!(report.relations.last().unwrap().location.as_deref(), Some("contribution 1"));
+            offset += other.len();
+        }
+    }
+}
+
+#[test]
+fn a_key_has_the_same_secrets_in_both_groups() {
+    let key = Sections::groth16::<Bn254>();
+    assert_eq!(holding(&check(key.bytes())), ["beta_g2", "delta_g2", "contributions"]);
+    // α over β in G1, then γ over δ in G2.
+    assert_eq!(broken(&check(key.changed(|it| it.body(2).copy_within(84..148, 148)))), ["beta_g2"]);
+    assert_eq!(broken(&check(key.changed(|it| it.body(2).copy_within(340..468, 532)))), ["delta_g2"]);
+    assert_eq!(broken(&check(key.changed(|it| it.body(10)[0] ^= 1))), ["contributions"]);
+}
+
+#[test]
+fn the_powers_of_a_plonk_key_are_those_of_its_tau() {
+    for (key, section) in [(Sections::plonk::<Bn254>(), 14), (Sections::fflonk::<Bn254>(), 16)] {
+        let all_the_generator = key.changed(|it| {
+            let body = it.body(section);
+            *body = body[..64].repeat(body.len() / 64);
+        });
+        assert_eq!(broken(&check(all_the_generator)), ["g1_powers"]);
+    }
+}
+
+#[test]
+fn a_tau_of_small_order_draws_a_warning() {
+    use ark_ff::{FftField, Field};
+    let tau = ark_bls12_381::Fr::get_root_of_unity(8).unwrap();
+    let setup = Kzg {
+        lagrange: vec![],
+        g2: (0..2).map(|i| (ark_bls12_381::G2Affine::generator() * tau.pow([i])).into_affine()).collect(),
+        monomial: (0..8).map(|i| (G1Affine::generator() * tau.pow([i])).into_affine()).collect(),
+    };
+    let report = check(setup.text());
+    assert!(report.is_valid() && warns(&report, "root of unity of order 8"), "{report:?}");
+    assert_eq!(report.mainnet_setup, Some(false));
 }

@@ -4,6 +4,8 @@ use ark_bls12_381::{Fr, G1Affine, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup, pairing::Pairing};
 use ark_ff::{BigInteger, FftField, Field, PrimeField};
 use ark_serialize::CanonicalSerialize;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
 use serde_json::{Value, json};
 use std::{iter, sync::LazyLock};
 
@@ -131,6 +133,59 @@ fn prime<F: PrimeField>() -> Vec<u8> {
     [words(&[prime.len() as u32]), prime].concat()
 }
 
+fn blake2b(bytes: &[u8]) -> Vec<u8> {
+    blake2b_simd::blake2b(bytes).as_bytes().into()
+}
+
+/// The bases of size 1, 2, 4, … for the powers factor·τⁱ with i < `count`. A missing power counts as zero.
+fn every_basis<A: AffineRepr>(factor: u64, tau: u64, count: u64) -> Vec<u8> {
+    let field = |number: u64| A::ScalarField::from(number);
+    let mut points = Vec::new();
+    for log_size in 0..=count.next_power_of_two().ilog2() {
+        let size = 1 << log_size;
+        let omega = field(5).pow(A::ScalarField::MODULUS >> log_size.max(1)).pow([if size == 1 { 0 } else { 1 }]);
+        for j in 0..size {
+            let sum: A::ScalarField = (0..size.min(count)).map(|i| (field(tau) / omega.pow([j])).pow([i])).sum();
+            points.push((A::generator() * (sum * field(factor) / field(size))).into_affine());
+        }
+    }
+    montgomery(&points)
+}
+
+/// One of snarkjs's curves.
+pub trait Snarkjs: Pairing {
+    fn hash_to_g2(hash: &[u8]) -> Self::G2Affine;
+
+    /// Big-endian, with the imaginary parts first.
+    fn uncompressed<A: AffineRepr>(point: A) -> Vec<u8> {
+        let all = coefficients(point);
+        all.chunks(all.len() / 2).flat_map(|xy| xy.iter().rev()).flat_map(|v| v.into_bigint().to_bytes_be()).collect()
+    }
+}
+
+macro_rules! snarkjs {
+    ($($library:ident::$curve:ident),*) => {$(
+        impl Snarkjs for $library::$curve {
+            fn hash_to_g2(hash: &[u8]) -> Self::G2Affine {
+                use $library::{Fq, Fq2, G2Affine};
+                let key: Vec<u8> = hash[..32].chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
+                let random = &mut ChaCha20Rng::from_seed(key.try_into().unwrap());
+                let element = |random: &mut ChaCha20Rng| loop {
+                    let words = Fq::MODULUS.0.map(|_| u64::from(random.next_u32()) << 32 | u64::from(random.next_u32()));
+                    let spare_bits = 64 - Fq::MODULUS_BIT_SIZE % 64;
+                    let number = ark_ff::BigInt(words) << spare_bits >> spare_bits;
+                    if number < Fq::MODULUS {
+                        break Fq::new_unchecked(number);
+                    }
+                };
+                let attempt = |_| G2Affine::get_point_from_x_unchecked(Fq2::new(element(random), element(random)), random.next_u32() % 2 == 1);
+                (0..).find_map(attempt).unwrap().mul_by_cofactor()
+            }
+        }
+    )*};
+}
+snarkjs!(ark_bn254::Bn254, ark_bls12_381::Bls12_381);
+
 /// A snarkjs binary file, section by section.
 #[derive(Clone)]
 pub struct Sections(&'static str, pub Vec<(u32, Vec<u8>)>);
@@ -154,12 +209,23 @@ impl Sections {
         file
     }
 
-    /// Power 2, with α = 3, β = 5 and one contribution.
-    pub fn ptau<E: Pairing>(tau: u64) -> Self {
-        let (g1, g2) = (montgomery(&multiples::<E::G1Affine>(1)), montgomery(&multiples::<E::G2Affine>(1)));
-        let contribution = [g1.clone(), g2.clone(), g1.repeat(2), g2.clone(), g1.repeat(6), g2.repeat(3)].concat();
+    /// Power 2, with α = 3 and β = 5, all from one contribution.
+    pub fn ptau<E: Snarkjs>(tau: u64) -> Self {
+        let in_g1 = |secret| montgomery(&powers::<E::G1Affine>(secret, 1, 1));
+        let in_g2 = |secret| montgomery(&powers::<E::G2Affine>(secret, 1, 1));
+        let g1 = E::uncompressed(E::G1Affine::generator());
+        let g2 = E::uncompressed(E::G2Affine::generator());
+        let challenge = blake2b(&[blake2b(b""), g1.repeat(7), g2.repeat(4), g1.repeat(8), g2].concat());
+        let mut contribution = [in_g1(tau), in_g2(tau), in_g1(3), in_g1(5), in_g2(5)].concat();
+        let keys = [tau, 3, 5].map(|secret| (secret, powers::<E::G1Affine>(11, secret, 2)));
+        contribution.extend(keys.iter().flat_map(|(_, key)| montgomery(key)));
+        for (index, (secret, key)) in (0..).zip(keys) {
+            let hash =
+                blake2b(&[vec![index], challenge.clone(), E::uncompressed(key[0]), E::uncompressed(key[1])].concat());
+            contribution.extend(montgomery(&[E::hash_to_g2(&hash).mul_bigint([secret]).into_affine()]));
+        }
         let sections = vec![
-            (1, [prime::<E::BaseField>(), words(&[2, 28])].concat()),
+            (1, [prime::<E::BaseField>(), words(&[2, 2])].concat()),
             (2, montgomery(&powers::<E::G1Affine>(1, tau, 7))),
             (3, montgomery(&powers::<E::G2Affine>(1, tau, 4))),
             (4, montgomery(&powers::<E::G1Affine>(3, tau, 4))),
@@ -170,19 +236,34 @@ impl Sections {
         Self("ptau", sections)
     }
 
+    /// With the Lagrange sections, from the definition of the inverse Fourier transform.
+    pub fn prepared_ptau<E: Snarkjs>(tau: u64) -> Self {
+        let mut file = Self::ptau::<E>(tau);
+        file.1.extend([
+            (12, every_basis::<E::G1Affine>(1, tau, 7)),
+            (13, every_basis::<E::G2Affine>(1, tau, 4)),
+            (14, every_basis::<E::G1Affine>(3, tau, 4)),
+            (15, every_basis::<E::G1Affine>(5, tau, 4)),
+        ]);
+        file
+    }
+
     fn zkey<E: Pairing>(protocol: u32, rest_of_header: Vec<u8>, mut sections: Vec<(u32, Vec<u8>)>) -> Self {
-        let (wires, public, domain) = (5, 1, 4);
-        let sizes = words(&[wires, public, domain]);
+        // The wires, the public inputs and the domain.
+        let sizes = words(&[5, 1, 4]);
         sections.push((1, words(&[protocol])));
         sections.push((2, [prime::<E::BaseField>(), prime::<E::ScalarField>(), sizes, rest_of_header].concat()));
         Self("zkey", sections)
     }
 
-    /// The headers come last. A's first point is the identity.
-    pub fn groth16<E: Pairing>() -> Self {
-        let (g1, g2) = (multiples::<E::G1Affine>(5), multiples::<E::G2Affine>(5));
-        let header = [montgomery(&g1[..2]), montgomery(&g2[..2]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
-        let contribution = [montgomery(&g1[..3]), montgomery(&g2[..1]), vec![7; 64], words(&[0, 0])].concat();
+    /// β = 2, γ = 1, and δ = 3 from one contribution. The headers come last. A's first point is the identity.
+    pub fn groth16<E: Snarkjs>() -> Self {
+        let g1 = multiples::<E::G1Affine>(5);
+        let g2 = multiples::<E::G2Affine>(5);
+        let header = [montgomery(&g1[..2]), montgomery(&[g2[1], g2[0]]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
+        let transcript = blake2b(&[vec![7; 64], E::uncompressed(g1[0]), E::uncompressed(g1[2])].concat());
+        let proof = montgomery(&[E::hash_to_g2(&transcript).mul_bigint([3]).into_affine()]);
+        let contribution = [montgomery(&[g1[2], g1[0], g1[2]]), proof, transcript, words(&[0, 0])].concat();
         let sections = vec![
             (4, [words(&[1]), vec![0; 44]].concat()),
             (3, montgomery(&g1[..2])),
@@ -198,7 +279,8 @@ impl Sections {
 
     /// `Qc` is the identity.
     pub fn plonk<E: Pairing>() -> Self {
-        let (mut g1, g2) = (multiples::<E::G1Affine>(10), multiples::<E::G2Affine>(1));
+        let mut g1 = powers::<E::G1Affine>(1, 2, 10);
+        let g2 = powers::<E::G2Affine>(2, 1, 1);
         let lengths =
             [(3, 72), (4, 12), (5, 12), (6, 12), (7, 640), (8, 640), (9, 640), (10, 640), (11, 640), (12, 1920)];
         let mut sections = Vec::from(lengths.map(|(id, length)| (id, vec![0; length])));
@@ -208,9 +290,17 @@ impl Sections {
     }
 
     pub fn fflonk<E: Pairing>() -> Self {
-        let (g1, g2) = (multiples::<E::G1Affine>(54), multiples::<E::G2Affine>(1));
+        let g1 = powers::<E::G1Affine>(1, 2, 54);
+        let g2 = powers::<E::G2Affine>(2, 1, 1);
         let header = [words(&[0, 3]), vec![0; 192], montgomery(&g2), montgomery(&g1[..1])].concat();
-        Self::zkey::<E>(10, header, vec![(16, montgomery(&g1))])
+        let length = |id| match id {
+            3 => 0,
+            4..=6 => 12,
+            17 => 1024,
+            _ => 640,
+        };
+        let scalars = (3..=15).chain([17]).map(|id| (id, vec![0; length(id)]));
+        Self::zkey::<E>(10, header, scalars.chain([(16, montgomery(&g1))]).collect())
     }
 }
 

@@ -41,6 +41,7 @@ fn a_bad_point_is_named_by_section_index_and_offset() {
 fn a_key_without_contribution_draws_warnings() {
     let file = Sections::groth16::<Bn254>().changed(|key| {
         key.body(2).copy_within(340..468, 532);
+        key.body(2).copy_within(84..148, 468);
         *key.body(10) = vec![0; 68];
     });
     let report = check(file);

@@ -119,7 +119,7 @@ fn text_without_points_is_refused() {
     assert_refused("some words\n".repeat(6) + &g1_hex(1)[0], "no hex point in the first 6 lines");
     assert_refused("ab".repeat(40_000), "more than 65536 bytes");
     assert_refused("version https://git-lfs.example/spec/v1\n", "Git LFS");
-    assert_refused(b"\x1f\x8b\x08\0\0\0", "gzip");
+    assert_refused(b"\x1f\x8b\x08\0\0\0", "gzip data is truncated");
 }
 
 #[test]

@@ -21,6 +21,11 @@ impl<P: Point> OnCurve<P> {
             Status::OnCurve | Status::Identity => None,
         })
     }
+
+    /// The subgroup test that the points will get.
+    pub fn method(&self) -> crate::Method {
+        self.list.strategy.method()
+    }
 }
 
 impl<P> fmt::Debug for OnCurve<P> {

@@ -1,124 +1,175 @@
-//! Ethereum's JSON layouts: the KZG setup, blob bundles and sidecars, and deposit data.
+//! Ethereum's KZG setups, and the counts that its messages must agree on.
 
 use super::{
-    shape::{Cursor, Member, Notation, Shape, read_members},
-    value::Object,
+    notation::Notation,
+    path::Path,
+    shape::{
+        Holds::{Many, Nested, One, Other, WithGaps},
+        Member, Shape,
+    },
+    value::{Object, Value},
 };
 use crate::{
     Error,
     error::malformed,
-    field::{
-        IdentityRule::{Illegal, Legal},
-        Role,
+    field::{IdentityRule::Illegal, Part},
+    read::{
+        SECRET_IS_GONE,
+        binary::layouts::{G1_LAGRANGE, G1_POWERS, G2_POWERS},
+        kzg,
     },
-    read::kzg,
+    role::{Role, SetupKind},
     scan::Scan,
 };
-use pointgate_core::Group::{G1, G2};
 
-const CELLS_PER_BLOB: usize = 128;
-const PROOFS_MATCH_BLOBS: &str =
-    "that the commitments and proofs match the blobs: valid points do not make a proof true";
+const CELLS_PER_BLOB: u64 = 128;
 
-pub(super) const SHAPES: &[Shape] = &[
-    Shape::single("a KZG setup", &["g1_monomial", "g1_lagrange", "g2_monomial"], |object, cursor, scan| {
-        setup(["g1_monomial", "g1_lagrange", "g2_monomial"], object, cursor, scan)
-    }),
-    Shape::single("an early KZG setup", &["setup_G1", "setup_G1_lagrange", "setup_G2"], |object, cursor, scan| {
-        setup(["setup_G1", "setup_G1_lagrange", "setup_G2"], object, cursor, scan)
-    }),
-    Shape::repeated("a blob bundle", &["commitments", "blobs"], bundle),
-    Shape { may_be_null: true, ..Shape::repeated("a blob with proofs", &["blob"], blob) },
-    Shape::repeated("a data column sidecar", &["kzg_proofs", "kzg_commitments"], data_column),
-    Shape::repeated("a deposit", &["pubkey", "signature"], deposit),
+const fn setup(name: &'static str, marks: &'static [&'static str], members: &'static [Member]) -> Shape {
+    let notation = Notation::Ethereum;
+    Shape { name, marks, notation, members, content: None, setup: SetupKind::EthereumKzg, describe: describe_setup }
+}
+
+pub(super) const SETUPS: &[Shape] = &[
+    setup(
+        "a KZG setup",
+        &["g1_monomial", "g1_lagrange", "g2_monomial"],
+        &[
+            Member::optional("g1_monomial", Many(G1_POWERS)),
+            Member::optional("g1_lagrange", Many(G1_LAGRANGE)),
+            Member::new("g2_monomial", Many(G2_POWERS)),
+        ],
+    ),
+    setup(
+        "an early KZG setup",
+        &["setup_G1", "setup_G1_lagrange", "setup_G2"],
+        &[
+            Member::optional("setup_G1", Many(G1_POWERS)),
+            Member::optional("setup_G1_lagrange", Many(G1_LAGRANGE)),
+            Member::new("setup_G2", Many(G2_POWERS)),
+            Member::optional("roots_of_unity", Other("the scalars in roots_of_unity")),
+        ],
+    ),
+    Shape {
+        setup: SetupKind::Standard,
+        describe: describe_ceremony,
+        ..setup("a step of the KZG ceremony", &["powersOfTau"], CEREMONY)
+    },
 ];
 
-fn setup(
-    [monomial, lagrange, g2]: [&'static str; 3],
-    object: &Object,
-    cursor: Cursor,
-    scan: &mut Scan,
-) -> Result<(), Error> {
-    let mut members = Vec::new();
+const SIGNATURE: Part = Part::g1("blsSignature", Illegal);
+const CEREMONY: &[Member] = &[
+    Member::new(
+        "powersOfTau",
+        Nested(&[Member::new("G1Powers", Many(G1_POWERS)), Member::new("G2Powers", Many(G2_POWERS))]),
+    ),
+    Member::optional("potPubkey", One(Part::g2("potPubkey", Illegal))),
+    Member::optional("blsSignature", WithGaps(SIGNATURE)),
+    Member::optional(
+        "witness",
+        Nested(&[
+            Member::new("runningProducts", Many(Part::g1("runningProducts", Illegal).role(Role::RunningProducts))),
+            Member::new("potPubkeys", Many(Part::g2("potPubkeys", Illegal).role(Role::ContributorKeys))),
+            Member::optional("blsSignatures", WithGaps(SIGNATURE)),
+        ]),
+    ),
+];
+
+fn describe_setup(shape: &Shape, object: &Object, path: &Path<'_>, scan: &mut Scan<'_>) -> Result<(), Error> {
     let mut blocks = Vec::new();
-    for (key, group, role) in [(monomial, G1, Role::TauG1), (lagrange, G1, Role::LagrangeG1), (g2, G2, Role::TauG2)] {
-        if group == G2 || object.get(key).is_some() {
-            blocks.push((role, cursor.array(object, key)?.len()));
-            members.push(Member { role: Some(role), ..Member::many(key, group, Illegal) });
+    for member in shape.members.iter().filter(|member| member.required || object.has(member.key)) {
+        if let Many(part) = member.holds {
+            blocks.push((part, path.length(object, member.key)? as usize));
         }
     }
-    kzg::describe("KZG setup in JSON", &blocks, scan)?;
-    if object.get("roots_of_unity").is_some() {
-        scan.not_checked("the scalars in roots_of_unity");
-    }
-    read_members(object, cursor, &members, Notation::Ethereum, scan)
+    kzg::describe("KZG setup in JSON", &blocks, scan)
 }
 
-fn bundle(object: &Object, cursor: Cursor, scan: &mut Scan) -> Result<(), Error> {
-    let (commitments, proofs) = (cursor.array(object, "commitments")?.len(), cursor.array(object, "proofs")?.len());
-    if object.get("blobs").is_some() {
-        let blobs = cursor.array(object, "blobs")?.len();
-        if blobs != commitments {
-            return Err(malformed!("{cursor} has {blobs} blobs but {commitments} commitments"));
+fn describe_ceremony(_: &Shape, object: &Object, path: &Path<'_>, scan: &mut Scan<'_>) -> Result<(), Error> {
+    let inner = |key| path.required(object, key)?.object().ok_or_else(|| malformed!("{path}.{key} is not an object"));
+    for (key, count_key) in [("G1Powers", "numG1Powers"), ("G2Powers", "numG2Powers")] {
+        let length = Path::Member(path, "powersOfTau").length(inner("powersOfTau")?, key)?;
+        let count = path.count(object, count_key)?;
+        if length != count || length < 2 {
+            return Err(malformed!("{path} has {length} {key}, but {count_key} is {count}, and two are the least"));
         }
     }
-    scan.layout(match proofs {
-        _ if proofs == commitments => "engine API BlobsBundleV1",
-        _ if proofs == CELLS_PER_BLOB * commitments => "engine API BlobsBundleV2",
-        _ => {
-            return Err(malformed!(
-                "{cursor} has {commitments} commitments and {proofs} proofs; each needs 1 or {CELLS_PER_BLOB}"
-            ));
+    if object.has("witness") {
+        let path = Path::Member(path, "witness");
+        let products = path.length(inner("witness")?, "runningProducts")?;
+        let keys = path.length(inner("witness")?, "potPubkeys")?;
+        if products != keys || keys == 0 {
+            return Err(malformed!("{path} has {products} runningProducts and {keys} potPubkeys"));
         }
-    });
-    let members = [Member::many("commitments", G1, Legal), Member::many("proofs", G1, Legal)];
-    read_blob_points(object, cursor, members.into(), scan)
+        scan.layout("KZG ceremony transcript");
+    } else {
+        scan.layout("KZG ceremony contribution");
+        scan.not_checked("that the contribution builds on the transcript before it");
+    }
+    scan.not_checked("that the contributors' signatures verify");
+    scan.not_checked(SECRET_IS_GONE);
+    Ok(())
 }
 
-fn blob(object: &Object, cursor: Cursor, scan: &mut Scan) -> Result<(), Error> {
-    let has = |key| object.get(key).is_some();
-    let (layout, members) = match (has("kzg_commitment") || has("kzg_proof"), has("proof"), has("proofs")) {
-        (true, false, false) => {
-            ("blob sidecar", vec![Member::one("kzg_commitment", G1, Legal), Member::one("kzg_proof", G1, Legal)])
-        }
-        (false, true, false) => ("engine API BlobAndProofV1", vec![Member::one("proof", G1, Legal)]),
-        (false, false, true) => match cursor.array(object, "proofs")?.len() {
-            CELLS_PER_BLOB => ("engine API BlobAndProofV2", vec![Member::many("proofs", G1, Legal)]),
-            proofs => return Err(malformed!("{cursor} has {proofs} proofs, not {CELLS_PER_BLOB}")),
+/// The name of a message that must have certain members in certain numbers, once it is seen to have them.
+pub(super) fn message(object: &Object, path: &Path<'_>) -> Result<Option<&'static str>, Error> {
+    let holds_objects =
+        |key| matches!(object.get(key), Some(Value::Array(all)) if all.iter().any(|one| one.object().is_some()));
+    Ok(Some(
+        if object.has("commitments") && !holds_objects("commitments") || object.has("blobs") && object.has("proofs") {
+            bundle(object, path)?
+        } else if object.has("blob") {
+            blob(object, path)?
+        } else if object.has("blob_cells") {
+            require_as_many(object, path, "blob_cells", "proofs")?;
+            "engine API BlobCellsAndProofs"
+        } else if object.has("kzg_commitments") && (object.has("kzg_proofs") || object.has("column")) {
+            require_as_many(object, path, "kzg_commitments", "kzg_proofs")?;
+            "data column sidecar"
+        } else if object.has("withdrawal_credentials") && object.has("amount") {
+            path.required(object, "pubkey")?;
+            path.required(object, "signature")?;
+            "deposit data"
+        } else {
+            return Ok(None);
         },
-        _ => return Err(malformed!("{cursor} has a blob, so it needs exactly one of proof, proofs and kzg_proof")),
-    };
-    scan.layout(layout);
-    read_blob_points(object, cursor, members, scan)
+    ))
 }
 
-fn data_column(object: &Object, cursor: Cursor, scan: &mut Scan) -> Result<(), Error> {
-    let proofs = cursor.array(object, "kzg_proofs")?.len();
-    let mut members = vec![Member::many("kzg_proofs", G1, Legal)];
-    if object.get("kzg_commitments").is_some() {
-        let commitments = cursor.array(object, "kzg_commitments")?.len();
-        if commitments != proofs {
-            return Err(malformed!("{cursor} has {commitments} commitments but {proofs} proofs"));
+fn require_as_many(object: &Object, path: &Path<'_>, one: &str, other: &str) -> Result<(), Error> {
+    match (path.length(object, one)?, path.length(object, other)?) {
+        (left, right) if left == right => Ok(()),
+        (left, right) => Err(malformed!("{path} has {left} {one} but {right} {other}")),
+    }
+}
+
+fn bundle(object: &Object, path: &Path<'_>) -> Result<&'static str, Error> {
+    let commitments = path.length(object, "commitments")?;
+    let proofs =
+        path.length(object, if object.has("cell_proofs") && !object.has("proofs") { "cell_proofs" } else { "proofs" })?;
+    if object.has("blobs") {
+        require_as_many(object, path, "blobs", "commitments")?;
+    }
+    match proofs {
+        _ if proofs == commitments => Ok("engine API BlobsBundleV1"),
+        _ if proofs == CELLS_PER_BLOB * commitments => Ok("engine API BlobsBundleV2"),
+        _ => Err(malformed!(
+            "{path} has {commitments} commitments and {proofs} proofs; each needs 1 or {CELLS_PER_BLOB}"
+        )),
+    }
+}
+
+fn blob(object: &Object, path: &Path<'_>) -> Result<&'static str, Error> {
+    match (object.has("kzg_commitment") || object.has("kzg_proof"), object.has("proof"), object.has("proofs")) {
+        (true, false, false) => {
+            path.required(object, "kzg_commitment")?;
+            path.required(object, "kzg_proof")?;
+            Ok("blob sidecar")
         }
-        members.push(Member::many("kzg_commitments", G1, Legal));
+        (false, true, false) => Ok("engine API BlobAndProofV1"),
+        (false, false, true) => match path.length(object, "proofs")? {
+            CELLS_PER_BLOB => Ok("engine API BlobAndProofV2"),
+            proofs => Err(malformed!("{path} has {proofs} proofs, not {CELLS_PER_BLOB}")),
+        },
+        _ => Err(malformed!("{path} has a blob, so it needs exactly one of proof, proofs and kzg_proof")),
     }
-    scan.layout("data column sidecar");
-    read_blob_points(object, cursor, members, scan)
-}
-
-fn read_blob_points(object: &Object, cursor: Cursor, mut members: Vec<Member>, scan: &mut Scan) -> Result<(), Error> {
-    const HEADER: Member = Member::nested("signed_block_header", &[Member::one("signature", G2, Illegal)]);
-    scan.not_checked(PROOFS_MATCH_BLOBS);
-    if object.get(HEADER.key).is_some() {
-        scan.not_checked("that the block header's signature verifies");
-        members.push(HEADER);
-    }
-    read_members(object, cursor, &members, Notation::Ethereum, scan)
-}
-
-fn deposit(object: &Object, cursor: Cursor, scan: &mut Scan) -> Result<(), Error> {
-    scan.layout("deposit data");
-    scan.not_checked("that the signatures verify, and the roots, amounts and withdrawal credentials");
-    let members = [Member::one("pubkey", G1, Illegal), Member::one("signature", G2, Illegal)];
-    read_members(object, cursor, &members, Notation::Ethereum, scan)
 }

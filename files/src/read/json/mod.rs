@@ -1,161 +1,114 @@
-//! JSON files. An array at the top streams element by element; an object is read whole, less its blobs.
+//! JSON files. An array that is the whole payload streams element by element; the rest is read whole, less its blobs.
 
-mod decimal;
 mod ethereum;
+mod names;
+mod notation;
+mod path;
 mod shape;
-mod snarkjs;
+pub(crate) mod snark;
 mod value;
+mod walk;
 
-use super::vector::MEANING;
+use super::MEANING;
 use crate::{
     Error,
-    error::{malformed, quoted},
+    error::malformed,
     field::{Field, IdentityRule, Kind, Locator},
     scan::{FieldId, Scan},
 };
-use shape::{Cursor, Shape};
+use path::Path;
 use std::io::Read;
-use value::{Object, Value};
+use value::{Sink, Value};
 
-/// The members under which API answers carry their payload, and how deep they may nest.
-const ENVELOPES: [&str; 4] = ["result", "data", "blobsBundle", "blobs_bundle"];
-const MAX_ENVELOPES: usize = 3;
+/// The digits of the largest scalar.
+const SCALAR_DIGITS: usize = 78;
 
 pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut array = Array::new("$");
-    match value::parse(text, &mut |element| array.push(&element, scan))? {
-        Some(object) => read_payload(&object, "$", 0, scan),
-        None => array.finish(scan),
+    let mut payload = Payload { scan, holds: Holds::Unknown, is_empty_list: false };
+    let top = value::parse(text, &mut payload)?;
+    let is_empty_list = payload.is_empty_list;
+    if let Value::Object(object) = &top {
+        walk::object(object, &Path::Top, scan)?;
     }
-}
-
-fn read_payload(object: &Object, path: &str, depth: usize, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut envelopes = ENVELOPES.iter().filter_map(|key| Some((key, object.get(key)?)));
-    match (shape_of(object, path)?, envelopes.next(), envelopes.next()) {
-        (Some(shape), None, _) => (shape.read)(object, Cursor { path, record: None }, scan),
-        (None, Some((key, payload)), None) if depth < MAX_ENVELOPES => {
-            let path = format!("{path}.{key}");
-            match payload {
-                Value::Object(payload) => read_payload(payload, &path, depth + 1, scan),
-                Value::Array(elements) => {
-                    let mut array = Array::new(&path);
-                    elements.iter().try_for_each(|element| array.push(element, scan))?;
-                    array.finish(scan)
-                }
-                _ => Err(malformed!("{path} is neither an object nor an array, so the file holds no points")),
-            }
-        }
-        (None, None, _) => Err(unknown_layout(object, path)),
-        _ => Err(malformed!("{path} is ambiguous: it has more than one payload, or one nested too deeply")),
+    if scan.count() == 0 && (scan.passed_over().is_some() || !(is_empty_list || scan.has_layout())) {
+        let members = top.object().map(|object| format!(" (its members: {})", shape::keys(object))).unwrap_or_default();
+        let passed_over = scan.passed_over().map(|text| format!("; {text}")).unwrap_or_default();
+        return Err(malformed!(
+            "the JSON is of no known layout{members}{passed_over}. Put points in an array of hex strings to check them"
+        ));
     }
-}
-
-/// An object that fits two layouts is refused: its other reader might use the points that we passed over.
-fn shape_of(object: &Object, path: &str) -> Result<Option<&'static Shape>, Error> {
-    let shapes = ethereum::SHAPES.iter().chain(snarkjs::SHAPES);
-    let mut fitting = shapes.filter(|shape| shape.marks.iter().any(|key| object.get(key).is_some()));
-    match (fitting.next(), fitting.next()) {
-        (Some(one), Some(other)) => Err(malformed!("{path} has members of both {} and {}", one.name, other.name)),
-        (shape, _) => Ok(shape),
+    if !scan.has_layout() {
+        scan.layout("JSON document");
     }
+    Ok(())
 }
 
-fn unknown_layout(object: &Object, path: &str) -> Error {
-    let keys: Vec<String> = object.iter().take(8).map(|(key, _)| quoted(key)).collect();
-    malformed!(
-        "{path} is a JSON object of no known layout (its members: {}); extract the points into an array of hex strings",
-        keys.join(", ")
-    )
+/// The array that is streaming by.
+struct Payload<'a, 'b> {
+    scan: &'a mut Scan<'b>,
+    holds: Holds,
+    is_empty_list: bool,
 }
 
-/// An array of hex points, or of records of one shape. Its first element that is not null says which.
-struct Array<'a> {
-    path: &'a str,
-    records_path: String,
-    length: u64,
-    content: Option<Content>,
-    /// Whether every element so far is a decimal number too short for a point.
-    only_scalars: bool,
-}
-
+/// The first element that is not null tells.
 #[derive(Clone, Copy)]
-enum Content {
-    Points(FieldId, Kind),
-    Records(&'static Shape),
+enum Holds {
+    Unknown,
+    Records,
+    /// `only_scalars`: every element so far is a decimal number too short for a point.
+    Points {
+        field: FieldId,
+        kind: Kind,
+        only_scalars: bool,
+    },
 }
 
-impl<'a> Array<'a> {
-    fn new(path: &'a str) -> Self {
-        Self { path, records_path: format!("{path}[*]"), length: 0, content: None, only_scalars: true }
+impl Payload<'_, '_> {
+    fn begin_list(&mut self, path: &Path<'_>, nulls: u64) -> Result<(), Error> {
+        let kind = Kind::of_list(self.scan.options, None)?;
+        self.scan.layout("JSON array of hex points");
+        self.scan.not_checked(MEANING);
+        let field = Field::new(format!("{path}[*]"), kind, IdentityRule::Legal, Locator::Path).distinct(true);
+        let field = self.scan.field(field)?;
+        self.holds = Holds::Points { field, kind, only_scalars: true };
+        (0..nulls).try_for_each(|index| self.scan.converted(field, [index, 0], notation::hex(&Value::Null)))
     }
+}
 
-    fn push(&mut self, element: &Value, scan: &mut Scan<'_>) -> Result<(), Error> {
-        let index = self.length;
-        self.length += 1;
-        let content = match (self.content, element) {
-            (Some(content), _) => content,
-            (None, Value::Null) => return Ok(()),
-            (None, _) => self.begin(element, index, scan)?,
-        };
-        match content {
-            Content::Points(field, kind) => {
-                self.only_scalars &= matches!(element, Value::Text(text)
-                    if decimal::is_plain(text) && text.len() <= 78 && text.len() != 2 * kind.width);
-                shape::hex(element, field, [index, 0], scan)
+impl Sink for Payload<'_, '_> {
+    fn element(&mut self, path: &Path<'_>, index: u64, element: Value) -> Result<(), Error> {
+        match (self.holds, &element) {
+            (Holds::Unknown, Value::Null) => return Ok(()),
+            (Holds::Unknown, Value::Object(_) | Value::Array(_)) => self.holds = Holds::Records,
+            (Holds::Unknown, _) => self.begin_list(path, index)?,
+            _ => {}
+        }
+        match &mut self.holds {
+            Holds::Points { field, kind, only_scalars } => {
+                let is_scalar = |text: &str| {
+                    notation::is_decimal(text) && text.len() <= SCALAR_DIGITS && text.len() != 2 * kind.width
+                };
+                *only_scalars &= element.text().is_some_and(is_scalar);
+                self.scan.converted(*field, [index, 0], notation::hex(&element))
             }
-            Content::Records(shape) => self.record(shape, element, index, scan),
+            _ if element.is_container() || matches!(element, Value::Null) => {
+                walk::value(&element, &Path::Element(path, index), self.scan)
+            }
+            _ => Err(malformed!("{path}[{index}] is not an object, as the array's other elements are")),
         }
     }
 
-    /// Decides what the array holds from the element at `index`, and catches up on the nulls before it.
-    fn begin(&mut self, element: &Value, index: u64, scan: &mut Scan<'_>) -> Result<Content, Error> {
-        let content = match element {
-            Value::Object(object) => {
-                let path = format!("{}[{index}]", self.path);
-                let shape = shape_of(object, &path)?.ok_or_else(|| unknown_layout(object, &path))?;
-                if !shape.repeats {
-                    return Err(malformed!("{path} is {}, which must be in a file of its own", shape.name));
-                }
-                Content::Records(shape)
+    fn end(&mut self, path: &Path<'_>, length: u64) -> Result<(), Error> {
+        match std::mem::replace(&mut self.holds, Holds::Unknown) {
+            Holds::Points { only_scalars: true, .. } => {
+                Err(malformed!("{path} holds decimal numbers, as snarkjs's public.json does, and no points"))
             }
-            Value::Array(_) => return Err(malformed!("{}[{index}] is an array; expected a hex string", self.path)),
-            _ => {
-                let kind = Kind::of_list(scan.options, None)?;
-                scan.layout("JSON array of hex points");
-                scan.not_checked(MEANING);
-                let field = Field::new(&self.records_path, kind, IdentityRule::Legal, Locator::JsonPath);
-                Content::Points(scan.field(field)?, kind)
+            Holds::Unknown if length > 0 => Err(malformed!("{path} holds only nulls, and no points")),
+            Holds::Unknown => {
+                self.is_empty_list = true;
+                Ok(())
             }
-        };
-        self.content = Some(content);
-        for null in 0..index {
-            match content {
-                Content::Points(field, _) => shape::hex(&Value::Null, field, [null, 0], scan)?,
-                Content::Records(shape) => self.record(shape, &Value::Null, null, scan)?,
-            }
-        }
-        Ok(content)
-    }
-
-    fn record(&self, shape: &Shape, element: &Value, index: u64, scan: &mut Scan<'_>) -> Result<(), Error> {
-        let cursor = Cursor { path: &self.records_path, record: Some(index) };
-        match element {
-            Value::Null if shape.may_be_null => Ok(()),
-            Value::Object(object) if shape_of(object, &cursor.to_string())?.is_some_and(|it| it.name == shape.name) => {
-                (shape.read)(object, cursor, scan)
-            }
-            _ => Err(malformed!("{cursor} is not {}, as the array's other elements are", shape.name)),
-        }
-    }
-
-    fn finish(mut self, scan: &mut Scan<'_>) -> Result<(), Error> {
-        match self.content {
-            Some(Content::Points(..)) if self.only_scalars => {
-                Err(malformed!("{} holds decimal numbers, as snarkjs's public.json does, and no points", self.path))
-            }
-            Some(_) => Ok(()),
-            None if self.length > 0 => Err(malformed!("{} holds only nulls, and no points", self.path)),
-            None => self.begin(&Value::Null, 0, scan).map(drop),
+            _ => Ok(()),
         }
     }
 }

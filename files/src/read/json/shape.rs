@@ -1,156 +1,160 @@
-//! JSON layouts as tables of members, and the one walk over them.
+//! Keys, proofs and setups: objects whose members must all be there and belong together. Each is a table.
 
 use super::{
-    decimal,
+    ethereum,
+    notation::Notation,
+    path::Path,
+    snark,
     value::{Object, Value},
 };
 use crate::{
-    Error,
-    error::malformed,
-    field::{Field, IdentityRule, Kind, Locator, Place, Role},
-    scan::{FieldId, Flaw, Scan},
+    Error, Options,
+    error::{malformed, quoted},
+    field::{Kind, Part},
+    parts::Content,
+    read::evidence,
+    role::SetupKind,
+    scan::Scan,
 };
-use pointgate_core::{Curve, Encoding, Group, Reason};
-use std::fmt;
+use pointgate_core::{Curve, Encoding, Group};
 
-/// A kind of JSON object that holds points.
 pub(super) struct Shape {
     /// With its article.
     pub name: &'static str,
     /// Any one of these keys identifies it.
     pub marks: &'static [&'static str],
-    /// Whether an array of them is a layout too.
-    pub repeats: bool,
-    /// Whether such an array may have null in place of one.
-    pub may_be_null: bool,
-    pub read: Reader,
+    pub notation: Notation,
+    pub members: &'static [Member],
+    /// What a snarkjs object is to a verifier.
+    pub content: Option<Content>,
+    pub setup: SetupKind,
+    /// Refuses counts that disagree, names the layout, and says what is not checked.
+    pub describe: fn(&Shape, &Object, &Path<'_>, &mut Scan<'_>) -> Result<(), Error>,
 }
 
-type Reader = fn(&Object, Cursor<'_>, &mut Scan<'_>) -> Result<(), Error>;
-
-impl Shape {
-    pub const fn single(name: &'static str, marks: &'static [&'static str], read: Reader) -> Self {
-        Self { name, marks, repeats: false, may_be_null: false, read }
-    }
-
-    pub const fn repeated(name: &'static str, marks: &'static [&'static str], read: Reader) -> Self {
-        Self { repeats: true, ..Self::single(name, marks, read) }
-    }
-}
-
-/// Where an object is. In an array of records, `path` has a `*` that stands for `record`.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
-    pub path: &'a str,
-    pub record: Option<u64>,
-}
-
-impl fmt::Display for Cursor<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.record {
-            Some(record) => formatter.write_str(&self.path.replace('*', &record.to_string())),
-            None => formatter.write_str(self.path),
-        }
-    }
-}
-
-impl Cursor<'_> {
-    pub fn required<'v>(self, object: &'v Object, key: &str) -> Result<&'v Value, Error> {
-        object.get(key).ok_or_else(|| malformed!("{self}.{key} is missing"))
-    }
-
-    pub fn array<'v>(self, object: &'v Object, key: &str) -> Result<&'v [Value], Error> {
-        match self.required(object, key)? {
-            Value::Array(elements) => Ok(elements),
-            _ => Err(malformed!("{self}.{key} is not an array")),
-        }
-    }
-}
-
-/// How points are written.
-#[derive(Clone, Copy)]
-pub(super) enum Notation {
-    /// Compressed BLS12-381 in hex.
-    Ethereum,
-    /// snarkjs's decimal coordinates.
-    Decimal(Curve),
-}
-
-/// A member that holds points.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub key: &'static str,
-    pub group: Group,
-    pub identity: IdentityRule,
-    pub content: Content,
-    pub role: Option<Role>,
+    pub holds: Holds,
+    pub required: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Content {
-    One,
-    Many,
+pub(super) enum Holds {
+    One(Part),
+    Many(Part),
+    /// One point or an array of them, where null or an empty string stands for a point that does not exist.
+    WithGaps(Part),
+    /// An object with these members, or an array of such objects.
     Nested(&'static [Member]),
+    /// Looks like points, but is none. The report says that this is not checked.
+    Other(&'static str),
 }
 
 impl Member {
-    pub const fn one(key: &'static str, group: Group, identity: IdentityRule) -> Self {
-        Self { key, group, identity, content: Content::One, role: None }
+    pub const fn new(key: &'static str, holds: Holds) -> Self {
+        Self { key, holds, required: true }
     }
 
-    pub const fn many(key: &'static str, group: Group, identity: IdentityRule) -> Self {
-        Self { content: Content::Many, ..Self::one(key, group, identity) }
+    pub const fn optional(key: &'static str, holds: Holds) -> Self {
+        Self { key, holds, required: false }
     }
 
-    pub const fn nested(key: &'static str, members: &'static [Member]) -> Self {
-        Self { content: Content::Nested(members), ..Self::one(key, Group::G1, IdentityRule::Illegal) }
+    /// One point, under its own name.
+    pub const fn of(part: Part) -> Self {
+        Self::new(part.name, Holds::One(part))
     }
-}
 
-/// Reads `members`, all of which must be present, in the file's order.
-pub(super) fn read_members(
-    object: &Object,
-    cursor: Cursor<'_>,
-    members: &[Member],
-    notation: Notation,
-    scan: &mut Scan<'_>,
-) -> Result<(), Error> {
-    members.iter().try_for_each(|member| cursor.required(object, member.key).map(drop))?;
-    for (key, value) in object.iter() {
-        let Some(member) = members.iter().find(|member| member.key.eq_ignore_ascii_case(key)) else { continue };
-        let path = format!("{}.{}", cursor.path, member.key);
-        let (name, points) = match (member.content, value) {
-            (Content::One, _) => (path, std::slice::from_ref(value)),
-            (Content::Many, _) => (path + "[*]", cursor.array(object, key)?),
-            (Content::Nested(members), Value::Object(inner)) => {
-                read_members(inner, Cursor { path: &path, ..cursor }, members, notation, scan)?;
-                continue;
-            }
-            (Content::Nested(_), _) => return Err(malformed!("{cursor}.{key} is not an object")),
-        };
-        let kind = match notation {
-            Notation::Ethereum => Kind::ethereum(member.group)?,
-            Notation::Decimal(curve) => Kind::new(curve, member.group, Encoding::Raw)?,
-        };
-        let field = scan.field(Field::new(name, kind, member.identity, Locator::JsonPath).with_role(member.role))?;
-        for (index, point) in (0..).zip(points) {
-            let place = cursor.record.map_or([index, 0], |record| [record, index]);
-            match notation {
-                Notation::Ethereum => hex(point, field, place, scan)?,
-                Notation::Decimal(_) => match decimal::to_raw(point, kind) {
-                    Ok(bytes) => scan.bytes(field, place, &bytes)?,
-                    Err(flaw) => scan.flawed(field, place, flaw)?,
-                },
-            }
+    /// The points of a member that holds nothing else.
+    pub fn points<'v>(&self, value: &'v Value) -> Option<(Part, &'v [Value])> {
+        match (self.holds, value) {
+            (Holds::Many(part) | Holds::WithGaps(part), Value::Array(points)) => Some((part, points)),
+            (Holds::One(part) | Holds::WithGaps(part), _) => Some((part, std::slice::from_ref(value))),
+            _ => None,
         }
     }
-    Ok(())
 }
 
-pub(super) fn hex(value: &Value, field: FieldId, place: Place, scan: &mut Scan<'_>) -> Result<(), Error> {
-    match value {
-        Value::Text(text) => scan.hex(field, place, text.as_bytes()),
-        Value::LongText => scan.flawed(field, place, Flaw::new(Reason::BadLength)),
-        _ => scan.flawed(field, place, Flaw::hinted(Reason::BadHex, "expected a string of hex digits")),
+/// How the points of one object are to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub notation: Notation,
+    pub curve: Curve,
+    pub encoding: Encoding,
+}
+
+impl Reading {
+    pub fn kind(self, group: Group) -> Result<Kind, Error> {
+        Kind::new(self.curve, group, self.encoding)
     }
+}
+
+impl Shape {
+    /// An object that fits two shapes is refused: its other reader might use the points differently.
+    pub fn of(object: &Object, path: &Path<'_>) -> Result<Option<&'static Self>, Error> {
+        let shapes = ethereum::SETUPS.iter().chain(snark::SHAPES);
+        let mut fitting = shapes.filter(|shape| shape.marks.iter().any(|key| object.has(key)));
+        match (fitting.next(), fitting.next()) {
+            (Some(one), Some(other)) => Err(malformed!("{path} has members of both {} and {}", one.name, other.name)),
+            (None, _) if snark::is_arkworks_proof(object) => Ok(Some(&snark::ARKWORKS_PROOF)),
+            (shape, _) => Ok(shape),
+        }
+    }
+
+    pub fn reading(&self, object: &Object, path: &Path<'_>, options: &Options) -> Result<Reading, Error> {
+        let notation = self.notation;
+        let encodings: &[Encoding] = match notation {
+            Notation::Ethereum => return Ok(Reading { notation, curve: Curve::Bls12_381, encoding: Encoding::Zcash }),
+            Notation::Snarkjs => {
+                let curve = snark::snarkjs_curve(object, path, options.curve)?;
+                return Ok(Reading { notation, curve, encoding: Encoding::Raw });
+            }
+            Notation::Gnark => &[Encoding::Raw],
+            Notation::Arkworks => &[Encoding::Arkworks, Encoding::ArkworksUncompressed],
+        };
+        // These name no curve, so a valid point has to show it.
+        let mut points = Vec::new();
+        first_points(object, self.members, &mut points);
+        for &curve in evidence::curves(options) {
+            for &encoding in encodings {
+                let reading = Reading { notation, curve, encoding };
+                let is_member = |&(group, point): &(Group, &Value)| {
+                    let Ok(kind) = reading.kind(group) else { return false };
+                    notation.bytes(point, kind).is_ok_and(|bytes| evidence::is_member(kind, &bytes))
+                };
+                if points.iter().any(is_member) {
+                    return Ok(reading);
+                }
+            }
+        }
+        let tried: Vec<&str> = evidence::curves(options).iter().map(|curve| curve.name()).collect();
+        Err(malformed!("{path} is {}, but none of its points is on {}", self.name, tried.join(" or ")))
+    }
+}
+
+/// The first point of each member.
+fn first_points<'v>(object: &'v Object, members: &[Member], found: &mut Vec<(Group, &'v Value)>) {
+    for member in members {
+        match (member.holds, object.get(member.key)) {
+            (Holds::Nested(inner), Some(Value::Object(object))) => first_points(object, inner, found),
+            (_, Some(value)) => {
+                found.extend(member.points(value).and_then(|(part, all)| Some((part.group, all.first()?))))
+            }
+            (_, None) => {}
+        }
+    }
+}
+
+/// A member that names something, if it is there.
+pub(super) fn name<'v>(object: &'v Object, key: &str, path: &Path<'_>) -> Result<Option<&'v str>, Error> {
+    match object.get(key) {
+        None => Ok(None),
+        Some(Value::Text(text)) => Ok(Some(text.trim())),
+        Some(_) => Err(malformed!("{path}.{key} is not a name")),
+    }
+}
+
+/// The first few keys, for a message.
+pub(super) fn keys(object: &Object) -> String {
+    object.iter().take(8).map(|(key, _)| quoted(key)).collect::<Vec<_>>().join(", ")
 }

@@ -1,18 +1,25 @@
 //! A JSON tree of bounded size that keeps the file's order, drops long strings and refuses repeated keys.
 
+use super::path::Path;
 use crate::{
     Error,
     error::{malformed, quoted},
 };
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::error::Category;
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     fmt,
     io::{self, BufReader, Read},
 };
 
-/// The memory for the top object, or for one element of the top array.
-const MAX_TREE_BYTES: usize = 64 << 20;
+/// The members under which an answer carries its payload.
+pub(super) const ENVELOPES: [&str; 4] = ["result", "data", "blobsBundle", "blobs_bundle"];
+/// Other members that can be too long to hold.
+const LISTS: [&str; 3] = ["points", "transcripts", "validators"];
+
+/// The memory for what does not stream. One transcript of Ethereum's ceremony counts as about 100 MiB.
+const MAX_TREE_BYTES: usize = 128 << 20;
 /// The parser holds a whole string in memory. A blob is 256 KiB of hex.
 const MAX_VALUE_BYTES: usize = 4 << 20;
 /// Longer than any point.
@@ -29,8 +36,29 @@ pub(super) enum Value {
     LongText,
     Array(Vec<Value>),
     Object(Object),
+    /// An array whose elements went to the [`Sink`].
+    Streamed,
     /// A boolean, or a number that is no count.
     Other,
+}
+
+impl Value {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn object(&self) -> Option<&Object> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+
+    pub fn is_container(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Object(_) | Self::Streamed)
+    }
+
+    /// Null or the empty string.
+    pub fn is_gap(&self) -> bool {
+        matches!(self, Self::Null) || self.text() == Some("")
+    }
 }
 
 /// Keys match whatever their letter case, as they do for Go's decoder, which most consumers of these files use.
@@ -42,33 +70,71 @@ impl Object {
         self.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(key, value)| (key.as_str(), value))
     }
 
     fn repeated_key(&self) -> Option<String> {
         // Upper case first, so that the letters which Go folds into ASCII ones (ſ, the Kelvin sign) collide with them.
-        let mut keys: Vec<String> = self.iter().map(|(key, _)| key.to_uppercase().to_lowercase()).collect();
+        let mut keys: Vec<String> = self
+            .iter()
+            .map(|(key, _)| if key.is_ascii() { key.to_ascii_lowercase() } else { key.to_uppercase().to_lowercase() })
+            .collect();
         keys.sort_unstable();
         keys.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| quoted(&pair[0]))
     }
 }
 
-type OnElement<'a> = &'a mut dyn FnMut(Value) -> Result<(), Error>;
+/// Takes the elements of the arrays that stream.
+pub(super) trait Sink {
+    fn element(&mut self, array: &Path<'_>, index: u64, element: Value) -> Result<(), Error>;
+    fn end(&mut self, array: &Path<'_>, length: u64) -> Result<(), Error>;
+}
 
-/// Gives the object at the top, or passes each element of the array at the top to `on_element`.
-pub(super) fn parse(text: impl Read, on_element: OnElement<'_>) -> Result<Option<Object>, Error> {
+/// The document, less the arrays that went to `sink`: one at the top, or under nothing but envelopes.
+pub(super) fn parse(text: impl Read, sink: &mut dyn Sink) -> Result<Value, Error> {
+    let stream = Stream { sink: RefCell::new(sink), failure: Cell::new(None) };
+    let top = parse_with(text, Some(&stream)).map_err(|error| stream.failure.take().unwrap_or(error))?;
+    if top.is_container() { Ok(top) } else { Err(malformed!("expected a JSON array or object")) }
+}
+
+/// A document that must be one object.
+pub(super) fn parse_object(text: impl Read) -> Result<Object, Error> {
+    match parse_with(text, None)? {
+        Value::Object(object) => Ok(object),
+        _ => Err(malformed!("expected a JSON object")),
+    }
+}
+
+fn parse_with(text: impl Read, stream: Option<&Stream<'_>>) -> Result<Value, Error> {
     let budget = Budget::default();
-    let mut failure = None;
     let mut parser = serde_json::Deserializer::from_reader(BufReader::new(Metered { text, budget: &budget }));
-    let top = parser.deserialize_any(Top { budget: &budget, on_element, failure: &mut failure });
-    top.and_then(|top| parser.end().map(|()| top)).map_err(|error| match failure {
-        Some(failure) => failure,
-        None if error.is_io() => Error::Io(error.into()),
-        None if error.is_eof() => malformed!("the JSON is truncated: {error}"),
-        None if error.is_syntax() => malformed!("bad JSON: {error} (for a loose list of points, pass --format hex)"),
-        None => malformed!("{error}"),
+    let top = Node { budget: &budget, stream: stream.map(|stream| (stream, &Path::Top)) }.deserialize(&mut parser);
+    top.and_then(|top| parser.end().map(|()| top)).map_err(|error| match error.classify() {
+        Category::Io => Error::Io(error.into()),
+        Category::Eof => malformed!("the JSON is truncated: {error}"),
+        Category::Syntax => malformed!("bad JSON: {error} (for a loose list of points, pass --format hex)"),
+        Category::Data => malformed!("{error}"),
     })
+}
+
+struct Stream<'a> {
+    sink: RefCell<&'a mut dyn Sink>,
+    /// Carries the sink's error past serde, whose own errors are only text.
+    failure: Cell<Option<Error>>,
+}
+
+impl Stream<'_> {
+    fn tell<E: de::Error>(&self, news: impl FnOnce(&mut dyn Sink) -> Result<(), Error>) -> Result<(), E> {
+        news(*self.sink.borrow_mut()).map_err(|error| {
+            self.failure.set(Some(error));
+            E::custom("stopped")
+        })
+    }
 }
 
 #[derive(Default)]
@@ -84,7 +150,7 @@ impl Budget {
         if self.tree_bytes.get() > MAX_TREE_BYTES {
             let limit = MAX_TREE_BYTES >> 20;
             return Err(E::custom(format_args!(
-                "a JSON object needs more than {limit} MiB (only a top array streams)"
+                "a JSON object needs more than {limit} MiB (only an array at the top or under `data` streams)"
             )));
         }
         Ok(())
@@ -107,68 +173,23 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-struct Top<'a, 'b> {
-    budget: &'a Budget,
-    on_element: OnElement<'b>,
-    /// Carries the callback's error past serde, whose own errors are only text.
-    failure: &'a mut Option<Error>,
-}
-
-impl<'de> Visitor<'de> for Top<'_, '_> {
-    type Value = Option<Object>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a JSON array or object")
-    }
-
-    /// serde's own message would quote the whole string.
-    fn visit_str<E: de::Error>(self, _: &str) -> Result<Self::Value, E> {
-        Err(E::invalid_type(de::Unexpected::Other("string"), &self))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Self::Value, A::Error> {
-        while let Some(element) = elements.next_element_seed(Node(self.budget))? {
-            self.budget.tree_bytes.set(0);
-            if let Err(error) = (self.on_element)(element) {
-                *self.failure = Some(error);
-                return Err(de::Error::custom("stopped"));
-            }
-        }
-        Ok(None)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {
-        Node(self.budget).object(members).map(Some)
-    }
-}
-
 #[derive(Clone, Copy)]
-struct Node<'a>(&'a Budget);
-
-impl Node<'_> {
-    fn object<'de, A: MapAccess<'de>>(self, mut members: A) -> Result<Object, A::Error> {
-        let mut object = Object(Vec::new());
-        while let Some(key) = members.next_key::<String>()? {
-            self.0.charge(2 * key.len())?;
-            object.0.push((key, members.next_value_seed(self)?));
-        }
-        match object.repeated_key() {
-            Some(key) => Err(de::Error::custom(format_args!("the key {key} occurs twice in the object that ends"))),
-            None => Ok(object),
-        }
-    }
+struct Node<'a, 'b> {
+    budget: &'a Budget,
+    /// Set where an array would stream.
+    stream: Option<(&'a Stream<'b>, &'a Path<'a>)>,
 }
 
-impl<'de> DeserializeSeed<'de> for Node<'_> {
+impl<'de> DeserializeSeed<'de> for Node<'_, '_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        self.0.charge(0)?;
+        self.budget.charge(0)?;
         parser.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Node<'_> {
+impl<'de> Visitor<'de> for Node<'_, '_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -199,19 +220,47 @@ impl<'de> Visitor<'de> for Node<'_> {
         if text.len() > MAX_KEPT_TEXT {
             return Ok(Value::LongText);
         }
-        self.0.tree_bytes.update(|used| used + text.len());
+        self.budget.tree_bytes.update(|used| used + text.len());
         Ok(Value::Text(text.into()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Value, A::Error> {
-        let mut array = Vec::new();
-        while let Some(element) = elements.next_element_seed(self)? {
-            array.push(element);
+        let inner = Node { stream: None, ..self };
+        let Some((stream, path)) = self.stream else {
+            let mut array = Vec::new();
+            while let Some(element) = elements.next_element_seed(inner)? {
+                array.push(element);
+            }
+            return Ok(Value::Array(array));
+        };
+        let used_before = self.budget.tree_bytes.get();
+        let mut length = 0;
+        while let Some(element) = elements.next_element_seed(inner)? {
+            stream.tell(|sink| sink.element(path, length, element))?;
+            self.budget.tree_bytes.set(used_before);
+            length += 1;
         }
-        Ok(Value::Array(array))
+        stream.tell(|sink| sink.end(path, length))?;
+        Ok(Value::Streamed)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Value, A::Error> {
-        self.object(members).map(Value::Object)
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
+        let mut object = Object(Vec::new());
+        while let Some(key) = members.next_key::<String>()? {
+            self.budget.charge(2 * key.len())?;
+            let streams = ENVELOPES.iter().chain(&LISTS).any(|known| known.eq_ignore_ascii_case(&key));
+            let value = match self.stream.filter(|_| streams) {
+                Some((stream, parent)) => {
+                    let path = Path::Member(parent, &key);
+                    members.next_value_seed(Node { budget: self.budget, stream: Some((stream, &path)) })?
+                }
+                None => members.next_value_seed(Node { stream: None, ..self })?,
+            };
+            object.0.push((key, value));
+        }
+        match object.repeated_key() {
+            Some(key) => Err(de::Error::custom(format_args!("the key {key} occurs twice in the object that ends"))),
+            None => Ok(Value::Object(object)),
+        }
     }
 }

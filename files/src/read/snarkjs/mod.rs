@@ -7,12 +7,13 @@ mod ptau;
 mod table;
 mod zkey;
 
-use super::{changed_while_read, vector::read_run};
+use super::{binary::read_run, changed_while_read, confirm};
 use crate::{
-    Error, Format,
+    Error, Format, Warning,
     error::malformed,
-    field::{Field, IdentityRule, Kind, Locator, Role},
-    input::{Seekable, read_up_to},
+    field::{Field, Kind, Locator, Part},
+    input::Seekable,
+    role::SetupKind,
     scan::Scan,
 };
 use contributions::Transcript;
@@ -29,37 +30,21 @@ pub(super) struct Plan {
     layout: String,
     /// By section id. The other sections are only hashed.
     contents: BTreeMap<u32, Content>,
-    warnings: Vec<&'static str>,
     not_checked: Vec<&'static str>,
 }
 
 enum Content {
     /// Bytes that the plan was made from, and the points among them, by offset.
-    Header(Vec<u8>, Vec<(usize, Points)>),
+    Header(Vec<u8>, Vec<(usize, Part)>),
     /// Nothing but points.
-    Run(Points),
-    Contributions(&'static Transcript),
+    Run(Part),
+    Contributions(Transcript),
     /// Scalars and indices.
     NoPoints,
 }
 
-#[derive(Clone, Copy)]
-struct Points {
-    name: &'static str,
-    group: Group,
-    identity: IdentityRule,
-    role: Option<Role>,
-}
-
-impl Points {
-    const fn new(name: &'static str, group: Group, identity: IdentityRule) -> Self {
-        Self { name, group, identity, role: None }
-    }
-
-    fn field(self, section: u32, curve: Curve, locator: Locator) -> Result<Field, Error> {
-        let name = format!("section {section} ({})", self.name);
-        Ok(Field::new(name, kind(curve, self.group)?, self.identity, locator).with_role(self.role))
-    }
+fn field(part: Part, section: u32, curve: Curve, locator: Locator) -> Result<Field, Error> {
+    Ok(part.field(format!("section {section} ({})", part.name), kind(curve, part.group)?, locator))
 }
 
 fn kind(curve: Curve, group: Group) -> Result<Kind, Error> {
@@ -73,20 +58,20 @@ impl Plan {
     }
 
     fn start(table: Table, curve: Curve, layout: String) -> Self {
-        Self { table, curve, layout, contents: BTreeMap::new(), warnings: Vec::new(), not_checked: Vec::new() }
+        Self { table, curve, layout, contents: BTreeMap::new(), not_checked: Vec::new() }
     }
 
     /// Requires a section to exist, and to hold exactly `count` points.
-    fn expect_run(&mut self, id: u32, points: Points, count: u64) -> Result<(), Error> {
+    fn expect_run(&mut self, id: u32, part: Part, count: u64) -> Result<(), Error> {
         let length = self.table.section(id)?.length;
-        let width = kind(self.curve, points.group)?.width;
+        let width = kind(self.curve, part.group)?.width;
         if u128::from(length) != u128::from(count) * width as u128 {
             return Err(malformed!(
                 "section {id} ({}) has {length} bytes, but the header calls for {count} points of {width}",
-                points.name
+                part.name
             ));
         }
-        self.contents.insert(id, Content::Run(points));
+        self.contents.insert(id, Content::Run(part.with_count(count)));
         Ok(())
     }
 
@@ -98,33 +83,36 @@ impl Plan {
 
     pub fn read(self, pass: &mut impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
         scan.layout(self.layout);
-        self.warnings.into_iter().for_each(|warning| scan.warn(warning));
         self.not_checked.into_iter().for_each(|what| scan.not_checked(what));
 
+        scan.begin_setup(SetupKind::Standard)?;
         confirm(pass, &self.table.preface())?;
         for section in &self.table.sections {
             confirm(pass, &section.entry())?;
             let mut body = pass.take(section.length);
             match self.contents.get(&section.id) {
-                Some(Content::Header(bytes, points)) => {
+                Some(Content::Header(bytes, parts)) => {
                     confirm(&mut body, bytes)?;
-                    for &(offset, points) in points {
-                        let field = points.field(section.id, self.curve, Locator::Byte)?;
-                        let point = &bytes[offset..][..field.kind.width];
+                    for (offset, part) in parts {
+                        let field = field(*part, section.id, self.curve, Locator::Byte)?;
+                        let point = &bytes[*offset..][..field.kind.width];
                         let field = scan.field(field)?;
-                        scan.bytes(field, [0, section.start + offset as u64], point)?;
+                        scan.bytes(field, [0, section.start + *offset as u64], point)?;
                     }
                 }
-                Some(Content::Run(points)) => {
-                    let field = points.field(section.id, self.curve, Locator::IndexAndByte)?;
+                Some(Content::Run(part)) => {
+                    let field = field(*part, section.id, self.curve, Locator::IndexAndByte)?;
                     let width = field.kind.width;
                     let field = scan.field(field)?;
-                    read_run(&mut body, field, width, section.start, scan)?;
+                    read_run(&mut body, field, width, [0, section.start], scan)?;
                 }
                 Some(Content::Contributions(transcript)) => transcript.read(&mut body, *section, self.curve, scan)?,
                 content => {
                     if content.is_none() {
-                        scan.warn(format!("section {} is unknown and was not checked", section.id));
+                        scan.warn(
+                            Warning::UnknownSection,
+                            format!("section {} is unknown and was not checked", section.id),
+                        );
                     }
                     io::copy(&mut body, &mut io::sink())?;
                 }
@@ -133,12 +121,6 @@ impl Plan {
                 return Err(changed_while_read());
             }
         }
-        Ok(())
+        scan.end_setup()
     }
-}
-
-fn confirm(pass: &mut impl Read, expected: &[u8]) -> Result<(), Error> {
-    let mut found = Vec::new();
-    read_up_to(pass, &mut found, expected.len())?;
-    if found == expected { Ok(()) } else { Err(changed_while_read()) }
 }

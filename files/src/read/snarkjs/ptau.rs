@@ -1,32 +1,28 @@
 //! `.ptau`: the powers of τ from a ceremony's first phase.
 
-use super::{
-    Content, Plan, Points,
-    contributions::{self, Transcript},
-    table::Table,
-};
+use super::{Content, Plan, contributions::Transcript, table::Table};
 use crate::{
     Error,
     error::malformed,
-    field::{IdentityRule::Illegal, Role},
+    field::{IdentityRule::Illegal, Part},
     input::Seekable,
     read::SECRET_IS_GONE,
+    role::{
+        Basis, Role,
+        Series::{AlphaTauG1, BetaTauG1, TauG1, TauG2},
+    },
 };
-use pointgate_core::Group::{G1, G2};
 
 /// BLS12-381's scalar field has no larger power-of-two domain.
 const MAX_POWER: u32 = 32;
-
-const TRANSCRIPT: Transcript = Transcript {
-    prefix_bytes: 0,
-    points: &[G1, G2, G1, G1, G2, G1, G1, G1, G1, G1, G1, G2, G2, G2],
-    hash_bytes: 216 + 64,
-    warning_if_empty: "the setup records no contribution",
-};
+/// snarkjs derives its roots of unity from the least non-residue, which is the same in both its scalar fields.
+const NON_RESIDUE: u8 = 5;
 
 pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error> {
     let mut header = table.header(file, 1)?;
-    let (curve, power, ceremony_power) = (header.curve()?, header.u32()?, header.u32()?);
+    let curve = header.curve()?;
+    let power = header.u32()?;
+    let ceremony_power = header.u32()?;
     if power > MAX_POWER {
         return Err(malformed!("section 1 declares the power {power}; the limit is {MAX_POWER}"));
     }
@@ -36,28 +32,23 @@ pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error>
         Plan::start(table, curve, format!("snarkjs powers of tau, power {power} of {ceremony_power}{stage}"));
     plan.expect(1, Content::Header(header.finish()?, Vec::new()))?;
 
-    let n = 1u64 << power;
-    for (id, name, group, role, count) in [
-        (2, "tauG1", G1, Role::TauG1, 2 * n - 1),
-        (3, "tauG2", G2, Role::TauG2, n),
-        (4, "alphaTauG1", G1, Role::AlphaTauG1, n),
-        (5, "betaTauG1", G1, Role::BetaTauG1, n),
-        (6, "betaG2", G2, Role::BetaG2, 1),
-    ] {
-        plan.expect_run(id, Points { role: Some(role), ..Points::new(name, group, Illegal) }, count)?;
-    }
-    plan.expect(7, Content::Contributions(&TRANSCRIPT))?;
-    if prepared {
-        for (id, name, group, count) in [
-            (12, "Lagrange tauG1", G1, 4 * n - 1),
-            (13, "Lagrange tauG2", G2, 2 * n - 1),
-            (14, "Lagrange alphaTauG1", G1, 2 * n - 1),
-            (15, "Lagrange betaTauG1", G1, 2 * n - 1),
-        ] {
-            plan.expect_run(id, Points::new(name, group, Illegal), count)?;
+    let size = 1u64 << power;
+    let series = [
+        (2, Part::g1("tauG1", Illegal), TauG1, "Lagrange tauG1"),
+        (3, Part::g2("tauG2", Illegal), TauG2, "Lagrange tauG2"),
+        (4, Part::g1("alphaTauG1", Illegal), AlphaTauG1, "Lagrange alphaTauG1"),
+        (5, Part::g1("betaTauG1", Illegal), BetaTauG1, "Lagrange betaTauG1"),
+    ];
+    for (id, part, of, lagrange_name) in series {
+        plan.expect_run(id, part.role(Role::Powers(of)), if of == TauG1 { 2 * size - 1 } else { size })?;
+        if prepared {
+            let count = if of == TauG1 { 4 * size - 1 } else { 2 * size - 1 };
+            let basis = Basis { of, non_residue: Some(NON_RESIDUE), every_size: true, count };
+            plan.expect_run(id + 10, Part { name: lagrange_name, ..part }.role(Role::Lagrange(basis)), count)?;
         }
-        plan.not_checked.push("that the Lagrange sections, 12 to 15, agree with the powers");
     }
-    plan.not_checked.extend([contributions::NOT_CHECKED, SECRET_IS_GONE]);
+    plan.expect_run(6, Part::g2("betaG2", Illegal).role(Role::BetaG2), 1)?;
+    plan.expect(7, Content::Contributions(Transcript::PowersOfTau { power, ceremony_power }))?;
+    plan.not_checked.push(SECRET_IS_GONE);
     Ok(plan)
 }

@@ -42,7 +42,8 @@ impl Table {
         if preface.take(4)? != magic.as_bytes() {
             return Err(malformed!("the file does not start with \"{magic}\""));
         }
-        let (version, count) = (preface.u32()?, preface.u32()?);
+        let version = preface.u32()?;
+        let count = preface.u32()?;
         if version != VERSION {
             return Err(malformed!("the {magic} file has version {version}; only {VERSION} is known"));
         }

@@ -2,8 +2,37 @@
 
 mod list;
 mod preamble;
+mod rows;
 mod setup;
+mod table;
 mod words;
 
-pub(super) use list::read_list;
 pub(super) use setup::{read_setup, starts_like_setup};
+
+use super::MEANING;
+use crate::{
+    Error,
+    field::{Field, IdentityRule, Kind, Locator},
+    input::read_up_to,
+    scan::Scan,
+};
+use std::io::Read;
+use table::Table;
+
+/// The text that tells a list from a table.
+const HEAD_BYTES: usize = 1 << 16;
+
+/// A list of hex points, or a table with columns of them.
+pub(super) fn read_points(mut text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
+    let kind = Kind::of_list(scan.options, None)?;
+    let mut head = Vec::new();
+    read_up_to(&mut text, &mut head, HEAD_BYTES)?;
+    let field = scan.field(Field::new("points", kind, IdentityRule::Legal, Locator::Line).distinct(true))?;
+    let text = head.chain(text);
+    match Table::recognise(&head, kind, scan.options.column)? {
+        Some(table) => table.read(text, field, scan)?,
+        None => list::read(text, field, scan)?,
+    }
+    scan.not_checked(MEANING);
+    Ok(())
+}

@@ -1,8 +1,8 @@
 //! The title and header lines above the data. Nothing that could be a damaged point is taken for one.
 
-use super::words::{Word, Words};
+use super::words::{LONG_WORD_BYTES, Word, Words, holds_hex_run};
 use crate::{
-    Error,
+    Error, Warning,
     error::{malformed, quoted},
     scan::Scan,
 };
@@ -53,7 +53,7 @@ impl Preamble {
 
     /// The last line that names the points ends the headers. What follows it is data, however little it looks it.
     fn new(mut headers: Vec<Vec<Word>>, sure_data: Vec<Word>) -> Self {
-        let end = headers.iter().rposition(|header| header.iter().any(names_points));
+        let end = headers.iter().rposition(|header| header.iter().any(|word| names_points(&word.text)));
         let mut data = end.map(|last| headers.split_off(last + 1).concat()).unwrap_or_default();
         let first_sure_word = data.len();
         data.extend(sure_data);
@@ -67,28 +67,46 @@ impl Preamble {
     pub fn warn_of_headers(&self, scan: &mut Scan<'_>) {
         for header in &self.headers {
             let text = header.iter().map(|word| word.text.as_slice()).collect::<Vec<_>>().join(&b' ');
-            scan.warn(format!("line {} was taken for a header and not checked: {}", header[0].line, quoted(text)));
+            skip_header(header[0].line, &text, header.len() == 1 && names_points(&text), scan);
         }
     }
 }
 
-pub(super) fn names_points(word: &Word) -> bool {
-    let name = String::from_utf8_lossy(&word.text).to_ascii_lowercase();
+/// A line that `is_sure` to be the header is only mentioned. Any other draws a warning.
+pub(super) fn skip_header(line: u64, text: &[u8], is_sure: bool, scan: &mut Scan<'_>) {
+    if is_sure && !text.iter().any(u8::is_ascii_control) {
+        scan.not_checked(&format!("line {line}, the header: {}", quoted(text)));
+    } else {
+        scan.warn(
+            Warning::SkippedHeader,
+            format!("line {line} was taken for a header and not checked: {}", quoted(text)),
+        );
+    }
+}
+
+pub(super) fn names_points(text: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(text).to_ascii_lowercase();
     POINT_NAMES.iter().any(|part| name.contains(part))
 }
 
 /// A header has a word that is plainly a name, and none that is plainly meant as a point.
 fn is_header(line: &[Word]) -> bool {
-    let is_name = |word: &Word| {
-        !word.text.iter().all(u8::is_ascii_hexdigit)
-            && !MISSING_VALUES.iter().any(|missing| word.text.eq_ignore_ascii_case(missing.as_bytes()))
-    };
-    line.iter().any(is_name) && !line.iter().any(may_be_point)
+    line.iter().any(|word| is_name(&word.text)) && !line.iter().any(|word| may_be_point(&word.text))
 }
 
-fn may_be_point(word: &Word) -> bool {
-    let digits = word.text.iter().filter(|byte| byte.is_ascii_digit()).count();
-    let letters = word.text.iter().filter(|byte| byte.is_ascii_hexdigit()).count() - digits;
-    let mostly_hex = digits > 1 && letters > 0 && 4 * (digits + letters) >= 3 * word.text.len();
-    word.is_long() || mostly_hex || matches!(word.text[..], [b'0', b'x' | b'X', ..])
+pub(super) fn is_name(text: &[u8]) -> bool {
+    !text.iter().all(u8::is_ascii_hexdigit)
+        && !text.starts_with(b"#")
+        && !MISSING_VALUES.iter().any(|missing| text.eq_ignore_ascii_case(missing.as_bytes()))
+}
+
+pub(super) fn may_be_point(text: &[u8]) -> bool {
+    let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let letters = text.iter().filter(|byte| byte.is_ascii_hexdigit()).count() - digits;
+    let mostly_hex = digits > 1 && letters > 0 && 4 * (digits + letters) >= 3 * text.len();
+    let is_one_long_word = text.len() >= LONG_WORD_BYTES && !text.iter().any(|byte| b"_ ".contains(byte));
+    is_one_long_word && !names_points(text)
+        || holds_hex_run(text)
+        || mostly_hex
+        || matches!(text, [b'0', b'x' | b'X', ..])
 }

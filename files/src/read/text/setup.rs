@@ -7,11 +7,14 @@ use super::{
 use crate::{
     Error,
     error::{malformed, quoted},
-    field::{Field, IdentityRule, Kind, Locator, Role},
-    read::kzg::{self, MAX_BLOCK_POINTS},
+    field::{Kind, Locator},
+    read::{
+        binary::layouts::{G1_LAGRANGE, G1_POWERS, G2_POWERS},
+        kzg::{self, MAX_BLOCK_POINTS},
+    },
+    role::SetupKind,
     scan::{Scan, hex_digits},
 };
-use pointgate_core::Group;
 use std::io::Read;
 
 const G1_GENERATOR: &[u8] =
@@ -38,7 +41,7 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
     let preamble = Preamble::read(&mut words)?;
     preamble.warn_of_headers(scan);
     let mut points = preamble.data;
-    let (Some(g1), Some(g2)) = (points.first().and_then(count), points.get(1).and_then(count)) else {
+    let [Some(g1), Some(g2)] = [0, 1].map(|index| points.get(index).and_then(count)) else {
         return Err(malformed!("the file lacks the G1 and G2 counts, in decimal, with which a c-kzg setup starts"));
     };
     if g1.max(g2) > MAX_BLOCK_POINTS as u128 {
@@ -46,11 +49,13 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
             "the setup declares {g1} G1 and {g2} G2 points; the limit is {MAX_BLOCK_POINTS} of each"
         ));
     }
-    let (g1, g2) = (g1 as usize, g2 as usize);
+    let g1 = g1 as usize;
+    let g2 = g2 as usize;
     points.drain(..2);
 
     // Only the number of points tells the layouts apart, so all are read before any is named.
-    let (two_blocks, three_blocks) = (g1 + g2, 2 * g1 + g2);
+    let two_blocks = g1 + g2;
+    let three_blocks = 2 * g1 + g2;
     let mut word = Word::default();
     while points.len() <= three_blocks && words.next(&mut word)? {
         word.text.truncate(MAX_KEPT_BYTES);
@@ -67,11 +72,11 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
         return Err(malformed!("the file is truncated within line {}", last.line));
     }
     let blocks = if points.len() == three_blocks {
-        vec![(Role::LagrangeG1, g1), (Role::TauG2, g2), (Role::TauG1, g1)]
+        vec![(G1_LAGRANGE, g1), (G2_POWERS, g2), (G1_POWERS, g1)]
     } else if points.len() == two_blocks {
         let is_monomial =
             points.first().is_some_and(|first| hex_digits(&first.text).eq_ignore_ascii_case(G1_GENERATOR));
-        vec![(if is_monomial { Role::TauG1 } else { Role::LagrangeG1 }, g1), (Role::TauG2, g2)]
+        vec![(if is_monomial { G1_POWERS } else { G1_LAGRANGE }, g1), (G2_POWERS, g2)]
     } else {
         return Err(malformed!(
             "the setup declares {g1} G1 and {g2} G2 points, so {two_blocks} or {three_blocks} must follow, but {} do; \
@@ -81,18 +86,14 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
     };
     kzg::describe("c-kzg trusted setup", &blocks, scan)?;
 
+    scan.begin_setup(SetupKind::EthereumKzg)?;
     let mut points = points.iter();
-    for (role, size) in blocks {
-        let (name, group) = match role {
-            Role::LagrangeG1 => ("g1_lagrange", Group::G1),
-            Role::TauG2 => ("g2_monomial", Group::G2),
-            _ => ("g1_monomial", Group::G1),
-        };
-        let field = Field::new(name, Kind::ethereum(group)?, IdentityRule::Illegal, Locator::IndexAndLine);
-        let field = scan.field(field.with_role(Some(role)))?;
+    for (part, size) in blocks {
+        let field = part.with_count(size as u64).field(part.name, Kind::ethereum(part.group)?, Locator::IndexAndLine);
+        let field = scan.field(field)?;
         for (index, word) in (0..).zip(points.by_ref().take(size)) {
             scan.hex(field, [index, word.line], &word.text)?;
         }
     }
-    Ok(())
+    scan.end_setup()
 }

@@ -1,14 +1,14 @@
 //! Splits text into words as it streams by, however long its lines are.
 //!
-//! White space, quotes and brackets end a word. So do `,`, `;`, `|` and tab, which outside double quotes also end a
-//! table's cell. LF, CRLF and CR end a line. A word that starts with `#` or `//` makes the rest of its line a comment.
+//! White space, quotes, brackets, `,`, `;` and `|` end a word. LF, CRLF and CR end a line. A word that starts with `#`
+//! or `//` makes the rest of its line a comment, unless it is in double quotes or is a spreadsheet's error value.
 
-use crate::{Error, error::malformed, scan::Scan};
+use crate::{Error, Warning, error::malformed, scan::Scan};
 use std::io::{BufRead, BufReader, Read};
 
 const MAX_WORD_BYTES: usize = 1 << 16;
 /// No encoding is shorter than 64 digits, and no name of a column is half as long.
-const LONG_WORD_BYTES: usize = 32;
+pub(super) const LONG_WORD_BYTES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Word {
@@ -17,8 +17,6 @@ pub(super) struct Word {
     pub line: u64,
     /// How many words precede it in its line.
     pub item: u64,
-    /// How many cell separators precede it in its line.
-    pub cell: u64,
 }
 
 impl Word {
@@ -52,7 +50,6 @@ pub(super) struct Words<R> {
 #[derive(Default)]
 struct Line {
     items: u64,
-    cells: u64,
     in_quotes: bool,
     in_comment: bool,
     has_commented_point: bool,
@@ -71,13 +68,13 @@ impl<R: Read> Words<R> {
             self.take_word(word)?;
             trim_typography(&mut word.text);
             // A long word with a comment mark may be a point whose first digit is damaged.
-            self.line.in_comment |= matches!(word.text[..], [b'#', ..] | [b'/', b'/', ..]) && !holds_hex_run(word);
+            self.line.in_comment |= starts_comment(&word.text) && !self.line.in_quotes && !holds_hex_run(&word.text);
             if self.line.in_comment {
-                if holds_hex_run(word) && !std::mem::replace(&mut self.line.has_commented_point, true) {
+                if holds_hex_run(&word.text) && !std::mem::replace(&mut self.line.has_commented_point, true) {
                     self.commented_out.get_or_insert((word.line, 0)).1 += 1;
                 }
             } else if !word.text.is_empty() {
-                (word.item, word.cell) = (self.line.items, self.line.cells);
+                word.item = self.line.items;
                 self.line.items += 1;
                 return Ok(true);
             }
@@ -91,7 +88,10 @@ impl<R: Read> Words<R> {
 
     pub fn warn_of_comments(&self, scan: &mut Scan<'_>) {
         if let Some((first, count)) = self.commented_out {
-            scan.warn(format!("hex in comments was not checked: {count} lines, the first being line {first}"));
+            scan.warn(
+                Warning::CommentedPoint,
+                format!("hex in comments was not checked: {count} lines, the first being line {first}"),
+            );
         }
     }
 
@@ -108,7 +108,6 @@ impl<R: Read> Words<R> {
                     self.line = Line::default();
                 }
                 b'"' => self.line.in_quotes ^= true,
-                b',' | b';' | b'|' | b'\t' if !self.line.in_quotes => self.line.cells += 1,
                 _ => {}
             }
             self.text.consume(1);
@@ -138,12 +137,18 @@ impl<R: Read> Words<R> {
     }
 }
 
-fn holds_hex_run(word: &Word) -> bool {
-    word.text.split(|byte| !byte.is_ascii_hexdigit()).any(|digits| digits.len() >= LONG_WORD_BYTES)
+pub(super) fn starts_comment(text: &[u8]) -> bool {
+    const ERROR_VALUES: [&str; 9] =
+        ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#DIV/0!", "#SPILL!", "#ERROR!"];
+    matches!(text, [b'#', ..] | [b'/', b'/', ..]) && !ERROR_VALUES.iter().any(|error| text == error.as_bytes())
+}
+
+pub(super) fn holds_hex_run(text: &[u8]) -> bool {
+    text.split(|byte| !byte.is_ascii_hexdigit()).any(|digits| digits.len() >= LONG_WORD_BYTES)
 }
 
 /// Drops what word processors, web pages and joined files leave around a word.
-fn trim_typography(text: &mut Vec<u8>) {
+pub(super) fn trim_typography(text: &mut Vec<u8>) {
     if !text.is_ascii()
         && let Ok(word) = str::from_utf8(text)
     {

@@ -1,0 +1,284 @@
+//! The binary layouts of keys, proofs and setups that have no magic number. Each is a list of items, which
+//! [`fit`](super::fit) lays over a file.
+
+use crate::{
+    Format,
+    field::{
+        IdentityRule::{Dishonest, Illegal, Legal, Unusual},
+        Part,
+    },
+    read::{KEY_MATCHES_CIRCUIT, PROOF_VERIFIES, SECRET_IS_GONE},
+    role::{
+        Role,
+        Series::{TauG1, TauG2},
+        SetupKind,
+    },
+};
+use Count::*;
+use Item::*;
+use pointgate_core::Encoding;
+
+pub(crate) struct Layout {
+    pub name: &'static str,
+    pub format: Format,
+    /// All the points of one file are in one of these.
+    pub encodings: &'static [Encoding],
+    pub items: &'static [Item],
+    pub setup: SetupKind,
+    pub not_checked: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Item {
+    Point(Part),
+    Points(Part, Count),
+    /// So many values of so many bytes that are no points, and what they are.
+    Values(&'static str, Count, u64),
+    /// What gnark precomputes of the pairings with a KZG key's two G2 points.
+    PairingLines,
+    /// Reads a count for later items.
+    Remember(Count),
+    Repeat(Count, &'static [Item]),
+    /// Alternatives, where the writer's versions differ. Not within `Repeat` or another `OneOf`.
+    OneOf(&'static [&'static [Item]]),
+    All(&'static [Item]),
+}
+
+/// How many of something there are. Most counts stand in the file, just before what they count.
+#[derive(Clone, Copy)]
+pub(crate) enum Count {
+    Fixed(u64),
+    BigEndian32,
+    BigEndian64,
+    LittleEndian64,
+    /// Two to the power of a little-endian 32-bit number.
+    PowerOfTwo,
+    Remembered,
+    /// As many points as the file has left, less one.
+    AllButOne,
+}
+
+/// The name of the lists of inputs that a gnark key's commitments cover.
+pub(crate) const COMMITTED: &str = "the lists of committed inputs";
+const SIZES: &str = "the sizes and scalars that describe the circuit";
+pub(crate) const PAIRING_LINES: &str =
+    "the precomputed pairing lines, which gnark's verifier uses in place of the G2 points";
+pub(crate) const EVALUATIONS: &str = "the evaluations, which are scalars";
+const SCALAR_BYTES: u64 = 32;
+
+const GNARK: &[Encoding] = &[Encoding::Gnark, Encoding::GnarkUncompressed];
+const ARKWORKS: &[Encoding] = &[Encoding::Arkworks, Encoding::ArkworksUncompressed];
+/// The second is for the forks on bn254.
+const BELLMAN: &[Encoding] = &[Encoding::ZcashUncompressed, Encoding::GnarkUncompressed];
+
+const fn key(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { name, format, encodings, items, setup: SetupKind::OwnGenerators, not_checked: KEY_MATCHES_CIRCUIT }
+}
+
+const fn proof(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { not_checked: PROOF_VERIFIES, ..key(name, format, encodings, items) }
+}
+
+const fn setup(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { not_checked: SECRET_IS_GONE, ..key(name, format, encodings, items) }
+}
+
+/// Where two fit a file equally well, the first names it.
+pub(super) const LAYOUTS: &[&Layout] = &[
+    &key("bellman Groth16 verifying key", Format::Bellman, BELLMAN, BELLMAN_KEY),
+    &key("bellman Groth16 proving key", Format::Bellman, BELLMAN, BELLMAN_PROVING_KEY),
+    &ARKWORKS_KEY,
+    &key("arkworks Groth16 proving key", Format::ArkworksGroth16, ARKWORKS, ARKWORKS_PROVING_KEY),
+    &ARKWORKS_PROOF,
+    &GNARK_KEY,
+    &key("gnark Groth16 proving key", Format::GnarkGroth16, GNARK, GNARK_PROVING_KEY),
+    &GNARK_PROOF,
+    &key("gnark PLONK verifying key", Format::GnarkPlonk, GNARK, GNARK_PLONK_KEY),
+    &key("gnark PLONK proving key", Format::GnarkPlonk, GNARK, PLONK_PROVING_KEY),
+    &proof("gnark PLONK proof", Format::GnarkPlonk, GNARK, GNARK_PLONK_PROOF),
+    &setup("gnark KZG setup", Format::GnarkKzg, GNARK, &[Points(G1_POWERS, BigEndian32), All(KZG_KEY)]),
+    &setup("early gnark KZG setup", Format::GnarkKzg, GNARK, &[G2_PAIR, Points(G1_POWERS, BigEndian32)]),
+    &setup("gnark KZG verifying key", Format::GnarkKzg, GNARK, KZG_KEY),
+    &Layout {
+        setup: SetupKind::Standard,
+        ..setup("halo2 KZG setup", Format::Halo2, &[Encoding::Snarkjs], HALO2_SETUP)
+    },
+];
+
+// Groth16.
+
+pub(crate) const ALPHA: Part = Part::g1("alpha", Illegal);
+pub(crate) const BETA: Part = Part::g2("beta", Illegal).role(Role::BetaG2);
+pub(crate) const GAMMA: Part = Part::g2("gamma", Illegal).role(Role::GammaG2);
+pub(crate) const DELTA: Part = Part::g2("delta", Illegal).role(Role::DeltaG2);
+pub(crate) const BETA_G1: Part = Part::g1("beta_g1", Illegal).role(Role::BetaG1);
+pub(crate) const DELTA_G1: Part = Part::g1("delta_g1", Illegal).role(Role::DeltaG1);
+/// A verifier needs neither of these two, so keys that were converted from another layout leave them blank.
+pub(crate) const SPARE_BETA_G1: Part = Part { identity: Unusual, ..BETA_G1 };
+pub(crate) const SPARE_DELTA_G1: Part = Part { identity: Unusual, ..DELTA_G1 };
+pub(crate) const IC: Part = Part::g1("IC", Unusual);
+pub(crate) const A_QUERY: Part = Part::g1("A", Legal);
+pub(crate) const B1_QUERY: Part = Part::g1("B1", Legal);
+pub(crate) const B2_QUERY: Part = Part::g2("B2", Legal);
+pub(crate) const H_QUERY: Part = Part::g1("H", Unusual);
+pub(crate) const L_QUERY: Part = Part::g1("L", Unusual);
+
+pub(crate) const PROOF: [Part; 3] = [Part::g1("A", Dishonest), Part::g2("B", Dishonest), Part::g1("C", Dishonest)];
+pub(crate) const COMMITMENTS: Part = Part::g1("commitments", Dishonest);
+/// The identity where there are no commitments.
+pub(crate) const POK: Part = Part::g1("pok", Legal);
+const PROOF_ITEMS: &[Item] = &[Point(PROOF[0]), Point(PROOF[1]), Point(PROOF[2])];
+
+pub(crate) const EVM_PROOF: Layout = proof(
+    "EVM Groth16 proof",
+    Format::Calldata,
+    &[Encoding::Evm],
+    &[All(PROOF_ITEMS), OneOf(&[&[], &[Points(COMMITMENTS, AllButOne), Point(POK)]])],
+);
+
+pub(crate) const ARKWORKS_PROOF: Layout =
+    proof("arkworks Groth16 proof", Format::ArkworksGroth16, ARKWORKS, PROOF_ITEMS);
+
+pub(crate) const ARKWORKS_KEY: Layout = key(
+    "arkworks Groth16 verifying key",
+    Format::ArkworksGroth16,
+    ARKWORKS,
+    &[Point(ALPHA), Point(BETA), Point(GAMMA), Point(DELTA), Points(IC, LittleEndian64)],
+);
+
+const ARKWORKS_PROVING_KEY: &[Item] = &[
+    All(ARKWORKS_KEY.items),
+    Point(BETA_G1),
+    Point(DELTA_G1),
+    Points(A_QUERY, LittleEndian64),
+    Points(B1_QUERY, LittleEndian64),
+    Points(B2_QUERY, LittleEndian64),
+    Points(H_QUERY, LittleEndian64),
+    Points(L_QUERY, LittleEndian64),
+];
+
+const BELLMAN_KEY: &[Item] = &[
+    Point(ALPHA),
+    Point(SPARE_BETA_G1),
+    Point(BETA),
+    Point(GAMMA),
+    Point(SPARE_DELTA_G1),
+    Point(DELTA),
+    Points(IC, BigEndian32),
+];
+
+const BELLMAN_PROVING_KEY: &[Item] = &[
+    Point(ALPHA),
+    Point(BETA_G1),
+    Point(BETA),
+    Point(GAMMA),
+    Point(DELTA_G1),
+    Point(DELTA),
+    Points(IC, BigEndian32),
+    Points(H_QUERY, BigEndian32),
+    Points(L_QUERY, BigEndian32),
+    Points(A_QUERY, BigEndian32),
+    Points(B1_QUERY, BigEndian32),
+    Points(B2_QUERY, BigEndian32),
+    OneOf(&[&[], &[CEREMONY_HASH, Repeat(BigEndian32, BELLMAN_CONTRIBUTION)]]),
+];
+
+const CEREMONY_HASH: Item = Values("the contributions' hashes and proofs of knowledge", Fixed(1), 64);
+const BELLMAN_CONTRIBUTION: &[Item] = &[
+    Points(Part::g1("contributions, G1", Illegal), Fixed(3)),
+    Point(Part::g2("contributions, G2", Illegal)),
+    CEREMONY_HASH,
+];
+
+pub(crate) const GNARK_PROOF: Layout = proof(
+    "gnark Groth16 proof",
+    Format::GnarkGroth16,
+    GNARK,
+    &[All(PROOF_ITEMS), OneOf(&[&[], &[Points(COMMITMENTS, BigEndian32), Point(POK)]])],
+);
+
+const COMMITTED_INPUTS: Item = Repeat(BigEndian32, &[Values(COMMITTED, BigEndian32, 8)]);
+pub(crate) const GNARK_KEY: Layout = key(
+    "gnark Groth16 verifying key",
+    Format::GnarkGroth16,
+    GNARK,
+    &[
+        All(BELLMAN_KEY),
+        OneOf(&[
+            &[],
+            &[COMMITTED_INPUTS, Points(Part::g2("legacy_commitment_key", Legal), Fixed(2))],
+            &[COMMITTED_INPUTS, Repeat(BigEndian32, &[Points(Part::g2("commitment_keys", Illegal), Fixed(2))])],
+        ]),
+    ],
+);
+
+const WIRE_FLAGS: &[Item] = &[Remember(BigEndian64), Values(SIZES, Fixed(2), 8), Values(SIZES, Remembered, 2)];
+const PEDERSEN_KEY: &[Item] = &[
+    Points(Part::g1("commitment bases", Unusual), BigEndian32),
+    Points(Part::g1("commitment bases times sigma", Unusual), BigEndian32),
+];
+const GNARK_PROVING_KEY: &[Item] = &[
+    // The domain: its size and five scalars, at first with a depth, and today with a flag.
+    Values(SIZES, Fixed(1), 8 + 5 * SCALAR_BYTES),
+    OneOf(&[&[], &[Values(SIZES, Fixed(1), 8)], &[Values(SIZES, Fixed(1), 1)]]),
+    Point(ALPHA),
+    Point(BETA_G1),
+    Point(DELTA_G1),
+    Points(A_QUERY, BigEndian32),
+    Points(B1_QUERY, BigEndian32),
+    Points(Part { name: "Z", ..H_QUERY }, BigEndian32),
+    Points(Part { name: "K", ..L_QUERY }, BigEndian32),
+    Point(BETA),
+    Point(DELTA),
+    Points(B2_QUERY, BigEndian32),
+    OneOf(&[&[], WIRE_FLAGS, &[All(WIRE_FLAGS), Repeat(BigEndian32, PEDERSEN_KEY)]]),
+];
+
+// KZG and PLONK.
+
+pub(crate) const G1_POWERS: Part = Part::g1("g1_monomial", Illegal).role(Role::Powers(TauG1));
+pub(crate) const G1_LAGRANGE: Part = Part::g1("g1_lagrange", Illegal).role(Role::lagrange(None));
+pub(crate) const G2_POWERS: Part = Part::g2("g2_monomial", Illegal).role(Role::Powers(TauG2));
+pub(crate) const G1_BASE: Part = Part::g1("g1_generator", Illegal).role(Role::BaseG1);
+pub(crate) const X_2: Part = Part::g2("X_2", Illegal).role(Role::TauAloneG2);
+const G2_PAIR: Item = Points(G2_POWERS, Fixed(2));
+const LINES: Item = OneOf(&[&[], &[PairingLines]]);
+const KZG_KEY: &[Item] = &[G2_PAIR, Point(G1_BASE), LINES];
+
+const HALO2_SETUP: &[Item] = &[
+    Remember(PowerOfTwo),
+    Points(G1_POWERS, Remembered),
+    Points(G1_LAGRANGE.role(Role::lagrange(Some(7))), Remembered),
+    G2_PAIR,
+];
+
+const GNARK_PLONK_KEY: &[Item] = &[
+    // A marker and a version, in newer releases.
+    OneOf(&[&[], &[Values(SIZES, Fixed(2), 8)]]),
+    Values(SIZES, Fixed(1), 2 * 8 + 3 * SCALAR_BYTES),
+    Points(Part::g1("S", Illegal), Fixed(3)),
+    Point(Part::g1("Ql", Legal)),
+    Point(Part::g1("Qr", Legal)),
+    Point(Part::g1("Qm", Legal)),
+    Point(Part::g1("Qo", Legal)),
+    Point(Part::g1("Qk", Legal)),
+    Points(Part::g1("Qcp", Legal), BigEndian32),
+    Point(G1_BASE),
+    G2_PAIR,
+    LINES,
+    Values(SIZES, BigEndian32, 8),
+];
+
+const PLONK_PROVING_KEY: &[Item] =
+    &[All(GNARK_PLONK_KEY), Points(G1_POWERS, BigEndian32), Points(G1_LAGRANGE, BigEndian32)];
+
+const GNARK_PLONK_PROOF: &[Item] = &[
+    Points(Part::g1("LRO", Dishonest), Fixed(3)),
+    Point(Part::g1("Z", Dishonest)),
+    Points(Part::g1("H", Dishonest), Fixed(3)),
+    Point(Part::g1("batched opening", Dishonest)),
+    Values(EVALUATIONS, BigEndian32, SCALAR_BYTES),
+    Point(Part::g1("shifted opening", Dishonest)),
+    Values(EVALUATIONS, Fixed(1), SCALAR_BYTES),
+    Points(COMMITMENTS, BigEndian32),
+];

@@ -1,0 +1,80 @@
+//! Whether a way to read a file is the right one. A few of its points are validated: bytes that were not written as
+//! points of that kind almost never pass. Evidence only chooses the reading; it never counts as a verdict.
+
+use crate::{Error, Options, field::Kind, input::Seekable};
+use pointgate_core::{Curve, Encoding, Group, Reason};
+use std::io::SeekFrom;
+
+/// The curves of the tools whose layouts are known.
+const CURVES: [Curve; 3] = [Curve::Bls12_381, Curve::Bn254, Curve::Bls12_377];
+
+/// The curves to try.
+pub(super) fn curves(options: &Options) -> &[Curve] {
+    options.curve.as_ref().map_or(&CURVES, std::slice::from_ref)
+}
+
+/// Sampled bytes, by what they turned out to be.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Evidence {
+    sampled: usize,
+    /// Members of the subgroup, the identity included.
+    valid: usize,
+    on_curve: usize,
+    /// Random bytes give as many members with a probability of about 2^-`bits`.
+    pub bits: u32,
+}
+
+impl Evidence {
+    pub fn add(&mut self, kind: Kind, points: &[impl AsRef<[u8]> + Sync]) -> Result<(), Error> {
+        let invalid = kind.validator().reject_identity(true).validate(points)?.invalid;
+        let with = |reason| invalid.iter().filter(|point| point.reason == reason).count();
+        let members = points.len() - invalid.len();
+        let valid = members + with(Reason::Identity);
+        self.sampled += points.len() * kind.width;
+        self.valid += valid * kind.width;
+        self.on_curve += (valid + with(Reason::NotInSubgroup)) * kind.width;
+        self.bits += members as u32 * bits_of_a_member(kind);
+        Ok(())
+    }
+
+    /// Samples up to `most` of the `count` points from byte `start` on, evenly spread.
+    pub fn add_run(
+        &mut self,
+        file: &mut dyn Seekable,
+        kind: Kind,
+        start: u64,
+        count: u64,
+        most: u64,
+    ) -> Result<(), Error> {
+        let samples = count.min(most);
+        let mut points = vec![vec![0; kind.width]; samples as usize];
+        for (rank, point) in (0..).zip(&mut points) {
+            let index = (u128::from(count) * rank / u128::from(samples)) as u64;
+            file.seek(SeekFrom::Start(start + index * kind.width as u64))?;
+            file.read_exact(point)?;
+        }
+        self.add(kind, &points)
+    }
+
+    /// The share of the sampled bytes that are valid points.
+    pub fn share(self) -> f64 {
+        self.valid as f64 / self.sampled.max(1) as f64
+    }
+
+    /// Whether at least half of the sample is on the curve.
+    pub fn looks_like_points(self) -> bool {
+        2 * self.on_curve >= self.sampled
+    }
+}
+
+/// Without a cofactor, about one compressed encoding in five is a member. Everywhere else chance plays no part.
+fn bits_of_a_member(kind: Kind) -> u32 {
+    let compressed = matches!(kind.encoding, Encoding::Gnark | Encoding::Arkworks | Encoding::Sec1);
+    let no_cofactor = kind.group == Group::G1 && kind.curve.cofactor(Group::G1).is_some_and(|cofactor| cofactor == [1]);
+    if compressed && no_cofactor { 2 } else { 64 }
+}
+
+/// Whether `bytes` are a member of the subgroup other than the identity.
+pub(super) fn is_member(kind: Kind, bytes: &[u8]) -> bool {
+    kind.validator().reject_identity(true).validate(&[bytes]).is_ok_and(|report| report.invalid.is_empty())
+}

@@ -1,0 +1,156 @@
+//! What a member's name and width say: that it is a point, and which; or that it only looks like one.
+
+use super::{
+    notation::is_decimal,
+    value::{Object, Value},
+};
+use crate::{field::IdentityRule, scan::hex_digits};
+use pointgate_core::Group;
+
+/// The digits of a compressed point of BLS12-381.
+const G1_DIGITS: usize = 96;
+const G2_DIGITS: usize = 192;
+/// A string this close to a point's width is a damaged point.
+const SLACK_DIGITS: usize = 8;
+/// Hashes, and the keys and signatures of secp256k1 and Ed25519.
+const FOREIGN_DIGITS: [usize; 4] = [64, 66, 128, 130];
+/// The points of the pairing curves in all their encodings, and a Groth16 proof.
+const POINT_DIGITS: [usize; 6] = [96, 128, 192, 256, 384, 512];
+/// No scalar of a circuit's own is likely to be this long, and no coordinate is likely to be shorter.
+const COORDINATE_DIGITS: usize = 60;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Key,
+    Signature,
+    /// A KZG commitment or proof.
+    Opening,
+}
+
+/// What a name says of the strings under it.
+#[derive(Clone, Copy)]
+pub(super) struct Name {
+    pub meaning: Meaning,
+    pub identity: IdentityRule,
+    /// Ethereum's own names fix the group. Under any other, the width tells it.
+    group: Option<Group>,
+    /// Whether null stands for a point that the sender does not have.
+    pub allows_null: bool,
+}
+
+/// In lower case, without separators or a plural's s.
+fn stem(key: &str) -> String {
+    let mut stem: String = key.chars().filter(char::is_ascii_alphanumeric).collect();
+    stem.make_ascii_lowercase();
+    stem.truncate(stem.trim_end_matches('s').len());
+    stem
+}
+
+impl Name {
+    /// `object` has the member.
+    pub fn of(key: &str, object: &Object) -> Option<Self> {
+        use {Group::*, IdentityRule::*, Meaning::*};
+        let (meaning, identity, group) = match stem(key).as_str() {
+            stem if stem.contains("ecdsa") || stem.contains("inclusion") => return None,
+            stem if stem.ends_with("pubkey") => (Key, Illegal, Some(G1)),
+            stem if stem.ends_with("publickey") => (Key, Illegal, None),
+            // drand has signatures in either group.
+            "signature" if object.has("round") => (Signature, Illegal, None),
+            // A consolidation queues a deposit that nobody signed, and a sync committee may stay silent.
+            "signature" if object.has("amount") && object.has("slot") => (Signature, Legal, Some(G2)),
+            "synccommitteesignature" => (Signature, Legal, Some(G2)),
+            "signature" | "randaoreveal" | "selectionproof" => (Signature, Illegal, Some(G2)),
+            stem if stem.ends_with("signature") => (Signature, Illegal, None),
+            stem if stem.ends_with("kzgcommitment") || stem.ends_with("kzgproof") => (Opening, Legal, Some(G1)),
+            "commitment" | "proof" | "cellproof"
+                if ["blob", "blobs", "blob_cells", "commitments"].iter().any(|key| object.has(key)) =>
+            {
+                (Opening, Legal, Some(G1))
+            }
+            stem if stem.ends_with("commitment") || stem.ends_with("proof") => (Opening, Legal, None),
+            _ => return None,
+        };
+        Some(Self { meaning, identity, group, allows_null: object.has("blob_cells") })
+    }
+
+    /// The group of `value`, if it is meant as a point. `among_points`: its object is known to be about BLS12-381.
+    pub fn group_of(self, value: &Value, among_points: bool) -> Option<Group> {
+        let digits = value.text().map(|text| hex_digits(text.as_bytes()));
+        let by_width = digits.and_then(|digits| group_by_width(digits.len()));
+        let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
+        match self.group {
+            Some(group) if among_points || by_width.is_some() => Some(group),
+            Some(group) => {
+                digits.filter(|digits| is_hex(digits) && !FOREIGN_DIGITS.contains(&digits.len())).map(|_| group)
+            }
+            // Base64 can have these widths too.
+            None if digits.is_some_and(|digits| !is_mostly_hex(digits)) => None,
+            None => by_width.filter(|&group| self.meaning != Meaning::Opening || group == Group::G1),
+        }
+    }
+
+    /// Whether a value that is not taken for a point has to be reported all the same.
+    pub fn expects_point_in(self, value: &Value) -> bool {
+        match value {
+            Value::Text(text) => self.group.is_some() || hex_digits(text.as_bytes()).len() > FOREIGN_DIGITS[0],
+            Value::LongText => true,
+            Value::Object(_) | Value::Array(_) => false,
+            _ => self.group.is_some(),
+        }
+    }
+}
+
+fn group_by_width(digits: usize) -> Option<Group> {
+    let widths = [(G1_DIGITS, Group::G1), (G2_DIGITS, Group::G2)];
+    widths.into_iter().find(|(width, _)| digits.abs_diff(*width) <= SLACK_DIGITS).map(|(_, group)| group)
+}
+
+fn is_mostly_hex(text: &[u8]) -> bool {
+    text.iter().filter(|byte| !byte.is_ascii_hexdigit()).count() <= SLACK_DIGITS
+}
+
+/// Whether some member's name and width agree that it is a point.
+pub(super) fn holds_named_point(object: &Object) -> bool {
+    let has_width =
+        |value: &Value| value.text().is_some_and(|text| group_by_width(hex_digits(text.as_bytes()).len()).is_some());
+    object.iter().any(|(key, value)| {
+        let values = if let Value::Array(elements) = value { elements } else { std::slice::from_ref(value) };
+        values.iter().any(has_width) && Name::of(key, object).is_some()
+    })
+}
+
+/// Whether `value` has the form of a point, whatever its name.
+pub(super) fn is_point_like(value: &Value) -> bool {
+    let is_coordinate = |value: &Value| {
+        value.text().is_some_and(|text| text.len() >= COORDINATE_DIGITS && (is_decimal(text) || text.starts_with("0x")))
+    };
+    let is_long_decimal = |value: &Value| is_coordinate(value) && value.text().is_some_and(is_decimal);
+    match value {
+        Value::Text(text) => {
+            let digits = hex_digits(text.as_bytes());
+            POINT_DIGITS.contains(&digits.len()) && is_mostly_hex(digits)
+        }
+        Value::Array(elements) => match &elements[..] {
+            [x, y] => is_long_decimal(x) && is_long_decimal(y),
+            [x, y, z] => is_coordinate(x) && is_coordinate(y) && !is_coordinate(z),
+            _ => false,
+        },
+        Value::Object(object) => [["x", "y"], ["A0", "A1"], ["c0", "c1"]]
+            .iter()
+            .any(|keys| keys.iter().all(|key| object.get(key).is_some_and(is_coordinate))),
+        _ => false,
+    }
+}
+
+/// Whether the member holds a proof's public inputs, two of which look like a point.
+pub(super) fn holds_inputs(key: &str, value: &Value) -> bool {
+    let is_scalar = |value: &Value| value.text().is_some_and(|text| text.len() < G1_DIGITS);
+    matches!(value, Value::Array(elements) if elements.iter().all(is_scalar))
+        && ["publicsignal", "pubsignal", "publicinput", "input", "claimedvalue"].contains(&stem(key).as_str())
+}
+
+/// Whether the name may stand over a whole Groth16 proof in hex.
+pub(super) fn may_wrap_proof(key: &str) -> bool {
+    let stem = stem(key);
+    stem == "seal" || stem.ends_with("proof")
+}

@@ -1,0 +1,125 @@
+//! The ways in which JSON spells a point. Each point has one accepted spelling in each; snarkjs itself also takes
+//! x + p, hex and Jacobian coordinates.
+
+use super::value::Value;
+use crate::{
+    field::Kind,
+    scan::{Flaw, decode_hex},
+};
+use num_bigint::BigUint;
+use pointgate_core::{Group, Reason};
+
+const BAD_SHAPE: Flaw = Flaw::hinted(Reason::BadLength, "expected [x, y, z], each a string in G1 and a pair in G2");
+const BAD_GNARK_SHAPE: Flaw =
+    Flaw::hinted(Reason::BadLength, "expected {X, Y}, each a number in G1 and {A0, A1} in G2");
+const BAD_NUMBER: Flaw = Flaw::hinted(Reason::BadHex, "expected decimal strings with no sign, 0x or leading zero");
+const BAD_Z: Flaw = Flaw::hinted(Reason::BadFlags, "z must be 1: projective coordinates are not accepted");
+const BAD_IDENTITY: Flaw = Flaw::hinted(Reason::BadInfinity, "with z = 0, x must be 0 and y must be 1");
+const ORIGIN: Flaw = Flaw::hinted(Reason::NotOnCurve, "(0, 0) is not the identity, which is written [0, 1, 0]");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Notation {
+    /// Compressed BLS12-381, in hex.
+    Ethereum,
+    /// arkworks' bytes, in hex.
+    Arkworks,
+    /// `[x, y, z]` in decimal, which gives the `raw` encoding.
+    Snarkjs,
+    /// `{X, Y}` in decimal, which gives the `raw` encoding.
+    Gnark,
+}
+
+impl Notation {
+    pub fn bytes(self, point: &Value, kind: Kind) -> Result<Vec<u8>, Flaw> {
+        match self {
+            Self::Ethereum | Self::Arkworks => hex(point),
+            Self::Snarkjs => snarkjs(point, kind),
+            Self::Gnark => gnark(point, kind),
+        }
+    }
+}
+
+pub(super) fn hex(value: &Value) -> Result<Vec<u8>, Flaw> {
+    let mut bytes = Vec::new();
+    match value {
+        Value::Text(text) => decode_hex(text.as_bytes(), &mut bytes).map(|()| bytes),
+        Value::LongText => Err(Flaw::new(Reason::BadLength)),
+        _ => Err(Flaw::hinted(Reason::BadHex, "expected a string of hex digits")),
+    }
+}
+
+pub(super) fn is_decimal(text: &str) -> bool {
+    text == "0" || (text.starts_with(|first| first != '0') && text.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn snarkjs(point: &Value, kind: Kind) -> Result<Vec<u8>, Flaw> {
+    let Value::Array(coordinates) = point else { return Err(BAD_SHAPE) };
+    let [x, y, z] = coordinates.as_slice() else { return Err(BAD_SHAPE) };
+    let x = coefficients(x, kind.group)?;
+    let y = coefficients(y, kind.group)?;
+    let z = coefficients(z, kind.group)?;
+    let equals = |element: &[&str], small: &str| element[0] == small && element[1..].iter().all(|&rest| rest == "0");
+
+    if equals(&z, "0") {
+        return if equals(&x, "0") && equals(&y, "1") { Ok(vec![0; kind.width]) } else { Err(BAD_IDENTITY) };
+    }
+    if !equals(&z, "1") {
+        return Err(BAD_Z);
+    }
+    // In `raw` these zeros would be the identity.
+    if equals(&x, "0") && equals(&y, "0") {
+        return Err(ORIGIN);
+    }
+    raw(&[x, y].concat(), kind)
+}
+
+/// One coefficient in G1, two in G2.
+fn coefficients(coordinate: &Value, group: Group) -> Result<Vec<&str>, Flaw> {
+    let values = match (group, coordinate) {
+        (Group::G1, _) => std::slice::from_ref(coordinate),
+        (_, Value::Array(pair)) if pair.len() == 2 => pair,
+        _ => return Err(BAD_SHAPE),
+    };
+    values
+        .iter()
+        .map(|value| match value {
+            Value::Text(digits) if is_decimal(digits) => Ok(digits.as_str()),
+            Value::Array(_) | Value::Object(_) => Err(BAD_SHAPE),
+            _ => Err(BAD_NUMBER),
+        })
+        .collect()
+}
+
+/// gnark writes small coefficients as numbers, and the identity as (0, 0).
+fn gnark(point: &Value, kind: Kind) -> Result<Vec<u8>, Flaw> {
+    let [x, y] = pair(point, ["X", "Y"])?;
+    let values = match kind.group {
+        Group::G1 => vec![x, y],
+        _ => [pair(x, ["A0", "A1"])?, pair(y, ["A0", "A1"])?].concat(),
+    };
+    let digits = values.into_iter().map(|value| match value {
+        Value::Text(digits) if is_decimal(digits) => Ok(digits.clone()),
+        Value::Count(number) => Ok(number.to_string()),
+        _ => Err(BAD_NUMBER),
+    });
+    raw(&digits.collect::<Result<Vec<_>, _>>()?, kind)
+}
+
+fn pair<'v>(value: &'v Value, [first, second]: [&str; 2]) -> Result<[&'v Value; 2], Flaw> {
+    match value {
+        Value::Object(object) if object.iter().count() == 2 => {
+            object.get(first).zip(object.get(second)).map(Into::into).ok_or(BAD_GNARK_SHAPE)
+        }
+        _ => Err(BAD_GNARK_SHAPE),
+    }
+}
+
+fn raw(coefficients: &[impl AsRef<str>], kind: Kind) -> Result<Vec<u8>, Flaw> {
+    let mut raw = vec![0; kind.width];
+    for (slot, digits) in raw.chunks_exact_mut(kind.width / coefficients.len()).zip(coefficients) {
+        let number = BigUint::parse_bytes(digits.as_ref().as_bytes(), 10).ok_or(BAD_NUMBER)?.to_bytes_be();
+        let padding = slot.len().checked_sub(number.len()).ok_or(Flaw::new(Reason::CoordinateOutOfRange))?;
+        slot[padding..].copy_from_slice(&number);
+    }
+    Ok(raw)
+}

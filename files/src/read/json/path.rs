@@ -1,0 +1,77 @@
+//! Where a value is in a JSON document.
+
+use super::value::{Object, Value};
+use crate::{
+    Error,
+    error::{malformed, quoted},
+    field::Place,
+};
+use std::fmt;
+
+#[derive(Clone, Copy)]
+pub(super) enum Path<'a> {
+    Top,
+    Member(&'a Path<'a>, &'a str),
+    Element(&'a Path<'a>, u64),
+}
+
+impl Path<'_> {
+    /// The path with a `*` for each of its last two indices, and those indices.
+    pub fn pattern(&self) -> (String, Place) {
+        let mut pattern = String::new();
+        let mut indices = Vec::new();
+        self.write(&mut pattern, &mut indices, Place::default().len());
+        indices.resize(2, 0);
+        (pattern, [indices[0], indices[1]])
+    }
+
+    fn write(&self, text: &mut String, indices: &mut Vec<u64>, stars: usize) {
+        match *self {
+            Self::Top => text.push('$'),
+            Self::Member(parent, key) => {
+                parent.write(text, indices, stars);
+                if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+                    text.extend([".", key]);
+                } else {
+                    text.extend(["[", &quoted(key).replace('*', "\\u{2a}"), "]"]);
+                }
+            }
+            Self::Element(parent, index) if stars == 0 => {
+                parent.write(text, indices, 0);
+                text.push_str(&format!("[{index}]"));
+            }
+            Self::Element(parent, index) => {
+                parent.write(text, indices, stars - 1);
+                text.push_str("[*]");
+                indices.push(index);
+            }
+        }
+    }
+
+    pub fn required<'v>(&self, object: &'v Object, key: &str) -> Result<&'v Value, Error> {
+        object.get(key).ok_or_else(|| malformed!("{self}.{key} is missing"))
+    }
+
+    /// The length of a member that must be an array.
+    pub fn length(&self, object: &Object, key: &str) -> Result<u64, Error> {
+        match self.required(object, key)? {
+            Value::Array(elements) => Ok(elements.len() as u64),
+            _ => Err(malformed!("{self}.{key} is not an array")),
+        }
+    }
+
+    pub fn count(&self, object: &Object, key: &str) -> Result<u64, Error> {
+        match self.required(object, key)? {
+            &Value::Count(count) => Ok(count),
+            _ => Err(malformed!("{self}.{key} is not a whole number")),
+        }
+    }
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text, &mut Vec::new(), 0);
+        formatter.write_str(&text)
+    }
+}

@@ -1,0 +1,142 @@
+//! One setup or key, on its curve.
+
+use super::{
+    Conclusions,
+    chain::{self, Chain},
+    claims::{Claim, Summed},
+    sums::Sums,
+};
+use crate::{
+    Error, Outcome, Relation, Verdicts, Warning,
+    chunk::Chunk,
+    error::malformed,
+    role::{Ceremony, Role, Series, SetupKind},
+};
+use pointgate_core::{
+    Curve, Encoding, Group,
+    typed::{self, G1, G2, PairingCurve, Point, Verification},
+};
+use std::collections::BTreeMap;
+
+/// τ in G2 in the setup that Ethereum's ceremony gave for 4,096 points. With the relations, it fixes every other point.
+const MAINNET_TAU: &str = "b5bfd7dd8cdeb128843bc287230af38926187075cbfbefa81009a2ce615ac53d2914e5870cb452d2afaaab24f3499f72\
+                           185cbfee53492714734429b7b38608e23926c911cceceac9a36851477ba4c60b087041de621000edc98edada20c1def2";
+const MAINNET_G1_POINTS: u64 = 4096;
+const MAINNET_G2_POINTS: u64 = 65;
+
+/// What the reader said about a setup.
+pub(super) struct Description {
+    pub kind: SetupKind,
+    /// With the number of points in each.
+    pub roles: BTreeMap<Role, u64>,
+    pub ceremony: Option<Ceremony>,
+    /// Whether the text of some point gave no bytes.
+    pub has_flaws: bool,
+}
+
+/// Hides the curve.
+pub(super) trait AnySetup {
+    fn add(&mut self, role: Role, chunk: &Chunk, verification: &Verification) -> Result<Verdicts, Error>;
+    fn conclude(
+        &self,
+        description: &Description,
+        verification: &Verification,
+        into: &mut Conclusions,
+    ) -> Result<(), Error>;
+}
+
+pub(super) fn on(curve: Curve) -> Result<Box<dyn AnySetup>, Error> {
+    match curve {
+        Curve::Bls12_381 => Ok(Setup::<typed::Bls12_381>::boxed()),
+        Curve::Bls12_377 => Ok(Setup::<typed::Bls12_377>::boxed()),
+        Curve::Bn254 => Ok(Setup::<typed::Bn254>::boxed()),
+        _ => Err(malformed!("keys and setups are checked on bn254, bls12-381 and bls12-377, not on {curve}")),
+    }
+}
+
+struct Setup<C: PairingCurve> {
+    g1: Sums<G1<C>>,
+    g2: Sums<G2<C>>,
+}
+
+impl<C: PairingCurve> Setup<C> {
+    fn boxed() -> Box<dyn AnySetup> {
+        Box::new(Self { g1: Sums::new(), g2: Sums::new() })
+    }
+
+    fn warn(&self, into: &mut Conclusions) {
+        let gamma = self.g2.one(Role::GammaG2);
+        if gamma.is_some() && gamma == self.g2.one(Role::DeltaG2) {
+            let text = "γ = δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
+            into.warnings.push(Warning::GammaEqualsDelta, text.into());
+        }
+        let in_g1 = self.g1.powers.get(&Series::TauG1).and_then(|powers| powers.order_of_tau);
+        let in_g2 = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.order_of_tau);
+        let alone = self.g2.one(Role::TauAloneG2).filter(|&tau| tau == G2::generator()).map(|_| 1);
+        let text = match in_g2.or(alone).or(in_g1) {
+            None => return,
+            Some(1) => "τ = 1: the setup has had no contribution, and anyone can forge proofs with it".into(),
+            Some(order) => format!("τ is a root of unity of order {order}, so anyone can find it and forge proofs"),
+        };
+        into.warnings.push(Warning::TauOfSmallOrder, text);
+    }
+
+    /// `relations_hold`: whether all of them were checked, and hold.
+    fn compare_with_mainnet(&self, description: &Description, relations_hold: bool, into: &mut Conclusions) {
+        let has_size = description.roles.iter().all(|(&role, &count)| {
+            count == if role == Role::Powers(Series::TauG2) { MAINNET_G2_POINTS } else { MAINNET_G1_POINTS }
+        });
+        let tau = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.second?.encode(Encoding::Zcash).ok());
+        let is_mainnet = relations_hold && has_size && tau.is_some_and(|tau| const_hex::encode(tau) == MAINNET_TAU);
+        into.mainnet_setup = Some(is_mainnet && into.mainnet_setup != Some(false));
+        if has_size && relations_hold && !is_mainnet {
+            into.warnings.push(Warning::NotMainnetSetup, "this setup has the size of Ethereum's, but another τ".into());
+        }
+    }
+}
+
+impl<C: PairingCurve> AnySetup for Setup<C> {
+    fn add(&mut self, role: Role, chunk: &Chunk, verification: &Verification) -> Result<Verdicts, Error> {
+        match chunk.kind.group {
+            Group::G1 => self.g1.add(role, chunk, verification),
+            _ => self.g2.add(role, chunk, verification),
+        }
+    }
+
+    fn conclude(
+        &self,
+        description: &Description,
+        verification: &Verification,
+        into: &mut Conclusions,
+    ) -> Result<(), Error> {
+        self.warn(into);
+        let is_spoiled = description.has_flaws || self.g1.is_spoiled || self.g2.is_spoiled;
+        into.met_invalid_point |= is_spoiled;
+        let summed = Summed { kind: description.kind, g1: &self.g1, g2: &self.g2, verification };
+        let mut relations_hold = true;
+        for claim in Claim::all(description.kind, &description.roles.keys().copied().collect()) {
+            let mut location = None;
+            let mut follow = |chain: Chain| {
+                chain.not_checked.into_iter().for_each(|what| into.leave_unchecked(what));
+                location = chain.broken_at;
+                Ok(location.is_none())
+            };
+            let outcome = summed.outcome(match (claim, &description.ceremony) {
+                _ if is_spoiled => Err("the setup has invalid points"),
+                (Claim::Contributions, Some(ceremony)) => follow(chain::snarkjs(ceremony, &summed)?),
+                (Claim::Witness, _) => follow(chain::ethereum(&summed)?),
+                _ => summed.holds(claim),
+            });
+            relations_hold &= matches!(outcome, Outcome::Holds { .. });
+            let (name, statement) = claim.name_and_statement();
+            into.add(Relation { name, statement, outcome, location });
+        }
+        if self.g1.bases.values().any(|basis| basis.lacks_domain && basis.has_every_size()) {
+            into.leave_unchecked("the largest Lagrange basis, for which the field has no roots of unity");
+        }
+        if description.kind == SetupKind::EthereumKzg {
+            self.compare_with_mainnet(description, relations_hold, into);
+        }
+        Ok(())
+    }
+}
