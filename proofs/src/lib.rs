@@ -12,11 +12,10 @@
 //! - Calls block, and spread their work over the current [rayon](https://docs.rs/rayon) pool.
 
 pub mod kzg;
-#[allow(dead_code)]
 mod report;
-#[allow(dead_code)]
 mod scalar;
 pub mod signatures;
+pub mod snark;
 mod verifier;
 
 pub use pointgate_core::{Backend, Error, Reason};

@@ -2,5 +2,6 @@
 
 mod kzg;
 mod signatures;
+mod snark;
 #[allow(dead_code)]
 mod support;

@@ -1,5 +1,6 @@
 //! Members of G1 and G2, as values.
 
+use super::batches::Members;
 use super::curves::sealed::Internals;
 use super::curves::{Fr, PairingCurve};
 use crate::backend::Cpu;
@@ -7,6 +8,7 @@ use crate::batch::Budget;
 use crate::checkpoint::uninterrupted;
 use crate::coordinates::{Coordinates, negate};
 use crate::encoding::{EncodedList, Status};
+use crate::membership::Strategy;
 use crate::msm::LinearCombination;
 use crate::points::{Backends, Context, ListPlan, MemberList};
 use crate::{Backend, Encoding, Error, Group, Reason};
@@ -111,14 +113,22 @@ pub trait Point:
     /// # Errors
     /// [`Error::InvalidOperand`] if the bytes are no member, and [`Error::BadOption`] if the group has no such encoding.
     fn decode(encoding: Encoding, bytes: &[u8]) -> Result<Self, Error> {
-        /// The planner gives one point an exact test, which draws on no budget. Any other would be as strong as can be.
-        const BITS: u32 = 256;
+        let members = uninterrupted(|| Self::decode_each(encoding, &[bytes]))?;
+        members.at(0).map_err(|reason| Error::InvalidOperand { index: 0, reason })
+    }
+
+    /// A list of points, by exact tests that share the lanes. It suits a key, which outlives any one error budget.
+    ///
+    /// # Errors
+    /// If the group has no such encoding. A bad point is not an error.
+    fn decode_each(encoding: Encoding, points: &[&[u8]]) -> Result<Members<Self>, Error> {
+        /// More bits than any randomised test is offered for.
+        const CERTAINTY: u32 = u32::MAX;
         let layout = Self::Curve::CURVE.layout(Self::GROUP, Some(encoding), "encoding")?;
-        let plan = ListPlan::fastest(automatic::<Self::Curve>(), Self::GROUP, layout, 1, BITS);
-        let list = uninterrupted(|| {
-            plan.decode(EncodedList { count: 1, bytes: &|_| bytes }).into_members(&Budget::new(BITS))
-        })?;
-        verdicts(&list)[0].map_err(|reason| Error::InvalidOperand { index: 0, reason })
+        let plan = ListPlan::fastest(automatic::<Self::Curve>(), Self::GROUP, layout, points.len(), CERTAINTY);
+        assert!(!matches!(plan.strategy, Strategy::Batch { .. }), "only an exact test gives certainty");
+        let list = plan.decode(EncodedList { count: points.len(), bytes: &|index| points[index] });
+        Ok(Members(verdicts(&list.into_members(&Budget::new(CERTAINTY))?)))
     }
 
     /// The point's bytes.

@@ -1,0 +1,102 @@
+//! The n = 2^power roots of unity that number a circuit's gates. The first ones hold the public inputs.
+
+use super::{inverses, key_scalar};
+use crate::Error;
+use crate::snark::key::MAX_INPUTS;
+use crate::snark::points::bad_key;
+use ark_ff::{BigInteger, PrimeField};
+use pointgate_files::parts::Parts;
+
+/// snarkjs takes its roots of unity from the least non-square, which is 5 in both fields.
+const NON_SQUARE: u64 = 5;
+
+pub(super) struct Domain<F> {
+    size: u64,
+    /// ω, of order n.
+    pub root: F,
+    pub input_count: usize,
+}
+
+/// The domain's polynomials at a challenge ξ.
+pub(super) struct AtChallenge<F> {
+    /// ξⁿ − 1.
+    pub vanishing: F,
+    /// L₀(ξ).
+    pub first_lagrange: F,
+    /// PI(ξ) = −Σ xᵢ·Lᵢ(ξ).
+    pub public_inputs: F,
+}
+
+impl<F: PrimeField> Domain<F> {
+    pub fn new(parts: &Parts) -> Result<Self, Error> {
+        let whole_number = |name: &str, most: u64| -> Result<u64, Error> {
+            let number = parts.scalar(name).and_then(|text| text.parse().ok()).filter(|number| *number <= most);
+            number.ok_or_else(|| bad_key(format_args!("{name} must be a whole number from 0 to {most}")))
+        };
+        let power = whole_number("power", F::TWO_ADICITY.into())?;
+        let input_count = whole_number("nPublic", (1u64 << power).min(MAX_INPUTS as u64))?;
+        let domain = Self::with_power(power as u32, input_count as usize);
+        if key_scalar::<F>(parts, "w")? != domain.root {
+            return Err(bad_key(format_args!("w is not snarkjs's root of unity for power {power}")));
+        }
+        Ok(domain)
+    }
+
+    fn with_power(power: u32, input_count: usize) -> Self {
+        let mut order = F::MODULUS;
+        order.sub_with_borrow(&1u64.into());
+        Self { size: 1 << power, root: F::from(NON_SQUARE).pow(order >> power), input_count }
+    }
+
+    /// Whether the domain and its two shifted copies are disjoint, as the permutation argument needs.
+    pub fn has_distinct_cosets(&self, shifts: [F; 2]) -> bool {
+        let [first, second] = shifts.map(|shift| shift.pow([self.size]));
+        first != second && [first, second].iter().all(|coset| !coset.is_zero() && !coset.is_one())
+    }
+
+    /// With Lᵢ(ξ) = ωⁱ(ξⁿ − 1)/(n(ξ − ωⁱ)). `None` if one of the denominators is zero.
+    pub fn at(&self, xi: F, inputs: &[F]) -> Option<AtChallenge<F>> {
+        // Σ xᵢωⁱ/(ξ − ωⁱ) as one fraction.
+        let mut numerator = F::ZERO;
+        let mut denominator = F::ONE;
+        let mut root = F::ONE;
+        for input in inputs {
+            numerator = numerator * (xi - root) + root * input * denominator;
+            denominator *= xi - root;
+            root *= self.root;
+        }
+        let size = F::from(self.size);
+        let [over_first, over_inputs] = inverses([size * (xi - F::ONE), size * denominator])?;
+        let vanishing = xi.pow([self.size]) - F::ONE;
+        Some(AtChallenge {
+            vanishing,
+            first_lagrange: vanishing * over_first,
+            public_inputs: -vanishing * numerator * over_inputs,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ark_bls12_381::Fr;
+    use ark_ff::Field;
+
+    #[test]
+    fn polynomials_are_those_of_the_product_formula_and_have_no_value_at_a_pole() {
+        let domain = Domain::<Fr>::with_power(3, 3);
+        let roots: Vec<Fr> = (0..8).map(|i| domain.root.pow([i])).collect();
+        let xi = Fr::from(1234);
+        let lagrange = |i: usize| -> Fr {
+            roots.iter().filter(|root| **root != roots[i]).map(|root| (xi - root) / (roots[i] - root)).product()
+        };
+        let inputs = [5, 6, 7].map(Fr::from);
+        let at = domain.at(xi, &inputs).unwrap();
+        assert_eq!(at.vanishing, roots.iter().map(|root| xi - root).product::<Fr>());
+        assert_eq!(at.first_lagrange, lagrange(0));
+        assert_eq!(at.public_inputs, -(0..3).map(|i| inputs[i] * lagrange(i)).sum::<Fr>());
+
+        assert!(roots[..3].iter().all(|&pole| domain.at(pole, &inputs).is_none()));
+        assert!(domain.at(roots[0], &[]).is_none());
+    }
+}

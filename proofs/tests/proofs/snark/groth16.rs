@@ -1,0 +1,139 @@
+//! The pitfalls of Groth16 and its encodings.
+
+use super::*;
+use pointgate_core::typed::{Bls12_381, Bn254};
+use pointgate_proofs::snark::example::Setup;
+use serde_json::json;
+
+fn setup() -> Setup<Bn254> {
+    Setup::new(Protocol::Groth16, 2, 7)
+}
+
+fn word(decimal: &str) -> Vec<u8> {
+    const_hex::decode(format!("{:064x}", decimal.parse::<BigUint>().unwrap())).unwrap()
+}
+
+#[test]
+fn an_input_plus_r_is_not_the_same_input() {
+    let mut example = setup().proof(0);
+    assert_eq!(alone(&setup().key(), example.as_item()), None);
+    example.inputs[1] = plus_r(&example.inputs[1], Curve::Bn254);
+    assert_eq!(alone(&setup().key(), example.as_item()), malformed(Reason::ScalarOutOfRange, "inputs[1]"));
+}
+
+#[test]
+fn missing_inputs_are_not_zeros_and_surplus_ones_are_not_dropped() {
+    let key = setup().key();
+    let mut example = setup().proof_for(0, &[5.into(), 0.into()]);
+    assert_eq!(alone(&key, example.as_item()), None);
+    for inputs in [&["5"][..], &[], &["5", "0", "0"]] {
+        example.inputs = inputs.iter().map(ToString::to_string).collect();
+        assert_eq!(alone(&key, example.as_item()), malformed(Reason::BadCount, "inputs"));
+    }
+    example.inputs = vec!["0x05".into(), "1".into()];
+    assert_eq!(alone(&key, example.as_item()), false_equation());
+}
+
+#[test]
+fn points_must_be_members_other_than_the_identity() {
+    let example = setup().proof(0);
+    let cases = [
+        ("pi_b", bn254_g2_outsider(), Reason::NotInSubgroup),
+        ("pi_a", json!(["1", "3", "1"]), Reason::NotOnCurve),
+        ("pi_a", json!(["0", "1", "0"]), Reason::Identity),
+        ("pi_b", json!([["0", "0"], ["1", "0"], ["0", "0"]]), Reason::Identity),
+        ("pi_c", json!(["0", "1", "0"]), Reason::Identity),
+        // The generator, in Jacobian coordinates.
+        ("pi_c", json!(["4", "16", "2"]), Reason::BadFlags),
+    ];
+    for (name, point, reason) in cases {
+        let mut proof: Value = example.json.parse().unwrap();
+        proof[name] = point;
+        assert_eq!(json_alone(&setup().key(), &proof, &example.inputs), malformed(reason, &format!("proof.{name}")));
+    }
+
+    let setup = Setup::<Bls12_381>::new(Protocol::Groth16, 0, 7);
+    let mut proof: Value = setup.proof(0).json.parse().unwrap();
+    assert_eq!(json_alone(&setup.key(), &proof, &[]), None);
+    proof["pi_c"] = bls12_381_g1_outsider();
+    assert_eq!(json_alone(&setup.key(), &proof, &[]), malformed(Reason::NotInSubgroup, "proof.pi_c"));
+}
+
+#[test]
+fn an_empty_cut_lengthened_or_foreign_proof_is_malformed() {
+    let key = Setup::<Bn254>::new(Protocol::Groth16, 0, 7).key();
+    let example = setup().proof(0);
+    let on_other_curve = Setup::<Bls12_381>::new(Protocol::Groth16, 0, 7).proof(0).json;
+    let of_other_protocol = Setup::<Bn254>::new(Protocol::Plonk, 0, 7).proof(0).json;
+    let lengthened = [&example.evm[..], &[0]].concat();
+    let mut cases = vec![
+        (ProofEncoding::Evm, &example.evm[1..]),
+        (ProofEncoding::Evm, &lengthened),
+        (ProofEncoding::Snarkjs, on_other_curve.as_bytes()),
+        (ProofEncoding::Snarkjs, of_other_protocol.as_bytes()),
+        (ProofEncoding::Snarkjs, b"{}"),
+    ];
+    cases.extend(ProofEncoding::ALL.iter().map(|&encoding| (encoding, &[][..])));
+    for (encoding, bytes) in cases {
+        assert_eq!(alone(&key, Proof::new(encoding, bytes, text(&[]))), malformed(Reason::BadEncoding, "proof"));
+    }
+    let endless = Proof::new(ProofEncoding::Evm, &[0; 1 << 16], text(&[]));
+    assert_eq!(alone(&key, endless), malformed(Reason::BadLength, "proof"));
+}
+
+#[test]
+fn every_encoding_of_proofs_and_inputs_shares_one_batch() {
+    let example = setup().proof(0);
+    let words = [word(&example.inputs[0]), word(&example.inputs[1])].concat();
+    let witness = [&[0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 2], &words[..]].concat();
+    let with_secret = [&[0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 2], &words[..]].concat();
+    let vector: Vec<u8> =
+        2u64.to_le_bytes().into_iter().chain(words.chunks(32).flat_map(|word| word.iter().rev().copied())).collect();
+    // The selector of verifyProof(uint256[2],uint256[2][2],uint256[2],uint256[2]).
+    let call = [&[0xf5, 0xc9, 0xd6, 0x9e], &example.evm[..], &words].concat();
+    let other_call = [&[0x43, 0x75, 0x3b, 0x4d], &call[4..]].concat();
+    let w: Vec<_> = call[4..].chunks(32).map(const_hex::encode_prefixed).collect();
+    let calldata = json!([w[..2], [w[2..4], w[4..6]], w[6..8], w[8..]]).to_string();
+    let calldata = &calldata.as_bytes()[1..calldata.len() - 1];
+
+    let other_inputs = || Inputs::Text(vec!["1", "2"]);
+    let (items, expected): (Vec<_>, Vec<_>) = [
+        (example.as_item(), None),
+        (Proof::new(ProofEncoding::Gnark, &example.gnark, Inputs::Gnark(&witness)), None),
+        (
+            Proof::new(ProofEncoding::Gnark, &example.gnark, Inputs::Gnark(&with_secret)),
+            malformed(Reason::BadEncoding, "inputs"),
+        ),
+        (Proof::new(ProofEncoding::Gnark, &example.gnark, other_inputs()), false_equation()),
+        (Proof::new(ProofEncoding::Evm, &example.evm, Inputs::BigEndian(&words)), None),
+        (
+            Proof::new(ProofEncoding::Evm, &example.evm, Inputs::BigEndian(&words[..63])),
+            malformed(Reason::BadLength, "inputs[1]"),
+        ),
+        (Proof::new(ProofEncoding::Evm, &example.evm, Inputs::Arkworks(&vector)), None),
+        (Proof::new(ProofEncoding::Call, &call, text(&[])), None),
+        (Proof::new(ProofEncoding::Call, &other_call, text(&[])), malformed(Reason::BadEncoding, "proof")),
+        (Proof::new(ProofEncoding::Call, &call, other_inputs()), malformed(Reason::NotAllowed, "inputs")),
+        (Proof::new(ProofEncoding::Calldata, calldata, example.text_inputs()), None),
+        (Proof::new(ProofEncoding::Calldata, calldata, other_inputs()), malformed(Reason::NotAllowed, "inputs")),
+    ]
+    .into_iter()
+    .unzip();
+    assert_eq!(verdicts(&verify(Verifier::new(), &setup().key(), &items)), expected);
+}
+
+#[test]
+fn a_key_with_gamma_equal_to_delta_takes_a_forgery_and_is_warned_of() {
+    let mut key = Setup::<Bn254>::new(Protocol::Groth16, 0, 7).snarkjs_key();
+    assert_eq!(json_key(&key).unwrap().warnings(), []);
+    key["vk_delta_2"] = key["vk_gamma_2"].clone();
+    let mut minus_sum = key["IC"][0].clone();
+    let y: BigUint = minus_sum[1].as_str().unwrap().parse().unwrap();
+    minus_sum[1] = (BigUint::from_bytes_be(&Curve::Bn254.modulus()) - y).to_string().into();
+    let forgery = json!({"pi_a": key["vk_alpha_1"], "pi_b": key["vk_beta_2"], "pi_c": minus_sum}).to_string();
+
+    let item = Proof::new(ProofEncoding::Snarkjs, forgery.as_bytes(), text(&[]));
+    let report = verify(Verifier::new(), &json_key(&key).unwrap(), &[item]);
+    assert!(report.is_valid());
+    assert_eq!(report.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["gamma_equals_delta"]);
+}

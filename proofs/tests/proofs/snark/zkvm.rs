@@ -1,0 +1,89 @@
+//! SP1 and RISC Zero: the release's constants come from the caller, never from the prover.
+
+use super::*;
+use ark_bn254::Fr;
+use ark_ff::PrimeField;
+use pointgate_core::typed::Bn254;
+use pointgate_proofs::snark::example::Setup;
+use pointgate_proofs::snark::{Risc0Receipt, Sp1Proof};
+
+const PROGRAM: [u8; 32] = [1; 32];
+const ROOT: [u8; 32] = [2; 32];
+const OUTPUT: &[u8] = b"output";
+
+/// A true Groth16 proof of whatever `header` says.
+fn sp1_proof(setup: &Setup<Bn254>, header: &[[u8; 32]]) -> Vec<u8> {
+    setup.sp1_proof(&PROGRAM, OUTPUT, header)
+}
+
+#[test]
+fn sp1_binds_the_release_the_program_and_its_output() {
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 2, 6);
+    let key = Key::read(&setup.gnark_key(), None, None).unwrap();
+    let proof = sp1_proof(&setup, &[]);
+    let of_other_release = sp1_proof(&Setup::new(Protocol::Groth16, 2, 60), &[]);
+    let with_header = [&proof[..4], &[0; 96], &proof[4..]].concat();
+    let program_plus_r = (BigUint::from_bytes_be(&PROGRAM) + BigUint::from(Fr::MODULUS)).to_bytes_be();
+    let (items, expected): (Vec<_>, Vec<_>) = [
+        (Sp1Proof::new(&proof, &PROGRAM, OUTPUT), None),
+        (Sp1Proof::new(&proof, &ROOT, OUTPUT), false_equation()),
+        (Sp1Proof::new(&proof, &PROGRAM, b""), false_equation()),
+        (Sp1Proof::new(&proof, &program_plus_r, OUTPUT), malformed(Reason::ScalarOutOfRange, "program_key")),
+        (Sp1Proof::new(&proof, &PROGRAM[1..], OUTPUT), malformed(Reason::BadLength, "program_key")),
+        (Sp1Proof::new(&of_other_release, &PROGRAM, OUTPUT), malformed(Reason::HashMismatch, "proof")),
+        (Sp1Proof::new(&with_header, &PROGRAM, OUTPUT), malformed(Reason::BadEncoding, "proof")),
+        (Sp1Proof::new(&[], &[], &[]), malformed(Reason::BadEncoding, "proof")),
+    ]
+    .into_iter()
+    .unzip();
+    assert_eq!(verdicts(&Verifier::new().sp1(&key, None, &items).unwrap()), expected);
+    assert_refused(Verifier::new().sp1(&key, Some(&ROOT), &items), "has no vk_root");
+}
+
+#[test]
+fn sp1_refuses_a_true_proof_under_the_provers_own_root_or_of_a_failed_run() {
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 6);
+    let key = Key::read(&setup.gnark_key(), None, None).unwrap();
+    let cases = [
+        ([[0; 32], ROOT, [3; 32]], None),
+        ([[0; 32], [4; 32], [3; 32]], malformed(Reason::NotAllowed, "proof.vk_root")),
+        ([[1; 32], ROOT, [3; 32]], malformed(Reason::NotAllowed, "proof.exit_code")),
+        ([[0; 32], ROOT, [0xff; 32]], malformed(Reason::ScalarOutOfRange, "proof.nonce")),
+    ];
+    let proofs = cases.each_ref().map(|(header, _)| sp1_proof(&setup, header));
+    let items = proofs.each_ref().map(|proof| Sp1Proof::new(proof, &PROGRAM, OUTPUT));
+    assert_eq!(verdicts(&Verifier::new().sp1(&key, Some(&ROOT), &items).unwrap()), cases.map(|(_, verdict)| verdict));
+    assert_refused(Verifier::new().sp1(&key, None, &items), "needs vk_root");
+    assert_refused(Verifier::new().sp1(&key, Some(&ROOT[1..]), &items), "32 bytes");
+}
+
+#[test]
+fn risc0_binds_the_release_the_image_and_its_journal() {
+    const CONTROL_ID: [u8; 32] = [3; 32];
+    // The digest of the claim that the image PROGRAM halted with the journal OUTPUT, worked out from the definition.
+    let claim = const_hex::decode("e6c1a4cbb949a17f19a0d6da0fab1497184983c597bcf2d96a5352fdd1e4199e").unwrap();
+    let halves = ROOT.chunks(16).chain(claim.chunks(16)).map(Fr::from_le_bytes_mod_order);
+    let inputs: Vec<_> = halves.chain([Fr::from_be_bytes_mod_order(&CONTROL_ID)]).collect();
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 8);
+    let key = setup.key();
+    let seal = setup.proof_for(0, &inputs).evm;
+    assert_eq!(setup.risc0_seal(&ROOT, &CONTROL_ID, &PROGRAM, OUTPUT), seal);
+    let of_other_release = [&[0; 4], &seal[..]].concat();
+    let (items, expected): (Vec<_>, Vec<_>) = [
+        (Risc0Receipt::new(&seal, &PROGRAM, OUTPUT), None),
+        (Risc0Receipt::new(&seal, &ROOT, OUTPUT), false_equation()),
+        (Risc0Receipt::new(&seal, &PROGRAM, b""), false_equation()),
+        (Risc0Receipt::new(&seal, &PROGRAM[1..], OUTPUT), malformed(Reason::BadLength, "image_id")),
+        (Risc0Receipt::new(&of_other_release, &PROGRAM, OUTPUT), malformed(Reason::HashMismatch, "seal")),
+        (Risc0Receipt::new(&of_other_release[1..], &PROGRAM, OUTPUT), malformed(Reason::BadEncoding, "seal")),
+        (Risc0Receipt::new(&[], &[], &[]), malformed(Reason::BadEncoding, "seal")),
+    ]
+    .into_iter()
+    .unzip();
+    let verify = |root: &[u8], id: &[u8]| Verifier::new().risc0(&key, root, id, &items);
+    assert_eq!(verdicts(&verify(&ROOT, &CONTROL_ID).unwrap()), expected);
+    assert_eq!(verdicts(&verify(&PROGRAM, &CONTROL_ID).unwrap())[0], false_equation());
+    assert_eq!(verdicts(&verify(&ROOT, &PROGRAM).unwrap())[0], false_equation());
+    assert_refused(verify(&[], &CONTROL_ID), "control_root");
+    assert_refused(verify(&ROOT, &[0xff; 32]), "bn254_control_id");
+}
