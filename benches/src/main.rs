@@ -2,6 +2,7 @@
 
 mod document;
 mod inputs;
+mod kzg_peers;
 mod peers;
 mod plot;
 mod tables;

@@ -6,13 +6,20 @@ use axum::http::Request;
 use pointgate_fuzz::service::{rest, split_line};
 use serde_json::Value;
 
-const ROUTES: [(&str, &str); 3] =
-    [("validate", "points"), ("pairing-check", "equations"), ("clear-cofactor", "points")];
+const ROUTES: [(&str, &str); 7] = [
+    ("validate", "points"),
+    ("pairing-check", "equations"),
+    ("clear-cofactor", "points"),
+    ("verify/blob-transactions", "items"),
+    ("verify/blobs", "items"),
+    ("verify/cells", "items"),
+    ("verify/openings", "items"),
+];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, input @ ..] = input else { return };
     let Some((query, body)) = split_line(input) else { return };
-    let (route, list) = ROUTES[usize::from(*choice) % ROUTES.len()];
+    let (route, list) = ROUTES[usize::from(choice.wrapping_sub(b'0')) % ROUTES.len()];
     let media_type = if query.is_empty() { "application/json" } else { "application/octet-stream" };
     let head = Request::post(format!("/v1/{route}?{query}")).header("content-type", media_type);
     let Some((head, answer)) = rest(head, body) else { return };

@@ -12,7 +12,7 @@ use hyper_util::{
     client::legacy::{self, connect::HttpConnector},
     rt::TokioExecutor,
 };
-use pointgate_proto::v1::validator_client::ValidatorClient;
+use pointgate_proto::v1::{validator_client::ValidatorClient, verifier_client::VerifierClient};
 use std::{error::Error, net::SocketAddr, time::Duration};
 use tonic::{
     Code,
@@ -47,16 +47,17 @@ pub struct Client {
     http_addr: SocketAddr,
     rest: legacy::Client<HttpConnector, Full<Bytes>>,
     grpc: ValidatorClient<Channel>,
+    verifier: VerifierClient<Channel>,
 }
 
 macro_rules! grpc_verdict {
-    ($call:expr) => {
+    ($call:expr $(, $identities:ident)?) => {
         match $call.await.map(tonic::Response::into_inner) {
             Ok(answer) => Ok(Some(Verdict {
                 valid: answer.valid,
                 count: answer.count,
                 invalid_count: answer.invalid_count,
-                identity_count: answer.identity_count,
+                identity_count: None$(.or(answer.$identities))?,
                 invalid: answer
                     .invalid
                     .into_iter()
@@ -75,10 +76,12 @@ impl Client {
         let mut connector = HttpConnector::new();
         connector.set_nodelay(true);
         let endpoint = Endpoint::from_shared(format!("http://{}", target.grpc_addr)).expect("an address makes a URL");
+        let channel = endpoint.connect_lazy();
         Self {
             http_addr: target.http_addr,
             rest: legacy::Client::builder(TokioExecutor::new()).build(connector),
-            grpc: ValidatorClient::new(endpoint.connect_lazy()).max_decoding_message_size(usize::MAX),
+            grpc: ValidatorClient::new(channel.clone()).max_decoding_message_size(usize::MAX),
+            verifier: VerifierClient::new(channel),
         }
     }
 
@@ -94,8 +97,11 @@ impl Client {
     /// `None` if the request was shed.
     async fn verdict(&mut self, message: &Message) -> anyhow::Result<Option<Verdict>> {
         match message {
-            Message::Validate(request) => grpc_verdict!(self.grpc.validate(request.clone())),
-            Message::CheckPairings(request) => grpc_verdict!(self.grpc.check_pairings(request.clone())),
+            Message::Validate(request) => grpc_verdict!(self.grpc.validate(request.clone()), identity_count),
+            Message::CheckPairings(request) => grpc_verdict!(self.grpc.check_pairings(request.clone()), identity_count),
+            Message::VerifyTransactions(request) => {
+                grpc_verdict!(self.verifier.verify_blob_transactions(request.clone()))
+            }
             Message::Rest { path, content_type, body } => {
                 let request = hyper::Request::post(format!("http://{}{path}", self.http_addr))
                     .header(CONTENT_TYPE, *content_type)

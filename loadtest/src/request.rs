@@ -7,7 +7,9 @@ use crate::{
 use bytes::Bytes;
 use clap::ValueEnum;
 use const_hex::encode_prefixed as hex;
-use pointgate_proto::v1::{CheckPairingsRequest, Equation, Pair, ValidateRequest};
+use pointgate_proto::v1::{
+    BlobTransactionItem, CheckPairingsRequest, Equation, Pair, ValidateRequest, VerifyBlobTransactionsRequest,
+};
 use serde_json::{Value, json};
 use std::{fmt, sync::Arc};
 
@@ -15,7 +17,7 @@ use std::{fmt, sync::Arc};
 pub enum Protocol {
     /// REST with points in hex
     Json,
-    /// REST with points back to back; equations go as JSON
+    /// REST with points back to back, or a transaction in binary; equations go as JSON
     Packed,
     /// gRPC with a list of points
     Grpc,
@@ -38,6 +40,7 @@ pub enum Message {
     Rest { path: String, content_type: &'static str, body: Bytes },
     Validate(ValidateRequest),
     CheckPairings(CheckPairingsRequest),
+    VerifyTransactions(VerifyBlobTransactionsRequest),
 }
 
 /// Every case in every protocol. Neighbours differ in both, so that concurrent requests do not repeat points.
@@ -89,6 +92,21 @@ impl Message {
             Input::CallData(input) => {
                 Self::grpc_equations(curve, vec![Equation { pairs: Vec::new(), input: Some(input.clone()) }])
             }
+            Input::Transaction(transaction) => Self::transaction(transaction.clone(), protocol),
+        }
+    }
+
+    fn transaction(transaction: Bytes, protocol: Protocol) -> Self {
+        const PATH: &str = "/v1/verify/blob-transactions";
+        match protocol {
+            Protocol::Json => Self::json(PATH, &json!({"items": [{"transaction": hex(transaction)}]})),
+            Protocol::Packed => {
+                Self::Rest { path: PATH.into(), content_type: "application/octet-stream", body: transaction }
+            }
+            Protocol::Grpc | Protocol::GrpcPacked => Self::VerifyTransactions(VerifyBlobTransactionsRequest {
+                items: vec![BlobTransactionItem { transaction }],
+                ..Default::default()
+            }),
         }
     }
 

@@ -21,3 +21,8 @@ mod verifier;
 pub use pointgate_core::{Backend, Error, Reason};
 pub use report::{Invalid, Report, Warning};
 pub use verifier::Verifier;
+
+/// Runs the manual's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/proofs.md")]
+struct Manual;

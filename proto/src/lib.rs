@@ -15,7 +15,6 @@
 //! ```
 
 /// Package `pointgate.v1`.
-#[allow(dead_code, reason = "`Verifier` has no method yet")]
 pub mod v1 {
     include!(concat!(env!("OUT_DIR"), "/pointgate.v1.rs"));
 }

@@ -25,3 +25,5 @@ mod verify;
 pub use cli::run_command_line;
 pub use server::{Server, routes};
 pub use settings::Settings;
+#[doc(hidden)]
+pub use verify::verification_report;

@@ -34,6 +34,10 @@ pub struct Settings {
     #[arg(long, env = "POINTGATE_BACKEND", value_name = "NAME", default_value = "auto")]
     pub(crate) backend: Backend,
 
+    /// A KZG setup in text or JSON [default: Ethereum's, which is built in]
+    #[arg(long, env = "POINTGATE_KZG_SETUP", value_name = "FILE")]
+    pub(crate) kzg_setup: Option<PathBuf>,
+
     /// The least soundness that a request may ask for
     #[arg(long, env = "POINTGATE_MIN_SOUNDNESS_BITS", value_name = "BITS", default_value = "60")]
     #[arg(value_parser = value_parser!(u32).range(1..=256))]

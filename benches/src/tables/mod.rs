@@ -4,6 +4,7 @@ mod attack;
 mod curves;
 mod edwards;
 mod headline;
+mod kzg;
 mod operations;
 mod pairings;
 mod planner;
@@ -36,6 +37,10 @@ pub enum Section {
     Pairings,
     /// Cofactor clearing and scalar multiplication.
     Operations,
+    /// Blobs and cells beside c-kzg and rust_eth_kzg.
+    Kzg,
+    /// The cost of naming false blobs and cells.
+    FalseKzg,
     /// BLS signatures beside blst.
     Signatures,
     /// The cost of naming false signatures.
@@ -60,6 +65,8 @@ impl Section {
             Self::Equations => Ok(pairings::batches()),
             Self::Pairings => Ok(pairings::single()),
             Self::Operations => Ok(operations::measure()),
+            Self::Kzg => Ok(kzg::against_peers()),
+            Self::FalseKzg => Ok(kzg::naming_costs()),
             Self::Signatures => Ok(signatures::against_blst()),
             Self::FalseSignatures => Ok(signatures::naming_costs()),
         }

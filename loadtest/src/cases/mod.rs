@@ -1,8 +1,9 @@
-//! Inputs whose verdicts are known by construction. They are made with arkworks, never with the code under test.
+//! Inputs whose verdicts are known by construction. Points, equations and all faults are made with arkworks.
 
 mod equations;
 mod groups;
 mod points;
+mod transactions;
 mod workload;
 
 use crate::verdict::Verdict;
@@ -30,6 +31,8 @@ pub enum Input {
     Equations(Vec<Vec<(Bytes, Bytes)>>),
     /// One equation as a precompile's call data.
     CallData(Bytes),
+    /// One blob transaction in its network form.
+    Transaction(Bytes),
 }
 
 /// How many items of a case are bad.

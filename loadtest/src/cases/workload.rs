@@ -4,14 +4,20 @@ use super::{
     Case, Forgeries, equations,
     groups::{BlsG1, BlsG2, BnG1, BnG2},
     points::{self, Identity},
+    transactions::blob_transaction,
 };
 use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
+use pointgate_proofs::kzg::example::Sidecar;
 use rayon::prelude::*;
 
 const BLOBS_IN_A_BLOCK: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Workload {
+    /// A whole EIP-7594 transaction of 1 to 6 blobs, to verify
+    Transaction,
+    /// A whole EIP-4844 transaction of 1 to 6 blobs, to verify
+    TransactionV0,
     /// An EIP-4844 transaction of 1 to 6 blobs: 2 to 12 G1 points
     BlobTx,
     /// An EIP-7594 transaction of 1 to 6 blobs: 129 to 774 G1 points
@@ -54,7 +60,7 @@ pub struct Recipe {
     /// The kinds of request, sent in equal numbers; name one twice to double its share
     #[arg(long = "workload", value_delimiter = ',', default_value = "blob-tx,cell-tx,column")]
     pub workloads: Vec<Workload>,
-    /// Items in each request, in place of the workload's own (for block: columns; for evm-pairing: pairs)
+    /// Items in each request, in place of the workload's own (for block: columns; for evm-pairing: pairs; for a whole transaction: blobs)
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     pub size: Option<u32>,
     /// The percentage of requests that have one to four forgeries
@@ -99,6 +105,8 @@ impl Recipe {
         let size = |usual: usize| self.size.map_or(usual, |size| size as usize);
         let (second_of_two, last_of_five) = (turn % 2 == 1, turn % 5 == 4);
         match workload {
+            W::Transaction => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_cell_proofs, forged, rng),
+            W::TransactionV0 => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_blob_proof, forged, rng),
             W::BlobTx => distinct::<BlsG1>(size(2 * rng.gen_range(1..=6)), Legal, forged, rng),
             W::CellTx => distinct::<BlsG1>(size(129 * rng.gen_range(1..=6)), Legal, forged, rng),
             W::Column => distinct::<BlsG1>(size(2 * BLOBS_IN_A_BLOCK), Legal, forged, rng),

@@ -5,13 +5,14 @@ use super::{
     server::{Server, cpu_time},
 };
 use crate::{
-    cases::{Case, Input, Recipe},
+    cases::{Case, Input, Recipe, Workload},
     load::Load,
     request::{Protocol, prepare},
 };
 use anyhow::ensure;
 use clap::ValueEnum;
 use pointgate_core::{Backend, Curve, Group, Validator};
+use pointgate_proofs::{Verifier, kzg::TransactionRules};
 use std::{
     process,
     time::{Duration, Instant},
@@ -23,7 +24,7 @@ const ROUNDS: usize = 3;
 const TURN: Duration = Duration::from_secs(1);
 const SMALL_CLIENTS: usize = 64;
 
-/// Microseconds a point.
+/// Microseconds an item.
 struct Costs {
     reference: f64,
     by_protocol: Vec<(Protocol, f64)>,
@@ -42,6 +43,26 @@ pub async fn large_batch(server: &Server, backend: Backend) -> anyhow::Result<Ve
         met: cost / reference <= 1.2,
     };
     Ok(by_protocol.into_iter().map(row).collect())
+}
+
+pub async fn full_transaction(server: &Server, backend: Backend) -> anyhow::Result<Vec<Row>> {
+    let verifier = Verifier::new().backend(backend);
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    let verify = |bytes: &[u8]| verifier.blob_transactions(&[bytes], TransactionRules::new());
+    let library = |bytes: &[u8]| one_thread.install(|| verify(bytes)).is_ok_and(|report| report.is_valid());
+    let cases = Recipe { size: Some(6), ..Recipe::new(&[Workload::Transaction], 4, 0) }.cases();
+    let Costs { reference, by_protocol } = compare(server, &cases, 1, library).await?;
+    let row = |(protocol, cost): (Protocol, f64)| {
+        let most = if protocol == Protocol::Json { 1.5 } else { 1.2 };
+        Row {
+            work: format!("A transaction of six blobs, {protocol}, against the library"),
+            measured: format!("{:.2} ms; library {:.2}", cost / 1e3, reference / 1e3),
+            result: format!("{:.2}×", cost / reference),
+            target: format!("≤ {most}×"),
+            met: cost / reference <= most,
+        }
+    };
+    Ok(by_protocol.into_iter().filter(|(protocol, _)| *protocol != Protocol::GrpcPacked).map(row).collect())
 }
 
 pub async fn small_requests(server: &Server, points: u32, least_gain: f64) -> anyhow::Result<Vec<Row>> {
@@ -84,8 +105,10 @@ async fn compare(
 fn own_cost(cases: &[Case], is_valid: impl Fn(&[u8]) -> bool) -> anyhow::Result<f64> {
     let (start, before, mut points) = (Instant::now(), cpu_time(process::id())?, 0);
     for case in cases.iter().cycle().take_while(|_| start.elapsed() < TURN) {
-        let Input::Points { packed, .. } = &case.input else { unreachable!("only points are compared") };
-        ensure!(is_valid(packed), "the reference refused valid points");
+        let (Input::Points { packed, .. } | Input::Transaction(packed)) = &case.input else {
+            unreachable!("no equations are compared")
+        };
+        ensure!(is_valid(packed), "the reference refused valid input");
         points += case.expected.count;
     }
     Ok(microseconds_each(cpu_time(process::id())? - before, points))

@@ -42,6 +42,7 @@ pub async fn measure(binary: &Path, backend: Backend) -> anyhow::Result<bool> {
         println!("{row}");
         all_met &= row.met;
     };
+    cost::full_transaction(&server, backend).await?.into_iter().for_each(&mut print);
     cost::large_batch(&server, backend).await?.into_iter().for_each(&mut print);
     cost::small_requests(&server, 129, 9.0).await?.into_iter().for_each(&mut print);
     cost::small_requests(&server, 2, 2.0).await?.into_iter().for_each(&mut print);

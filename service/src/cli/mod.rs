@@ -20,7 +20,7 @@ Examples:
   pointgate serve --http-addr 127.0.0.1:8080
   pointgate curves bls12-381";
 
-/// Validates batches of elliptic-curve points and pairing equations, and names every bad one.
+/// Verifies blob transactions, signatures and proofs, validates elliptic-curve points, and names every bad one.
 #[derive(Parser)]
 #[command(name = "pointgate", version = version(), after_help = EXAMPLES, max_term_width = 120)]
 struct CommandLine {

@@ -1,18 +1,22 @@
 //! What operations share for as long as the server runs.
 
-use crate::{engine::Budget, settings::Settings};
+use crate::{engine::Budget, kzg_setup, settings::Settings};
+use pointgate_proofs::kzg::Setup;
 use std::sync::Arc;
 
 pub(crate) struct Context {
     pub(crate) settings: Arc<Settings>,
     /// Whatever an operation keeps between requests holds a lease on this.
     pub(crate) budget: Arc<Budget>,
+    /// `None` for the built-in one. It is read only once, so that no verdict changes while the server runs.
+    pub(crate) kzg_setup: Option<&'static Setup>,
 }
 
 impl Context {
     /// Fails on a file that the settings name and that cannot be used.
     pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>) -> anyhow::Result<Self> {
-        Ok(Self { settings, budget })
+        let kzg_setup = settings.kzg_setup.as_deref().map(kzg_setup::load).transpose()?;
+        Ok(Self { settings, budget, kzg_setup })
     }
 
     /// Reads those files again, off the async threads. After a failure, what was read before stays in use.

@@ -5,6 +5,7 @@
 
 mod clear_cofactor;
 mod context;
+mod kzg;
 mod options;
 mod pairing_check;
 mod signatures;
@@ -38,6 +39,10 @@ pub(crate) static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
         validate::interface(),
         pairing_check::interface(),
         clear_cofactor::interface(),
+        verify::interface::<kzg::Transactions>(),
+        verify::interface::<kzg::Blobs>(),
+        verify::interface::<kzg::Cells>(),
+        verify::interface::<kzg::Openings>(),
         verify::interface::<signatures::Signatures>(),
     ]
 });
@@ -69,7 +74,6 @@ pub(crate) enum BinaryBody {
     /// The items back to back. Protobuf has them in the field `packed`, with this number.
     Packed { number: u32 },
     /// The first field of the only item.
-    #[allow(dead_code)]
     OneItem,
 }
 

@@ -16,12 +16,12 @@ pub(crate) use arguments::Arguments;
 
 use crate::text::printable;
 use anyhow::{Context, Result, bail};
+use clap::{Args, Command, FromArgMatches};
 use document::Document;
 use judge::Judge;
 use report::Findings;
 use std::{
     io::{self, BufWriter, Write},
-    path::Path,
     process::ExitCode,
 };
 
@@ -51,7 +51,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let judge = Judge::new(arguments)?;
     let mut worst = VALID;
     for (rank, path) in arguments.files.iter().enumerate() {
-        let (document, findings) = match verify_file(path, arguments, &judge) {
+        let (document, findings) = match Document::read(path).and_then(|document| verify(document, arguments, &judge)) {
             Ok(verified) => verified,
             Err(error) => {
                 eprintln!("pointgate: {}", printable(&format!("{error:#}")));
@@ -69,8 +69,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(worst.into())
 }
 
-fn verify_file(path: &Path, arguments: &Arguments, judge: &Judge) -> Result<(Document, Findings)> {
-    let document = Document::read(path)?;
+/// What `pointgate verify` prints for this file, for the fuzz target. Not part of the stable interface.
+pub fn verification_report(file: &[u8]) -> Result<String> {
+    let matches = Arguments::augment_args(Command::new("verify")).try_get_matches_from(["verify", "-"])?;
+    let arguments = Arguments::from_arg_matches(&matches)?;
+    let document = Document::new("the file".into(), file.to_vec());
+    let (document, findings) = verify(document, &arguments, &Judge::new(&arguments)?)?;
+    let mut report = Vec::new();
+    findings.write_text(&mut report, &document)?;
+    Ok(String::from_utf8(report)?)
+}
+
+fn verify(document: Document, arguments: &Arguments, judge: &Judge) -> Result<(Document, Findings)> {
     let findings = reader_of(&document, arguments).and_then(|reader| (reader.verify)(&document, arguments, judge));
     let findings = findings.with_context(|| format!("cannot verify {}", document.name))?;
     Ok((document, findings))

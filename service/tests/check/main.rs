@@ -5,3 +5,4 @@ mod deposits;
 mod public;
 mod remote;
 mod support;
+mod verify;

@@ -2,6 +2,7 @@
 
 mod command;
 mod grpc;
+mod kzg;
 mod limits;
 mod pairings;
 mod public_data;
