@@ -50,6 +50,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         _ => message.to_vec(),
     };
     let head = Request::post(format!("/pointgate.v1.Validator/{method}")).header("grpc-timeout", timeout);
+    let head = head.header("content-type", "application/grpc");
     let Some((head, answer)) = grpc(head, &body) else { return };
 
     let status = answer.trailers().unwrap_or(&head.headers)["grpc-status"].clone();

@@ -15,6 +15,7 @@ pub(crate) enum ErrorKind {
     TooLarge,
     UnsupportedMediaType,
     Internal,
+    NotImplemented,
     Overloaded,
     Draining,
     DeadlineExceeded,
@@ -33,6 +34,7 @@ impl ErrorKind {
                 (StatusCode::UNSUPPORTED_MEDIA_TYPE, Code::Unimplemented, "unsupported_media_type")
             }
             Self::Internal => (StatusCode::INTERNAL_SERVER_ERROR, Code::Internal, "internal"),
+            Self::NotImplemented => (StatusCode::NOT_IMPLEMENTED, Code::Unimplemented, "not_implemented"),
             Self::Overloaded => (StatusCode::SERVICE_UNAVAILABLE, Code::Unavailable, "overloaded"),
             Self::Draining => (StatusCode::SERVICE_UNAVAILABLE, Code::Unavailable, "draining"),
             Self::DeadlineExceeded => (StatusCode::GATEWAY_TIMEOUT, Code::DeadlineExceeded, "deadline_exceeded"),

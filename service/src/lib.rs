@@ -2,6 +2,7 @@
 //! is for starting a [`Server`] in a test, and for reading the REST [`answer`]s.
 
 pub mod answer;
+mod caller;
 mod catalog;
 mod check;
 mod cli;

@@ -1,8 +1,14 @@
 //! The settings of a server. Each is a flag of `pointgate serve` and a `POINTGATE_` environment variable.
 
 use clap::{Parser, builder::RangedU64ValueParser, value_parser};
+use ipnet::IpNet;
 use pointgate_core::Backend;
-use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{
+    net::{IpAddr, SocketAddr},
+    num::NonZeroUsize,
+    path::PathBuf,
+    time::Duration,
+};
 
 pub(crate) const DEFAULT_HTTP_ADDR: &str = "127.0.0.1:8080";
 
@@ -88,7 +94,17 @@ pub struct Settings {
     #[arg(default_value = "120000", value_parser = timeout, help_heading = "Limits")]
     pub(crate) idle_timeout: Duration,
 
-    /// Require a bearer token: any line of this file
+    /// After about this long, a connection is asked to close, so that new replicas get traffic
+    #[arg(long = "max-connection-age-ms", env = "POINTGATE_MAX_CONNECTION_AGE_MS", value_name = "MS")]
+    #[arg(default_value = "300000", value_parser = timeout, help_heading = "Limits")]
+    pub(crate) max_connection_age: Duration,
+
+    /// Tell clients apart by X-Forwarded-For when it comes from these addresses or networks, such as 10.0.0.0/8
+    #[arg(long, env = "POINTGATE_TRUSTED_PROXIES", value_name = "NETWORKS", value_delimiter = ',')]
+    #[arg(value_parser = network, help_heading = "Security")]
+    pub(crate) trusted_proxies: Vec<IpNet>,
+
+    /// Require a bearer token: any line of this file, written as TOKEN or as "NAME: TOKEN"
     #[arg(long, env = "POINTGATE_AUTH_TOKEN_FILE", value_name = "FILE", help_heading = "Security")]
     pub(crate) auth_token_file: Option<PathBuf>,
 
@@ -133,6 +149,12 @@ fn size(text: &str) -> Result<usize, String> {
         .unwrap_or((text, 1));
     let bytes = digits.parse().ok().and_then(|number: usize| number.checked_mul(unit));
     bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "expected a number of bytes, such as 65536 or 128MiB".into())
+}
+
+fn network(text: &str) -> Result<IpNet, String> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "expected an address or a network, such as 10.0.0.5 or 10.0.0.0/8".into())
 }
 
 fn request_size(text: &str) -> Result<usize, String> {

@@ -3,6 +3,7 @@
 mod curves;
 mod example;
 mod health;
+mod log;
 mod serve;
 
 use clap::{CommandFactory, Parser, Subcommand};

@@ -1,70 +1,81 @@
-//! `pointgate serve`: the process around a server. Logging, the async threads, and signals.
+//! `pointgate serve`: the process around a server. Its environment, its async threads, and signals.
 
-use crate::{Server, Settings};
+use super::log::{Log, LogSettings};
+use crate::{Server, Settings, server::MAX_OVER_LIMIT};
 use anyhow::Result;
-use clap::{Args, ValueEnum};
-use std::{io, panic, process::ExitCode};
-use tokio::signal::unix::{SignalKind, signal};
-use tracing::{Level, level_filters::LevelFilter};
-use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+use clap::{Args, Command};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use std::{env, process::ExitCode};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
 /// The async threads only move bytes, so a few of them keep many compute threads busy.
 const COMPUTE_THREADS_PER_ASYNC_THREAD: usize = 4;
+/// For the listeners themselves, the runtime, and files that are being read.
+const SPARE_DESCRIPTORS: u64 = 64;
 
 #[derive(Args)]
 pub(super) struct Serve {
     #[command(flatten)]
     settings: Settings,
 
-    /// off, error, warn, info, or debug for a line on every request
-    #[arg(long, env = "POINTGATE_LOG_LEVEL", value_name = "LEVEL", default_value = "info", help_heading = "Logs")]
-    log_level: LevelFilter,
-
-    /// The form of the lines on standard error
-    #[arg(long, env = "POINTGATE_LOG_FORMAT", value_name = "FORMAT", default_value = "json", help_heading = "Logs")]
-    log_format: LogFormat,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LogFormat {
-    Json,
-    Text,
+    #[command(flatten)]
+    log: LogSettings,
 }
 
 impl Serve {
-    pub(super) fn run(self) -> Result<ExitCode> {
-        self.start_logging()?;
-        // The lanes have their own pools. Cost estimates on the async threads consult this one for its size.
+    pub(super) fn run(mut self) -> Result<ExitCode> {
+        let log = self.log.start()?;
+        warn_of_unknown_variables();
+        fit_descriptor_limit(&mut self.settings);
+        // The lanes have their own threads. Cost estimates on the async threads consult this pool for its size.
         rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.threads().div_ceil(COMPUTE_THREADS_PER_ASYNC_THREAD))
             .thread_name("async")
             .enable_all()
             .build()?;
-        runtime.block_on(serve(self.settings))?;
-        Ok(ExitCode::SUCCESS)
-    }
-
-    fn start_logging(&self) -> Result<()> {
-        let lines = fmt::layer().with_writer(io::stderr).with_target(false).log_internal_errors(false);
-        let lines = match self.log_format {
-            LogFormat::Json => lines.json().flatten_event(true).boxed(),
-            LogFormat::Text => lines.boxed(),
-        };
-        // Below warnings, the HTTP libraries log what peers send.
-        let filter = Targets::new()
-            .with_target("pointgate", self.log_level)
-            .with_default(self.log_level.min(Level::WARN.into()));
-        tracing_subscriber::registry().with(lines).with(filter).try_init()?;
-        panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string(), "panic")));
-        Ok(())
+        let result = runtime.block_on(serve(self.settings, &log));
+        // A reload may be stuck on its files.
+        runtime.shutdown_background();
+        result.map(|()| ExitCode::SUCCESS)
     }
 }
 
-async fn serve(settings: Settings) -> Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let (backend, threads, tls) = (settings.backend.resolve()?, settings.threads(), settings.tls_cert.is_some());
+/// Only a warning, since Kubernetes itself sets such variables for a service called `pointgate`.
+fn warn_of_unknown_variables() {
+    let command = Serve::augment_args(Command::new("serve"));
+    for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"POINTGATE_")) {
+        if !command.get_arguments().any(|setting| setting.get_env() == Some(&name)) {
+            let variable = &*name.to_string_lossy();
+            tracing::warn!(variable, "this variable is not a setting, and is ignored; see `pointgate serve --help`");
+        }
+    }
+}
+
+/// Raises the soft limit on open files to what the connections need, or else allows fewer of them.
+fn fit_descriptor_limit(settings: &mut Settings) {
+    let listeners = 2 + u64::from(settings.admin_addr.is_some());
+    let needed = listeners * (settings.max_connections + MAX_OVER_LIMIT) as u64 + SPARE_DESCRIPTORS;
+    let Rlimit { current: Some(soft), maximum } = getrlimit(Resource::Nofile) else { return };
+    let wanted = needed.min(maximum.unwrap_or(needed)).max(soft);
+    let limit = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum }).map_or(soft, |()| wanted);
+    if limit < needed {
+        let each = limit.saturating_sub(SPARE_DESCRIPTORS) / listeners;
+        let max_connections = (each as usize).saturating_sub(MAX_OVER_LIMIT).max(each as usize / 2).max(1);
+        settings.max_connections = settings.max_connections.min(max_connections);
+        tracing::warn!(limit, needed, max_connections, "too few open files are allowed; lowering --max-connections");
+    }
+}
+
+async fn serve(settings: Settings, log: &Log) -> Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    let backend = settings.backend.resolve()?;
+    let threads = settings.threads();
+    let tls = settings.tls_cert.is_some();
     let server = Server::start(settings).await?;
+    server.count_dropped_log_lines(log.dropped_lines.clone());
     tracing::info!(
         version = env!("CARGO_PKG_VERSION"),
         http = %server.http_addr(),
@@ -80,6 +91,7 @@ async fn serve(settings: Settings) -> Result<()> {
     let is_behind_a_proxy = tokio::select! {
         _ = terminate.recv() => true,
         _ = interrupt.recv() => false,
+        () = reload_on(&mut hangup, &server) => false,
     };
     tracing::info!("draining");
     let drain = async {
@@ -94,4 +106,13 @@ async fn serve(settings: Settings) -> Result<()> {
     }
     tracing::info!("stopped");
     Ok(())
+}
+
+async fn reload_on(signal: &mut Signal, server: &Server) {
+    while signal.recv().await.is_some() {
+        match server.reload().await {
+            Ok(()) => tracing::info!("reloaded"),
+            Err(error) => tracing::error!(error = format!("{error:#}"), "cannot reload; the old files stay in use"),
+        }
+    }
 }

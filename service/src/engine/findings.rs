@@ -2,6 +2,7 @@
 
 use pointgate_core::{EncodedPoints, Group, Method, Reason};
 use pointgate_proofs::Warning;
+use std::collections::BTreeMap;
 
 /// The longest entry of `invalid` without its hint, in either transport.
 pub(super) const RENDERED_ENTRY_BYTES: usize = 96;
@@ -9,6 +10,9 @@ pub(super) const RENDERED_ENTRY_BYTES: usize = 96;
 pub(super) const RENDERED_HEAD_BYTES: usize = 256;
 /// What JSON puts around the digits of an output point: quotes, `0x` and a comma.
 pub(super) const RENDERED_POINT_FRAME: usize = 5;
+
+/// How many items are invalid, by the name of the reason.
+pub(crate) type Rejections = BTreeMap<&'static str, u64>;
 
 /// One invalid item.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -178,7 +182,15 @@ impl Outcome {
         RENDERED_HEAD_BYTES + entries * RENDERED_ENTRY_BYTES + points
     }
 
-    pub(super) fn findings(&self) -> impl Iterator<Item = &Finding> {
+    pub(super) fn rejections(&self) -> Rejections {
+        let mut rejections = Rejections::new();
+        for run in self.chunks.iter().flat_map(|chunk| chunk.invalid.chunk_by(|a, b| a.reason == b.reason)) {
+            *rejections.entry(run[0].reason.name()).or_default() += run.len() as u64;
+        }
+        rejections
+    }
+
+    fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.chunks.iter().flat_map(|chunk| &chunk.invalid)
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Job {
     pub(super) request: Request,
     /// The sum of the items' weights.
     pub(super) weight: usize,
+    /// The greatest weight of one item, and at least 1.
+    pub(super) heaviest_item: usize,
     /// The estimated time on one core, if every item is good.
     pub(super) cost: Duration,
 }
@@ -47,12 +49,15 @@ impl Job {
         }
         check_point_count(request.list_name(), request.count(), settings)?;
         operation.check_limits(&request, settings)?;
-        let weight = match operation.packed_width() {
-            Some(_) => request.count(),
-            None => request.items().map(|item| operation.weight(item)).sum(),
+        let (weight, heaviest_item) = match operation.packed_width() {
+            Some(_) => (request.count(), 1),
+            None => request
+                .items()
+                .map(|item| operation.weight(item))
+                .fold((0, 1), |(sum, heaviest), weight| (sum + weight, weight.max(heaviest))),
         };
         let cost = operation.cost(weight, options.soundness_bits)?;
-        Ok(Self { options, request, weight, cost })
+        Ok(Self { options, request, weight, heaviest_item, cost })
     }
 
     pub(crate) fn count(&self) -> usize {

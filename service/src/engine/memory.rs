@@ -1,38 +1,101 @@
-//! The budget of bytes in flight. Whatever holds a request's memory also holds a [`Lease`] on it.
+//! A budget of bytes, shared among clients. Whatever holds memory for a client also holds a [`Lease`] on it.
+//!
+//! A lone client may take nearly all. Three rules keep one client from shutting out the others:
+//!
+//! - The last eighth is for small leases.
+//! - The last sixteenth is for clients who hold less than is still free. Each can take only half of what is left.
+//! - Once a client has been refused within its equal share, nobody may grow beyond that share for a while.
 
-use crate::error::{ErrorKind, Result};
+use crate::{
+    caller::Client,
+    error::{ErrorKind, Result},
+};
 use bytes::Bytes;
 use prometheus::IntCounter;
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
-/// Leases larger than this leave the last eighth of the budget to smaller ones.
 const SMALL_LEASE: usize = 4 << 20;
+/// Long enough for a client that was refused to try again.
+const RATIONING_TIME: Duration = Duration::from_secs(3);
 
 pub(crate) struct Budget {
     capacity: usize,
-    used: AtomicUsize,
+    holdings: Mutex<Holdings>,
     shed: IntCounter,
+}
+
+#[derive(Default)]
+struct Holdings {
+    total: usize,
+    /// Only those who hold something.
+    clients: HashMap<Client, usize>,
+    ration: Option<Ration>,
+}
+
+struct Ration {
+    bytes: usize,
+    until: Instant,
 }
 
 impl Budget {
     pub(crate) fn new(capacity: usize, shed: IntCounter) -> Arc<Self> {
-        Arc::new(Self { capacity, used: AtomicUsize::new(0), shed })
+        Arc::new(Self { capacity, holdings: Mutex::default(), shed })
+    }
+
+    fn holdings(&self) -> MutexGuard<'_, Holdings> {
+        self.holdings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn used(&self) -> usize {
-        self.used.load(Relaxed)
+        self.holdings().total
     }
 
+    /// For what the server itself keeps between requests.
     pub(crate) fn empty_lease(self: &Arc<Self>) -> Lease {
-        Lease { budget: self.clone(), bytes: 0 }
+        Lease { budget: self.clone(), client: Client::server(), bytes: 0 }
+    }
+
+    pub(crate) fn lease(self: &Arc<Self>, client: &Client, bytes: usize) -> Result<Lease> {
+        let mut lease = Lease { budget: self.clone(), client: client.clone(), bytes: 0 };
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+
+    /// How full anyone may make the budget with a lease of this size.
+    fn ceiling(&self, lease_bytes: usize) -> usize {
+        self.capacity - self.capacity / if lease_bytes <= SMALL_LEASE { 16 } else { 8 }
+    }
+
+    fn try_take(&self, client: &Client, more: usize, lease_bytes: usize) -> bool {
+        let mut holdings = self.holdings();
+        let earlier = holdings.clients.get(client).copied();
+        let own = earlier.unwrap_or(0) + more;
+        let total = holdings.total + more;
+        let is_modest = lease_bytes <= SMALL_LEASE && own <= self.capacity.saturating_sub(total);
+        let is_rationed = holdings.ration.as_ref().is_some_and(|it| own > it.bytes && Instant::now() < it.until);
+        if is_rationed {
+            return false;
+        }
+        if total <= self.ceiling(lease_bytes) || is_modest {
+            holdings.total = total;
+            holdings.clients.insert(client.clone(), own);
+            return true;
+        }
+        let share = self.ceiling(usize::MAX) / (holdings.clients.len() + usize::from(earlier.is_none()));
+        if own <= share {
+            holdings.ration = Some(Ration { bytes: share, until: Instant::now() + RATIONING_TIME });
+        }
+        false
     }
 }
 
 pub(crate) struct Lease {
     budget: Arc<Budget>,
+    client: Client,
     bytes: usize,
 }
 
@@ -43,17 +106,15 @@ impl Lease {
             drop(self.split_off(self.bytes - bytes));
             return Ok(());
         }
-        let Budget { capacity, used, shed } = &*self.budget;
-        let ceiling = if bytes <= SMALL_LEASE { *capacity } else { capacity - capacity / 8 };
+        let ceiling = self.budget.ceiling(bytes);
         if bytes > ceiling {
             return Err(ErrorKind::TooLarge.because(format_args!(
                 "the request needs {bytes} bytes of memory and may have {ceiling} (--max-inflight-bytes); \
                  send it in smaller parts"
             )));
         }
-        let more = bytes - self.bytes;
-        if used.fetch_update(Relaxed, Relaxed, |used| used.checked_add(more).filter(|&sum| sum <= ceiling)).is_err() {
-            shed.inc();
+        if !self.budget.try_take(&self.client, bytes - self.bytes, bytes) {
+            self.budget.shed.inc();
             return Err(ErrorKind::Overloaded.because("too many bytes are in flight; try again shortly"));
         }
         self.bytes = bytes;
@@ -68,13 +129,21 @@ impl Lease {
     pub(crate) fn split_off(&mut self, bytes: usize) -> Self {
         let bytes = bytes.min(self.bytes);
         self.bytes -= bytes;
-        Self { budget: self.budget.clone(), bytes }
+        Self { budget: self.budget.clone(), client: self.client.clone(), bytes }
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.budget.used.fetch_sub(self.bytes, Relaxed);
+        if self.bytes == 0 {
+            return;
+        }
+        let mut holdings = self.budget.holdings();
+        holdings.total -= self.bytes;
+        match holdings.clients.get_mut(&self.client) {
+            Some(own) if *own > self.bytes => *own -= self.bytes,
+            _ => drop(holdings.clients.remove(&self.client)),
+        }
     }
 }
 
@@ -99,32 +168,56 @@ impl From<LeasedBytes> for Bytes {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::iter;
 
     const MIB: usize = 1 << 20;
 
-    fn lease(budget: &Arc<Budget>, bytes: usize) -> Result<Lease, ErrorKind> {
-        let mut lease = budget.empty_lease();
-        lease.resize(bytes).map_err(|error| error.kind)?;
-        Ok(lease)
+    fn budget(capacity: usize) -> Arc<Budget> {
+        Budget::new(capacity, IntCounter::new("shed", "shed").unwrap())
+    }
+
+    fn lease(budget: &Arc<Budget>, client: &str, bytes: usize) -> Result<Lease, ErrorKind> {
+        budget.lease(&Client::token(client), bytes).map_err(|error| error.kind)
     }
 
     #[test]
     fn large_leases_leave_room_for_small_ones() {
-        let budget = Budget::new(64 * MIB, IntCounter::new("shed", "shed").unwrap());
-        assert_eq!(lease(&budget, 56 * MIB + 1).err(), Some(ErrorKind::TooLarge));
-        let large = lease(&budget, 56 * MIB).unwrap();
-        assert_eq!(lease(&budget, 5 * MIB).err(), Some(ErrorKind::Overloaded));
-        let small = [lease(&budget, 4 * MIB).unwrap(), lease(&budget, 4 * MIB).unwrap()];
-        assert_eq!(lease(&budget, 1).err(), Some(ErrorKind::Overloaded));
+        let budget = budget(64 * MIB);
+        assert_eq!(lease(&budget, "a", 56 * MIB + 1).err(), Some(ErrorKind::TooLarge));
+        let large = lease(&budget, "a", 56 * MIB).unwrap();
+        assert_eq!(lease(&budget, "a", 5 * MIB).err(), Some(ErrorKind::Overloaded));
+        let small = lease(&budget, "a", 4 * MIB).unwrap();
+        assert_eq!(lease(&budget, "a", 1).err(), Some(ErrorKind::Overloaded));
         assert_eq!(budget.shed.get(), 2);
         drop((large, small));
-        assert_eq!(budget.used(), 0);
+        assert_eq!((budget.used(), budget.holdings().clients.len()), (0, 0));
+    }
+
+    #[test]
+    fn sixteen_clients_who_take_all_they_can_leave_room_for_another() {
+        let budget = budget(1024 * MIB);
+        let mut hoard = Vec::new();
+        for _ in 0..1024 {
+            hoard.extend((0..16).filter_map(|hog| lease(&budget, &hog.to_string(), MIB).ok()));
+        }
+        assert_eq!(budget.used(), 960 * MIB);
+        assert!(lease(&budget, "honest", 4 * MIB).is_ok());
+    }
+
+    #[test]
+    fn what_a_hog_frees_goes_to_the_client_who_was_refused() {
+        let budget = budget(64 * MIB);
+        let mut hoard: Vec<_> = iter::from_fn(|| lease(&budget, "hog", 8 * MIB).ok()).collect();
+        assert!(lease(&budget, "other", 16 * MIB).is_err());
+        hoard.truncate(5);
+        assert!(lease(&budget, "hog", 8 * MIB).is_err());
+        assert!(lease(&budget, "other", 16 * MIB).is_ok());
     }
 
     #[test]
     fn splitting_and_shrinking_keep_the_sum() {
-        let budget = Budget::new(1000, IntCounter::new("shed", "shed").unwrap());
-        let mut whole = lease(&budget, 600).unwrap();
+        let budget = budget(1000);
+        let mut whole = lease(&budget, "a", 600).unwrap();
         let part = whole.split_off(200);
         assert_eq!(budget.used(), 600);
         whole.resize(100).unwrap();

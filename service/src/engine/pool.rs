@@ -11,11 +11,11 @@ use crate::{
     error::{ApiError, ErrorKind, Result},
     request::Value,
 };
-use pointgate_core::{Reason, Report};
+use pointgate_core::{Interrupted, Reason, Report};
 use prometheus::IntCounter;
 use std::{
     ops::Range,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     slice,
 };
 
@@ -105,6 +105,7 @@ fn isolating_panics<M, T>(members: &[M], panics: &IntCounter, run: &impl Fn(&[M]
     match catch_unwind(AssertUnwindSafe(|| run(members))) {
         Ok(Ok(results)) => results.into_iter().map(Ok).collect(),
         Ok(Err(error)) => members.iter().map(|_| Err(error.clone())).collect(),
+        Err(payload) if payload.is::<Interrupted>() => resume_unwind(payload),
         Err(_) => {
             panics.inc();
             match members {

@@ -1,73 +1,124 @@
 //! The order in which waiting work runs, and what is pooled with what. No threads and no clock of its own.
 //!
-//! Work runs in order of its due time. Work with the same key joins one batch for as long as that batch waits, so
-//! batches grow with the load and an idle service adds no delay.
+//! The least served client goes first; within a client, the least served connection; and within a connection, the work
+//! that is due first. When a task's turn comes, those that wait with the same key join it. So batches grow with the
+//! load, and an idle service adds no delay.
 
+use super::shares::{Served, Shares};
+use crate::caller::Caller;
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     time::{Duration, Instant},
 };
 
-/// A batch this costly starts even while another of its key runs. A cheaper one does better to keep growing, since
-/// the running one already uses every thread that it can.
-const WORTH_A_THREAD: Duration = Duration::from_millis(50);
+/// Smaller differences in rank do not interrupt running work, and do not keep work out of a pool.
+const MARGIN: Duration = Duration::from_millis(20);
+/// The most estimated work in one pool. It bounds what a neighbour's forgeries can cost a caller.
+const MAX_POOL_COST: Duration = Duration::from_millis(100);
 
-pub(super) struct Batch<K, T> {
+pub(super) struct Entry<K, T> {
+    pub(super) caller: Caller,
     /// `None` for work that is never pooled.
     pub(super) key: Option<K>,
-    pub(super) members: Vec<T>,
-    cost: Duration,
+    pub(super) cost: Duration,
+    pub(super) due: Instant,
+    pub(super) task: T,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rank<'a> {
+    pub(super) caller: &'a Caller,
+    served: Served,
     due: Instant,
 }
 
-pub(super) struct Queue<K, T> {
-    /// In order of due time.
-    waiting: VecDeque<Batch<K, T>>,
-    running: Vec<Option<K>>,
-    slots: usize,
-    max_batch_cost: Duration,
+impl<'a> Rank<'a> {
+    pub(super) fn new(caller: &'a Caller, due: Instant, shares: &Shares) -> Self {
+        Self { caller, served: shares.served(caller), due }
+    }
+
+    fn order(&self) -> (Served, Instant) {
+        (self.served, self.due)
+    }
+
+    fn is_clearly_less_served_than(&self, other: &Self) -> bool {
+        if self.caller.client == other.caller.client {
+            self.served.connection + MARGIN < other.served.connection
+        } else {
+            self.served.client + MARGIN < other.served.client
+        }
+    }
+
+    /// Whether running work of the rank `other` has to give way to this.
+    pub(super) fn interrupts(&self, other: &Self) -> bool {
+        if self.caller == other.caller {
+            self.due + MARGIN < other.due
+        } else {
+            self.is_clearly_less_served_than(other)
+        }
+    }
 }
 
-impl<K: Clone + PartialEq, T> Queue<K, T> {
-    pub(super) fn new(slots: usize, max_batch_cost: Duration) -> Self {
-        Self { waiting: VecDeque::new(), running: Vec::new(), slots, max_batch_cost }
+/// Each caller's entries in order of due time; no list is empty.
+pub(super) struct Queue<K, T>(HashMap<Caller, VecDeque<Entry<K, T>>>);
+
+impl<K: PartialEq, T> Queue<K, T> {
+    pub(super) fn new() -> Self {
+        Self(HashMap::new())
     }
 
-    pub(super) fn push(&mut self, key: Option<K>, member: T, cost: Duration, due: Instant) {
-        let has_room = |batch: &Batch<K, T>| batch.key == key && batch.cost + cost <= self.max_batch_cost;
-        let pool =
-            key.as_ref().and_then(|_| self.waiting.iter().position(has_room)).and_then(|at| self.waiting.remove(at));
-        let mut batch = pool.unwrap_or(Batch { key, members: Vec::new(), cost: Duration::ZERO, due });
-        batch.members.push(member);
-        batch.cost += cost;
-        batch.due = batch.due.min(due);
-        self.waiting.insert(self.waiting.partition_point(|other| other.due <= batch.due), batch);
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// The next batch to run, if a slot is free. Call [`finish`](Self::finish) with its key afterwards.
-    pub(super) fn start(&mut self) -> Option<Batch<K, T>> {
-        if self.running.len() == self.slots {
-            return None;
+    pub(super) fn push(&mut self, entry: Entry<K, T>) {
+        let entries = self.0.entry(entry.caller.clone()).or_default();
+        entries.insert(entries.partition_point(|other| other.due <= entry.due), entry);
+    }
+
+    /// The best among the callers whose next entry is `eligible`.
+    pub(super) fn best(&self, shares: &Shares, eligible: impl Fn(&Entry<K, T>) -> bool) -> Option<Rank<'_>> {
+        let fronts = self.0.values().map(|entries| &entries[0]).filter(|entry| eligible(entry));
+        fronts.map(|entry| Rank::new(&entry.caller, entry.due, shares)).min_by_key(Rank::order)
+    }
+
+    /// Takes the next entry of `leader`, with those that can be pooled with it. A caller who has had clearly more than
+    /// the leader stays out, so that a light caller never waits for the work of heavy ones.
+    pub(super) fn take(&mut self, leader: &Caller, shares: &Shares) -> Vec<Entry<K, T>> {
+        let first = self.0.get_mut(leader).and_then(VecDeque::pop_front).expect("the leader is waiting");
+        let mut followers = Vec::new();
+        let mut room = MAX_POOL_COST.saturating_sub(first.cost);
+        for caller in first.key.iter().flat_map(|_| self.peers_of(&first, shares)).collect::<Vec<_>>() {
+            let entries = self.0.get_mut(&caller).expect("a peer is waiting");
+            let mut index = 0;
+            while let Some(entry) = entries.get(index) {
+                if entry.key != first.key {
+                    index += 1;
+                    continue;
+                }
+                let Some(left) = room.checked_sub(entry.cost) else { break };
+                room = left;
+                followers.extend(entries.remove(index));
+            }
         }
-        let is_ready = |batch: &Batch<K, T>| {
-            batch.key.is_none() || batch.cost >= WORTH_A_THREAD || !self.running.contains(&batch.key)
-        };
-        // The turn goes to the earliest batch of that key, or costly ones could hold a cheap one back forever.
-        let key = self.waiting.iter().find(|batch| is_ready(batch))?.key.clone();
-        let batch = self.waiting.remove(self.waiting.iter().position(|batch| batch.key == key)?)?;
-        self.running.push(batch.key.clone());
-        Some(batch)
+        self.0.retain(|_, entries| !entries.is_empty());
+        followers.insert(0, first);
+        followers
     }
 
-    pub(super) fn finish(&mut self, key: Option<K>) {
-        if let Some(slot) = self.running.iter().position(|running| *running == key) {
-            self.running.swap_remove(slot);
-        }
+    /// The waiting callers who have had about as much as the entry's, best first.
+    fn peers_of(&self, entry: &Entry<K, T>, shares: &Shares) -> Vec<Caller> {
+        let leader = Rank::new(&entry.caller, entry.due, shares);
+        let fronts = self.0.values().filter_map(VecDeque::front);
+        let ranks = fronts.map(|front| Rank::new(&front.caller, front.due, shares));
+        let mut peers: Vec<_> = ranks.filter(|rank| !leader.is_clearly_less_served_than(rank)).collect();
+        peers.sort_unstable_by_key(Rank::order);
+        peers.into_iter().map(|rank| rank.caller.clone()).collect()
     }
 
-    /// How long the most overdue waiting work is past its due time.
-    pub(super) fn lateness(&self, now: Instant) -> Duration {
-        self.waiting.front().map_or(Duration::ZERO, |batch| now.saturating_duration_since(batch.due))
+    /// How long the caller's most overdue waiting work is past its due time.
+    pub(super) fn lateness(&self, caller: &Caller, now: Instant) -> Duration {
+        self.0.get(caller).map_or(Duration::ZERO, |entries| now.saturating_duration_since(entries[0].due))
     }
 }
 
@@ -75,60 +126,73 @@ impl<K: Clone + PartialEq, T> Queue<K, T> {
 mod tests {
     use super::*;
 
-    fn ms(milliseconds: u64) -> Duration {
-        Duration::from_millis(milliseconds)
+    const MS: Duration = Duration::from_millis(1);
+
+    struct Bench {
+        queue: Queue<char, u32>,
+        shares: Shares,
+        start: Instant,
     }
 
-    fn next(queue: &mut Queue<char, u32>) -> Option<Vec<u32>> {
-        queue.start().map(|batch| batch.members)
-    }
-
-    #[test]
-    fn work_that_waits_is_pooled_by_key() {
-        let (mut queue, now) = (Queue::new(4, ms(100)), Instant::now());
-        queue.push(Some('a'), 0, ms(1), now);
-        assert_eq!(next(&mut queue), Some(vec![0]));
-        for (member, key) in [(1, Some('a')), (2, Some('b')), (3, Some('a')), (4, None), (5, None)] {
-            queue.push(key, member, ms(1), now + ms(member.into()));
+    impl Bench {
+        fn new() -> Self {
+            Self { queue: Queue::new(), shares: Shares::default(), start: Instant::now() }
         }
-        assert_eq!(next(&mut queue), Some(vec![2]));
-        assert_eq!(next(&mut queue), Some(vec![4]));
-        queue.finish(None);
-        assert_eq!(next(&mut queue), Some(vec![5]));
-        assert_eq!(next(&mut queue), None, "the pool of `a` grows while `a` runs");
-        queue.finish(Some('a'));
-        assert_eq!(next(&mut queue), Some(vec![1, 3]));
+
+        /// The task is known by its due time.
+        fn push(&mut self, caller: &Caller, key: Option<char>, cost_ms: u32, due_ms: u32) {
+            self.shares.enter(caller);
+            let due = self.start + due_ms * MS;
+            self.queue.push(Entry { caller: caller.clone(), key, cost: cost_ms * MS, due, task: due_ms });
+        }
+
+        fn batches(&mut self) -> Vec<Vec<u32>> {
+            let next = || {
+                let leader = self.queue.best(&self.shares, |_| true)?.caller.clone();
+                Some(self.queue.take(&leader, &self.shares).into_iter().map(|entry| entry.task).collect())
+            };
+            std::iter::from_fn(next).collect()
+        }
     }
 
     #[test]
-    fn batches_are_capped_and_full_ones_run_side_by_side() {
-        let (mut queue, now) = (Queue::new(2, ms(100)), Instant::now());
-        (0..6).for_each(|member| queue.push(Some('a'), member, ms(40), now + ms(member.into())));
-        assert_eq!(next(&mut queue), Some(vec![0, 1]));
-        assert_eq!(next(&mut queue), Some(vec![2, 3]));
-        assert_eq!(next(&mut queue), None, "both slots are taken");
-        queue.finish(Some('a'));
-        assert_eq!(next(&mut queue), Some(vec![4, 5]));
+    fn work_that_waits_is_pooled_by_key_across_clients() {
+        let mut bench = Bench::new();
+        for (due, key) in (1..).zip([Some('a'), Some('b'), Some('a'), None, None]) {
+            bench.push(&Caller::of(&due.to_string(), 0), key, 1, due);
+        }
+        assert_eq!(bench.batches(), [vec![1, 3], vec![2], vec![4], vec![5]]);
     }
 
     #[test]
-    fn costly_batches_do_not_pass_a_cheap_one_of_their_key() {
-        let (mut queue, now) = (Queue::new(2, ms(100)), Instant::now());
-        queue.push(Some('a'), 0, ms(900), now);
-        assert_eq!(next(&mut queue), Some(vec![0]));
-        queue.push(Some('a'), 1, ms(1), now + ms(1));
-        assert_eq!(next(&mut queue), None);
-        queue.push(Some('a'), 2, ms(900), now + ms(900));
-        assert_eq!(next(&mut queue), Some(vec![1]));
+    fn pools_are_capped() {
+        let mut bench = Bench::new();
+        (0..5).for_each(|due| bench.push(&Caller::of("a", 0), Some('a'), 40, due));
+        assert_eq!(bench.batches(), [vec![0, 1], vec![2, 3], vec![4]]);
     }
 
     #[test]
-    fn the_earliest_due_runs_first_and_sets_the_lateness() {
-        let (mut queue, now) = (Queue::new(1, ms(100)), Instant::now());
-        queue.push(Some('a'), 0, ms(900), now + ms(9000));
-        queue.push(Some('a'), 1, ms(200), now + ms(200));
-        assert_eq!(queue.lateness(now), Duration::ZERO);
-        assert_eq!(queue.lateness(now + ms(500)), ms(300));
-        assert_eq!(next(&mut queue), Some(vec![1]));
+    fn a_light_caller_goes_first_and_alone() {
+        for light in [Caller::of("light", 1), Caller::of("heavy", 1)] {
+            let heavy = Caller::of("heavy", 0);
+            let mut bench = Bench::new();
+            (0..2).for_each(|due| bench.push(&heavy, Some('a'), 10, due));
+            bench.shares.charge([(&heavy, 500 * MS)].into_iter());
+            bench.push(&light, Some('a'), 10, 2);
+            let running = Rank::new(&heavy, bench.start, &bench.shares);
+            assert!(bench.queue.best(&bench.shares, |_| true).unwrap().interrupts(&running));
+            assert_eq!(bench.batches(), [vec![2], vec![0, 1]]);
+        }
+    }
+
+    #[test]
+    fn within_a_connection_the_earliest_due_runs_first_and_sets_the_lateness() {
+        let caller = Caller::of("a", 0);
+        let mut bench = Bench::new();
+        bench.push(&caller, Some('a'), 900, 9000);
+        bench.push(&caller, Some('a'), 200, 200);
+        assert_eq!(bench.queue.lateness(&caller, bench.start + 500 * MS), 300 * MS);
+        assert_eq!(bench.queue.lateness(&Caller::of("a", 1), bench.start + 500 * MS), Duration::ZERO);
+        assert_eq!(bench.batches(), [[200], [9000]]);
     }
 }

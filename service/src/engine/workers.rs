@@ -1,42 +1,59 @@
-//! A set of compute threads, with a queue before it and a limit on the work that it admits.
+//! One lane: it admits work, and runs a fixed number of batches at a time, each on a thread of its own.
 
 use super::{
     Admitted,
+    backlog::Backlog,
     findings::ChunkFindings,
     pool::{self, Chunk},
-    queue::{Batch, Queue},
+    queue::{Entry, Queue, Rank},
+    shares::Shares,
+    threads::{Priority, STACK_BYTES, Threads},
+    turn::{Member, Turn},
 };
 use crate::{
+    caller::{Caller, Client},
     error::{ApiError, ErrorKind, Result},
     metrics::Metrics,
     operations::Operation,
 };
+use pointgate_core::Checkpoint;
 use prometheus::{Histogram, IntCounter};
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::{
+    cell::RefCell,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    rc::Rc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
     time::{Duration, Instant},
 };
 use tokio::sync::oneshot;
 
-/// The most estimated work in one pool, for each thread. It bounds what a neighbour's forgeries can cost a caller.
-const POOL_COST_PER_THREAD: Duration = Duration::from_millis(100);
+/// Work that the library spreads over threads cannot be interrupted. Up to this estimate it need not be: the worst
+/// forgeries cost some 40 times the estimate, which is half a second.
+pub(super) const UNINTERRUPTED_COST: Duration = Duration::from_millis(12);
+/// Less than this takes longer to hand to other threads than they would save.
+const WORTH_SPREADING: Duration = Duration::from_millis(1);
+
+/// Paused work holds a thread. Beyond the first number, only a client with none paused can make others pause.
+const MANY_PAUSED: usize = 64;
+const MAX_PAUSED: usize = 256;
 
 pub(super) struct WorkersSettings {
     pub(super) name: &'static str,
     pub(super) threads: usize,
-    /// The queue is full when it holds this much work for each thread.
+    /// The lane is full when it holds this much work for each thread.
     pub(super) horizon: Duration,
-    pub(super) on_thread_start: fn(),
+    pub(super) priority: Priority,
 }
 
 pub(super) struct Workers {
     pub(super) name: &'static str,
     pub(super) threads: u32,
     horizon: Duration,
-    pool: ThreadPool,
+    pool: Threads,
+    /// For a brief batch that has the lane to itself.
+    helpers: Option<ThreadPool>,
     state: Mutex<State>,
     queue_time: Histogram,
     batch_items: Histogram,
@@ -45,42 +62,64 @@ pub(super) struct Workers {
     panics: IntCounter,
 }
 
+/// Invariant: while work waits, every thread is taken. So each event starts at most one batch.
 struct State {
-    queue: Queue<Arc<dyn Operation>, (Task, Instant)>,
-    /// The estimated cost of the admitted work that is not done.
-    backlog: Duration,
+    queue: Queue<Arc<dyn Operation>, Task>,
+    shares: Shares,
+    backlog: Backlog,
+    running: u32,
+    /// The client of each paused batch.
+    paused: Vec<Client>,
 }
 
-/// Dropping the receiver of a task's reply cancels the task, unless it has started.
 enum Task {
-    Check { admitted: Arc<Admitted>, items: Range<usize>, reply: oneshot::Sender<Result<ChunkFindings>> },
+    Start {
+        work: Work,
+        interest: Weak<()>,
+        queued: Instant,
+    },
+    /// Wakes the thread of a paused batch.
+    Resume(std::sync::mpsc::Sender<()>),
+}
+
+enum Work {
+    Check(Check),
     Call(Box<dyn FnOnce() + Send>),
 }
 
+struct Check {
+    admitted: Arc<Admitted>,
+    items: Range<usize>,
+    reply: oneshot::Sender<Result<ChunkFindings>>,
+}
+
+type Batch = Vec<Entry<Arc<dyn Operation>, Task>>;
+
 /// A job's share of the backlog.
 pub(super) struct Ticket {
-    pub(super) workers: Arc<Workers>,
+    workers: Arc<Workers>,
+    caller: Caller,
     remaining: Duration,
-    /// When the job would finish if it had the workers to itself. So short jobs pass long ones, and none waits forever.
-    pub(super) due: Instant,
+    /// When the job would finish if it had the lane to itself. So a caller's short jobs pass its long ones.
+    due: Instant,
 }
 
 impl Workers {
-    pub(super) fn new(settings: WorkersSettings, metrics: &Metrics) -> Result<Arc<Self>, ThreadPoolBuildError> {
-        let WorkersSettings { name, threads, horizon, on_thread_start } = settings;
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .thread_name(move |index| format!("{name}-{index}"))
-            .stack_size(16 << 20)
-            .start_handler(move |_| on_thread_start())
-            .build()?;
-        let queue = Queue::new(threads, POOL_COST_PER_THREAD * threads as u32);
+    pub(super) fn new(settings: WorkersSettings, metrics: &Metrics) -> anyhow::Result<Arc<Self>> {
+        let WorkersSettings { name, threads, horizon, priority } = settings;
+        let helpers = || {
+            let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+            builder.thread_name(move |index| format!("{name}-{index}")).build()
+        };
+        let backlog = Backlog::new(horizon, threads as u32);
+        let state = State { queue: Queue::new(), shares: Shares::default(), backlog, running: 0, paused: Vec::new() };
         Ok(Arc::new(Self {
             name,
             threads: threads as u32,
             horizon,
-            pool,
-            state: Mutex::new(State { queue, backlog: Duration::ZERO }),
+            pool: Threads::new(name, 2 * threads + MAX_PAUSED, priority)?,
+            helpers: (threads > 1 && matches!(priority, Priority::Normal)).then(helpers).transpose()?,
+            state: Mutex::new(state),
             queue_time: metrics.queue_time.with_label_values(&[name]),
             batch_items: metrics.batch_items.with_label_values(&[name]),
             batch_requests: metrics.batch_requests.with_label_values(&[name]),
@@ -94,107 +133,213 @@ impl Workers {
     }
 
     pub(super) fn backlog(&self) -> Duration {
-        self.state().backlog
+        self.state().backlog.total()
     }
 
-    /// Takes on work of the given cost, unless the queue is full. A cost of zero only asks.
-    pub(super) fn admit(self: &Arc<Self>, cost: Duration) -> Result<Ticket> {
-        let (mut state, now) = (self.state(), Instant::now());
-        // Estimates assume good points and a whole CPU. Lateness catches forgeries and a crowded machine.
-        if state.backlog >= self.horizon * self.threads || state.queue.lateness(now) > self.horizon {
+    pub(super) fn idle_threads(&self) -> u32 {
+        self.threads - self.state().running
+    }
+
+    pub(super) fn with_shares(&self, change: impl FnOnce(&mut Shares)) {
+        change(&mut self.state().shares);
+    }
+
+    /// Takes on work of the given cost, unless the caller has no room. A cost of zero only asks.
+    pub(super) fn admit(self: &Arc<Self>, caller: &Caller, cost: Duration) -> Result<Ticket> {
+        let now = Instant::now();
+        let mut state = self.state();
+        // Estimates assume good items and a whole CPU. Lateness catches forgeries and a crowded machine.
+        if !state.backlog.has_room(&caller.client, cost) || state.queue.lateness(caller, now) > self.horizon {
             self.shed.inc();
             return Err(ErrorKind::Overloaded.because("too much work is waiting; try again shortly"));
         }
-        state.backlog += cost;
-        Ok(Ticket { workers: self.clone(), remaining: cost, due: now + cost / self.threads })
+        if !cost.is_zero() {
+            state.backlog.update(&caller.client, Duration::ZERO, cost);
+        }
+        Ok(Ticket { workers: self.clone(), caller: caller.clone(), remaining: cost, due: now + cost / self.threads })
     }
 
-    /// Checks a chunk, in a pool with whatever else is waiting for the same check.
-    pub(super) async fn check(
-        self: &Arc<Self>,
-        admitted: Arc<Admitted>,
-        items: Range<usize>,
-        cost: Duration,
-        due: Instant,
-    ) -> Result<ChunkFindings> {
-        let (reply, result) = oneshot::channel();
-        self.submit(Some(admitted.job.options.operation.clone()), Task::Check { admitted, items, reply }, cost, due);
-        result.await.map_err(|_| ApiError::panicked())?
-    }
-
-    /// Runs a function that is too slow for an async thread.
+    /// Runs a function that is too slow for an async thread. Dropping the future cancels it.
     pub(super) async fn call<T: Send + 'static>(
         self: &Arc<Self>,
+        caller: &Caller,
         function: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, result) = oneshot::channel();
-        let task = Task::Call(Box::new(move || {
-            if !reply.is_closed() {
-                let _ = reply.send(function());
-            }
-        }));
-        self.submit(None, task, Duration::ZERO, Instant::now());
+        let work = Work::Call(Box::new(move || drop(reply.send(function()))));
+        let _interest = self.submit(caller, work, Duration::ZERO, Instant::now());
         result.await.map_err(|_| ApiError::panicked())?
     }
 
-    fn submit(self: &Arc<Self>, key: Option<Arc<dyn Operation>>, task: Task, cost: Duration, due: Instant) {
+    /// Dropping what this returns cancels the work.
+    fn submit(self: &Arc<Self>, caller: &Caller, work: Work, cost: Duration, due: Instant) -> Arc<()> {
+        let key = match &work {
+            Work::Check(check) => Some(check.admitted.job.options.operation.clone()),
+            Work::Call(_) => None,
+        };
+        let interest = Arc::new(());
+        let task = Task::Start { work, interest: Arc::downgrade(&interest), queued: Instant::now() };
         let mut state = self.state();
-        state.queue.push(key, (task, Instant::now()), cost, due);
-        self.dispatch(state);
-    }
-
-    fn dispatch(self: &Arc<Self>, mut state: MutexGuard<'_, State>) {
-        while let Some(batch) = state.queue.start() {
-            let workers = self.clone();
-            self.pool.spawn(move || {
-                let key = batch.key.clone();
-                // A panic drops the batch's reply channels, and its callers read that as an internal error.
-                if catch_unwind(AssertUnwindSafe(|| workers.run(batch))).is_err() {
-                    workers.panics.inc();
-                }
-                let mut state = workers.state();
-                state.queue.finish(key);
-                workers.dispatch(state);
-            });
+        state.shares.enter(caller);
+        state.queue.push(Entry { caller: caller.clone(), key, cost, due, task });
+        if state.running < self.threads {
+            state.running += 1;
+            let batch = state.hand_over(caller);
+            drop(state);
+            self.spawn(batch);
         }
+        interest
     }
 
-    fn run(&self, batch: Batch<Arc<dyn Operation>, (Task, Instant)>) {
-        let (mut members, mut replies) = (Vec::new(), Vec::new());
-        for (task, queued) in batch.members {
-            self.queue_time.observe(queued.elapsed().as_secs_f64());
-            match task {
-                Task::Call(function) => function(),
-                Task::Check { reply, .. } if reply.is_closed() => {}
-                Task::Check { admitted, items, reply } => {
-                    members.push((admitted, items));
-                    replies.push(reply);
+    /// Pauses the current thread's batch for as long as others are owed more than its caller.
+    pub(super) fn give_way(self: &Arc<Self>, caller: &Caller, due: Instant) {
+        let mut state = self.state();
+        let own = Rank::new(caller, due, &state.shares);
+        let best = state.queue.best(&state.shares, |entry| state.may_interrupt(entry));
+        let Some(successor) = best.filter(|best| best.interrupts(&own)).map(|best| best.caller.clone()) else { return };
+        let batch = state.hand_over(&successor);
+        let (resume, resumed) = std::sync::mpsc::channel();
+        state.queue.push(Entry {
+            caller: caller.clone(),
+            key: None,
+            cost: Duration::ZERO,
+            due,
+            task: Task::Resume(resume),
+        });
+        state.paused.push(caller.client.clone());
+        drop(state);
+        self.spawn(batch);
+        let _ = resumed.recv();
+    }
+
+    /// The new thread goes on to further batches for as long as there are any.
+    fn spawn(self: &Arc<Self>, mut next: Option<Batch>) {
+        if next.is_none() {
+            return;
+        }
+        let workers = self.clone();
+        self.pool.spawn(move || {
+            while let Some(batch) = next.take() {
+                workers.run(batch);
+                let mut state = workers.state();
+                match state.queue.best(&state.shares, |_| true).map(|best| best.caller.clone()) {
+                    Some(successor) => next = state.hand_over(&successor),
+                    None => state.running -= 1,
                 }
+            }
+        });
+    }
+
+    fn run(self: &Arc<Self>, batch: Batch) {
+        let due = batch[0].due;
+        let mut members = Vec::new();
+        let mut checks = Vec::new();
+        let mut call = None;
+        for Entry { caller, cost, task, .. } in batch {
+            let Task::Start { work, interest, queued } = task else { unreachable!("paused work has its own thread") };
+            self.queue_time.observe(queued.elapsed().as_secs_f64());
+            if interest.strong_count() == 0 {
+                self.state().shares.leave(&caller);
+                continue;
+            }
+            members.push(Member { caller, cost, interest });
+            match work {
+                Work::Check(check) => checks.push(check),
+                Work::Call(function) => call = Some(function),
             }
         }
         if members.is_empty() {
             return;
         }
-        let chunks: Vec<_> =
-            members.iter().map(|(admitted, items)| Chunk { job: &admitted.job, items: items.clone() }).collect();
-        self.batch_requests.observe(chunks.len() as f64);
-        self.batch_items.observe(chunks.iter().map(|chunk| chunk.items.len() as f64).sum());
-        let results = pool::run(&chunks, &self.panics);
-        // A caller that has its answer may send the next request at once, and must find this memory free.
-        drop(members);
+        let turn = Rc::new(RefCell::new(Turn::begin(self.clone(), members, due)));
+        let work = || match call {
+            Some(function) => in_turns(&turn, function).map(|()| Vec::new()),
+            None => self.check(&checks, &turn),
+        };
+        // After a panic there are no replies, and the callers read that as an internal error.
+        let results = catch_unwind(AssertUnwindSafe(work)).inspect_err(|_| self.panics.inc());
+        let results = results.ok().flatten().unwrap_or_default();
+        let is_clean =
+            |index| matches!(results.get(index), Some(Ok(ChunkFindings { invalid, .. })) if invalid.is_empty());
+        turn.borrow_mut().end(|index| !is_clean(index));
+        // A caller that has its answer may send the next request at once, and must find the jobs' memory free.
+        let replies: Vec<_> = checks.into_iter().map(|check| check.reply).collect();
         for (reply, result) in replies.into_iter().zip(results) {
             let _ = reply.send(result);
         }
     }
+
+    /// One result for each check, unless all their callers left.
+    fn check(&self, checks: &[Check], turn: &Rc<RefCell<Turn>>) -> Option<Vec<Result<ChunkFindings>>> {
+        let chunks: Vec<_> = checks.iter().map(|it| Chunk { job: &it.admitted.job, items: it.items.clone() }).collect();
+        let item_count: usize = chunks.iter().map(|chunk| chunk.items.len()).sum();
+        self.batch_requests.observe(chunks.len() as f64);
+        self.batch_items.observe(item_count as f64);
+        let run = || pool::run(&chunks, &self.panics);
+
+        let cost = turn.borrow().cost;
+        // A single item leaves nothing to search through, so it costs no more than its estimate.
+        let may_spread = cost >= WORTH_SPREADING && (cost <= UNINTERRUPTED_COST || item_count == 1);
+        let Some(helpers) = self.helpers.as_ref().filter(|_| may_spread && self.state().has_one_batch()) else {
+            return in_turns(turn, run);
+        };
+        let started = Instant::now();
+        let results = helpers.install(run);
+        turn.borrow_mut().charge(started.elapsed());
+        Some(results)
+    }
+}
+
+/// `None` if the work was abandoned.
+fn in_turns<T>(turn: &Rc<RefCell<Turn>>, work: impl FnOnce() -> T) -> Option<T> {
+    let turn = turn.clone();
+    Checkpoint::new(move || turn.borrow_mut().go_on()).run(work).ok()
+}
+
+impl State {
+    /// Gives a thread's place to the next work of `successor`. `None` if that was paused, and has its own thread.
+    fn hand_over(&mut self, successor: &Caller) -> Option<Batch> {
+        let batch = self.queue.take(successor, &self.shares);
+        let Task::Resume(resume) = &batch[0].task else { return Some(batch) };
+        let position = self.paused.iter().position(|client| *client == successor.client);
+        self.paused.swap_remove(position.expect("a paused batch is listed"));
+        let _ = resume.send(());
+        None
+    }
+
+    fn may_interrupt(&self, entry: &Entry<Arc<dyn Operation>, Task>) -> bool {
+        matches!(entry.task, Task::Resume(_))
+            || self.paused.len() < MANY_PAUSED
+            || (self.paused.len() < MAX_PAUSED && !self.paused.contains(&entry.caller.client))
+    }
+
+    fn has_one_batch(&self) -> bool {
+        self.running == 1 && self.queue.is_empty()
+    }
 }
 
 impl Ticket {
+    /// Checks a chunk, in a pool with whatever else waits for the same check. Dropping the future cancels it.
+    pub(super) fn check(
+        &self,
+        admitted: Arc<Admitted>,
+        items: Range<usize>,
+        cost: Duration,
+    ) -> impl Future<Output = Result<ChunkFindings>> + use<> {
+        let (reply, result) = oneshot::channel();
+        let interest = self.workers.submit(&self.caller, Work::Check(Check { admitted, items, reply }), cost, self.due);
+        async move {
+            let _interest = interest;
+            result.await.map_err(|_| ApiError::panicked())?
+        }
+    }
+
     /// Takes finished work off the backlog.
     pub(super) fn redeem(&mut self, cost: Duration) {
-        let cost = cost.min(self.remaining);
-        if !cost.is_zero() {
-            self.remaining -= cost;
-            self.workers.state().backlog -= cost;
+        let left = self.remaining.saturating_sub(cost);
+        if left != self.remaining {
+            self.workers.state().backlog.update(&self.caller.client, self.remaining, left);
+            self.remaining = left;
         }
     }
 }
@@ -206,47 +351,4 @@ impl Drop for Ticket {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use futures_util::FutureExt;
-    use pointgate_core::Backend;
-    use std::sync::mpsc;
-
-    fn workers(horizon: Duration) -> Arc<Workers> {
-        let settings = WorkersSettings { name: "test", threads: 1, horizon, on_thread_start: || () };
-        Workers::new(settings, &Metrics::new(Backend::Portable, 1, 1).unwrap()).unwrap()
-    }
-
-    #[tokio::test]
-    async fn a_panic_fails_its_own_call_only() {
-        let workers = workers(Duration::from_secs(1));
-        let error = workers.call::<()>(|| panic!("planted")).await.unwrap_err();
-        assert_eq!(error.kind, ErrorKind::Internal);
-        assert_eq!(workers.call(|| Ok(7)).await.unwrap(), 7);
-        assert_eq!(workers.panics.get(), 1);
-    }
-
-    #[tokio::test]
-    async fn work_whose_caller_has_gone_never_starts() {
-        let workers = workers(Duration::from_secs(1));
-        let (ran, record) = mpsc::channel();
-        let (unblock, blocked) = mpsc::channel::<()>();
-        let mut blocker = Box::pin(workers.call(move || Ok(blocked.recv())));
-        assert!((&mut blocker).now_or_never().is_none());
-        assert!(workers.call(move || Ok(ran.send(()))).now_or_never().is_none());
-        drop(unblock);
-        assert!(blocker.await.is_ok());
-        assert!(record.recv().is_err(), "the abandoned call ran");
-    }
-
-    #[test]
-    fn a_full_queue_refuses_until_work_is_done() {
-        let workers = workers(Duration::from_secs(10));
-        let mut ticket = workers.admit(Duration::from_secs(12)).unwrap();
-        assert_eq!(workers.admit(Duration::ZERO).err().map(|error| error.kind), Some(ErrorKind::Overloaded));
-        ticket.redeem(Duration::from_secs(3));
-        assert!(workers.admit(Duration::from_secs(1)).is_ok());
-        drop(ticket);
-        assert_eq!(workers.backlog(), Duration::ZERO);
-    }
-}
+mod tests;

@@ -1,19 +1,24 @@
-//! What REST and gRPC have in common around the engine: ids, tokens, deadlines, transfers, logs and metrics.
+//! What REST and gRPC have in common around the engine: ids, tokens, clients, deadlines, transfers, logs and metrics.
 
 mod activity;
 mod auth;
 mod download;
+mod offenders;
 mod pace;
+mod peer;
 mod upload;
 
 pub(crate) use activity::{Activity, ActivityMonitor};
 pub(crate) use download::{Download, SLICE_BYTES};
+pub(crate) use peer::Peer;
 pub(crate) use upload::Upload;
 
 use crate::{
-    engine::Engine,
+    caller::{Caller, Client},
+    engine::{Budget, Engine, Lease, LeasedBytes, Outcome, Parsed},
     error::{ApiError, ErrorKind, Result},
     metrics::Metrics,
+    operations::Operation,
     settings::Settings,
 };
 use auth::Tokens;
@@ -24,12 +29,13 @@ use axum::{
     response::Response,
 };
 use futures_util::FutureExt;
+use offenders::Offenders;
 use std::{
     hash::{BuildHasher, RandomState},
     panic::AssertUnwindSafe,
     pin::pin,
     sync::{
-        Arc,
+        Arc, PoisonError, RwLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
@@ -38,6 +44,8 @@ use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// Streams get a quarter as much memory as requests, and at least this.
+const LEAST_STREAM_BUDGET: usize = 16 << 20;
 
 /// The state that all of a server's requests share.
 pub(crate) struct Gateway {
@@ -46,23 +54,69 @@ pub(crate) struct Gateway {
     pub(crate) engine: Engine,
     /// Cancelled when the server stops taking new work.
     pub(crate) closing: CancellationToken,
-    tokens: Option<Tokens>,
+    /// For what clients hold apart from requests: open streams, and metrics that they have not taken.
+    pub(crate) stream_budget: Arc<Budget>,
+    tokens: RwLock<Option<Tokens>>,
+    offenders: Offenders,
     /// Starts at random, so that the ids of replicas differ.
-    next_request_id: AtomicU64,
+    next_id: AtomicU64,
 }
 
 impl Gateway {
     pub(crate) fn new(settings: Settings) -> anyhow::Result<Arc<Self>> {
         let metrics = Metrics::new(settings.backend.resolve()?, settings.threads(), settings.max_inflight_bytes)?;
-        let (settings, metrics) = (Arc::new(settings), Arc::new(metrics));
+        let metrics = Arc::new(metrics);
+        let settings = Arc::new(settings);
+        let stream_bytes = (settings.max_inflight_bytes / 4).max(LEAST_STREAM_BUDGET);
         Ok(Arc::new(Self {
-            tokens: settings.auth_token_file.as_deref().map(Tokens::load).transpose()?,
+            tokens: RwLock::new(load_tokens(&settings)?),
+            offenders: Offenders::new(metrics.client_rejections.clone()),
+            stream_budget: Budget::new(stream_bytes, metrics.shed.with_label_values(&["streams"])),
             engine: Engine::new(settings.clone(), metrics.clone())?,
             closing: CancellationToken::new(),
-            next_request_id: AtomicU64::new(RandomState::new().hash_one(0)),
+            next_id: AtomicU64::new(RandomState::new().hash_one(0)),
             settings,
             metrics,
         }))
+    }
+
+    /// After a failure, the old tokens stay valid.
+    pub(crate) fn reload_tokens(&self) -> anyhow::Result<()> {
+        let tokens = load_tokens(&self.settings)?;
+        *self.tokens.write().unwrap_or_else(PoisonError::into_inner) = tokens;
+        Ok(())
+    }
+
+    /// For a request or a connection.
+    pub(crate) fn next_id(&self) -> u64 {
+        self.next_id.fetch_add(1, Relaxed)
+    }
+
+    /// Who sent a request, and whether its token lets it in.
+    pub(crate) fn identify(&self, head: &Parts) -> (Caller, Result<()>) {
+        let tokens = self.tokens.read().unwrap_or_else(PoisonError::into_inner);
+        let named = tokens.as_ref().map_or(Ok(None), |tokens| tokens.check(&head.headers));
+        let peer = head.extensions.get::<Arc<Peer>>();
+        let of_peer = |peer: &Arc<Peer>| {
+            let forwarded = peer.forwarded_address(&head.headers, &self.settings.trusted_proxies);
+            forwarded.map_or_else(|| peer.client.clone(), Client::address)
+        };
+        let client = named.clone().ok().flatten().or_else(|| peer.map(of_peer)).unwrap_or_else(Client::server);
+        (Caller { client, connection: peer.map_or(0, |peer| peer.connection) }, named.map(drop))
+    }
+
+    /// Rendering takes CPU time and memory, which count against the caller like those of any request.
+    pub(crate) async fn render_metrics(&self, caller: &Caller) -> Result<LeasedBytes> {
+        self.engine.update_gauges();
+        self.metrics.stream_bytes.set(self.stream_budget.used() as i64);
+        let mut lease = self.stream_budget.lease(&caller.client, 0)?;
+        let metrics = self.metrics.clone();
+        let render = move || {
+            let bytes = metrics.render().map_err(|error| ErrorKind::Internal.because(error))?.into_bytes();
+            lease.resize(bytes.capacity())?;
+            Ok(LeasedBytes { bytes, lease })
+        };
+        self.engine.call(caller, render).await
     }
 
     /// The caller's id if it is short and plain, and otherwise a new one.
@@ -70,8 +124,12 @@ impl Gateway {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(byte);
         let given =
             headers.get(REQUEST_ID).filter(|id| (1..=64).contains(&id.len()) && id.as_bytes().iter().all(is_plain));
-        given.cloned().unwrap_or_else(|| self.next_request_id.fetch_add(1, Relaxed).into())
+        given.cloned().unwrap_or_else(|| self.next_id().into())
     }
+}
+
+fn load_tokens(settings: &Settings) -> anyhow::Result<Option<Tokens>> {
+    settings.auth_token_file.as_deref().map(Tokens::load).transpose()
 }
 
 pub(crate) fn draining() -> ApiError {
@@ -87,6 +145,8 @@ async fn before<T>(deadline: Instant, work: impl Future<Output = Result<T>>) -> 
 pub(crate) struct Exchange {
     pub(crate) gateway: Arc<Gateway>,
     pub(crate) head: Parts,
+    pub(crate) caller: Caller,
+    authentication: Result<()>,
     id: HeaderValue,
     transport: &'static str,
     route: &'static str,
@@ -105,15 +165,46 @@ impl Exchange {
         let (head, body) = request.into_parts();
         let upload = Upload::new(body, head.headers.contains_key(EXPECT));
         let id = gateway.request_id(&head.headers);
-        (Self { gateway, head, id, transport, route, started: Instant::now(), result: None }, upload)
+        let (caller, authentication) = gateway.identify(&head);
+        (
+            Self { gateway, head, caller, authentication, id, transport, route, started: Instant::now(), result: None },
+            upload,
+        )
     }
 
     /// Refuses a caller without a valid token, and everyone once the server is closing.
     pub(crate) fn admit(&self) -> Result<()> {
-        if let Some(tokens) = &self.gateway.tokens {
-            tokens.check(&self.head.headers)?;
+        self.authentication.clone()?;
+        if self.peer().is_some_and(|peer| peer.is_over_limit) {
+            return Err(ErrorKind::Overloaded.because("too many connections are open (--max-connections)"));
         }
         if self.gateway.closing.is_cancelled() { Err(draining()) } else { Ok(()) }
+    }
+
+    fn peer(&self) -> Option<&Arc<Peer>> {
+        self.head.extensions.get()
+    }
+
+    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease> {
+        self.gateway.engine.lease(&self.caller, bytes)
+    }
+
+    /// Runs a job, and reports its sender if it has invalid items.
+    pub(crate) async fn answer(
+        &self,
+        parsed: Parsed,
+        render: impl FnOnce(&dyn Operation, &Outcome) -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<LeasedBytes> {
+        let (answer, rejections) = self.gateway.engine.answer(&self.caller, parsed, render).await?;
+        if !rejections.is_empty()
+            && let Some(unlogged) = self.gateway.offenders.note(&self.caller.client, &rejections, Instant::now().into())
+        {
+            let reasons: Vec<_> = rejections.iter().map(|(reason, count)| format!("{reason}={count}")).collect();
+            let id = self.id.to_str().unwrap_or_default();
+            let client = self.caller.client.name();
+            tracing::info!(id, client, route = self.route, reasons = reasons.join(" "), unlogged, "invalid items");
+        }
+        Ok(answer)
     }
 
     /// Runs `work` until the server's deadline, or until the caller's if that comes first. A panic is an error.
@@ -146,7 +237,7 @@ impl Exchange {
 
     /// A response body that can be written after the handler has returned.
     pub(crate) fn download(&self) -> (Download, Body) {
-        let activity = self.head.extensions.get().map(ActivityMonitor::begin);
+        let activity = self.peer().map(|peer| peer.monitor.begin());
         Download::open(self.gateway.settings.stall_timeout, activity)
     }
 
@@ -181,11 +272,12 @@ impl Drop for Exchange {
         metrics.requests.with_label_values(&[transport, route, outcome]).inc();
 
         let id = self.id.to_str().unwrap_or_default();
+        let client = self.caller.client.name();
         // A line for each answer or each shed request would cost the most when there is the least to spare.
         if matches!(self.result, Some(Ok(()) | Err(ErrorKind::Overloaded))) {
-            tracing::debug!(id, transport, route, outcome, seconds, "request");
+            tracing::debug!(id, client, transport, route, outcome, seconds, "request");
         } else {
-            tracing::info!(id, transport, route, outcome, seconds, "request");
+            tracing::info!(id, client, transport, route, outcome, seconds, "request");
         }
     }
 }

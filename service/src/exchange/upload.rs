@@ -1,7 +1,7 @@
 //! Reads a request's body, within the limits on size, memory and speed.
 
 use super::{
-    Gateway,
+    Exchange,
     pace::{MIN_BYTES_PER_SECOND, Pace},
 };
 use crate::{
@@ -47,26 +47,27 @@ impl Upload {
         Ok(true)
     }
 
-    pub(crate) async fn read_to_end(&mut self, gateway: &Gateway) -> Result<LeasedBytes> {
+    pub(crate) async fn read_to_end(&mut self, exchange: &Exchange) -> Result<LeasedBytes> {
         if let Some(length) = self.body.size_hint().exact() {
-            return self.read_exactly(usize::try_from(length).unwrap_or(usize::MAX), gateway).await;
+            return self.read_exactly(usize::try_from(length).unwrap_or(usize::MAX), exchange).await;
         }
-        gateway.engine.expect_body(0)?;
-        let body = self.read_at_most(gateway.settings.max_request_bytes + 1, gateway).await?;
-        check_size(body.bytes.len(), gateway)?;
+        exchange.gateway.engine.expect_body(&exchange.caller, 0)?;
+        let body = self.read_at_most(exchange.gateway.settings.max_request_bytes + 1, exchange).await?;
+        check_size(body.bytes.len(), exchange)?;
         Ok(body)
     }
 
-    pub(crate) async fn read_exactly(&mut self, length: usize, gateway: &Gateway) -> Result<LeasedBytes> {
-        check_size(length, gateway)?;
-        gateway.engine.expect_body(length)?;
-        let body = self.read_at_most(length, gateway).await?;
+    pub(crate) async fn read_exactly(&mut self, length: usize, exchange: &Exchange) -> Result<LeasedBytes> {
+        check_size(length, exchange)?;
+        exchange.gateway.engine.expect_body(&exchange.caller, length)?;
+        let body = self.read_at_most(length, exchange).await?;
         if body.bytes.len() == length { Ok(body) } else { Err(cut_short()) }
     }
 
-    pub(crate) async fn read_at_most(&mut self, limit: usize, gateway: &Gateway) -> Result<LeasedBytes> {
-        let (mut bytes, mut lease) = (Vec::new(), gateway.engine.lease(0)?);
-        let mut pace = Pace::start(gateway.settings.stall_timeout);
+    pub(crate) async fn read_at_most(&mut self, limit: usize, exchange: &Exchange) -> Result<LeasedBytes> {
+        let mut bytes = Vec::new();
+        let mut lease = exchange.lease(0)?;
+        let mut pace = Pace::start(exchange.gateway.settings.stall_timeout);
         while bytes.len() < limit && pace.keep(self.has_more()).await.ok_or_else(too_slow)?? {
             let part = self.pending.split_to(self.pending.len().min(limit - bytes.len()));
             let needed = bytes.len() + part.len();
@@ -95,8 +96,8 @@ impl Drop for Upload {
     }
 }
 
-fn check_size(bytes: usize, gateway: &Gateway) -> Result<()> {
-    let limit = gateway.settings.max_request_bytes;
+fn check_size(bytes: usize, exchange: &Exchange) -> Result<()> {
+    let limit = exchange.gateway.settings.max_request_bytes;
     if bytes <= limit {
         return Ok(());
     }

@@ -6,7 +6,7 @@
 use crate::{
     engine::LeasedBytes,
     error::{ApiError, ErrorKind, Result},
-    exchange::{Gateway, Upload},
+    exchange::{Exchange, Upload},
 };
 use axum::http::HeaderMap;
 use std::time::Duration;
@@ -15,10 +15,10 @@ use tonic::Status;
 /// A flag for compression, then the length in four big-endian bytes.
 pub(super) const PREFIX_BYTES: usize = 5;
 
-pub(super) async fn read_message(upload: &mut Upload, gateway: &Gateway) -> Result<LeasedBytes> {
-    let prefix = <[u8; PREFIX_BYTES]>::try_from(upload.read_at_most(PREFIX_BYTES, gateway).await?.bytes);
+pub(super) async fn read_message(upload: &mut Upload, exchange: &Exchange) -> Result<LeasedBytes> {
+    let prefix = <[u8; PREFIX_BYTES]>::try_from(upload.read_at_most(PREFIX_BYTES, exchange).await?.bytes);
     match prefix {
-        Ok([0, length @ ..]) => upload.read_exactly(u32::from_be_bytes(length) as usize, gateway).await,
+        Ok([0, length @ ..]) => upload.read_exactly(u32::from_be_bytes(length) as usize, exchange).await,
         Ok(_) => Err(ErrorKind::UnsupportedMediaType.because("compressed messages are not supported")),
         Err(_) => Err(ErrorKind::BadRequest.because("the request ended where a message should begin")),
     }

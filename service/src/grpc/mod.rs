@@ -3,6 +3,7 @@
 mod decode;
 pub(crate) mod encode;
 mod framing;
+mod standard;
 
 use crate::{
     engine::{LeasedBytes, Options, Parsed},
@@ -16,39 +17,25 @@ use axum::{
     body::Body,
     extract::{Request, State},
     http::{HeaderValue, header::CONTENT_TYPE},
+    middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
-    routing::{MethodRouter, post},
+    routing::post,
 };
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
-use std::{convert::Infallible, future::ready, sync::Arc, time::Duration};
+use std::{future::ready, sync::Arc, time::Duration};
 use tokio::time::timeout;
-use tonic_health::{
-    pb::health_server::HealthServer,
-    server::{HealthReporter, HealthService},
-};
-use tower::{Service, ServiceExt};
+use tonic_health::server::HealthReporter;
 
 /// How much a peer may send on one HTTP/2 stream before we read it.
 pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
 
 const GRPC: &str = "application/grpc";
 const TRANSPORT: &str = "grpc";
-/// The largest health or reflection request.
-const SMALL_MESSAGE_BYTES: usize = 4096;
 
 pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::Result<Router> {
     let catalog = Bytes::from(encode::list_curves().map_err(ApiError::into_status)?);
-    let descriptors = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(pointgate_proto::FILE_DESCRIPTOR_SET)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    let reflection_v1 = descriptors().build_v1()?.max_decoding_message_size(SMALL_MESSAGE_BYTES);
-    let reflection_v1alpha = descriptors().build_v1alpha()?.max_decoding_message_size(SMALL_MESSAGE_BYTES);
-    let health = HealthServer::new(HealthService::from_health_reporter(health));
-
-    let mut router = Router::new();
+    let mut router = standard::router(health)?;
     for interface in operations::ALL.iter() {
         for method in &interface.grpc_methods {
             let endpoint = Endpoint { interface, method };
@@ -62,10 +49,8 @@ pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::
     let curves = post(move |State(gateway), request| list_curves(gateway, request, catalog));
     let router = router
         .route(&format!("/{VALIDATOR_SERVICE}/ListCurves"), curves)
-        .route("/grpc.health.v1.Health/{method}", health_route(health.max_decoding_message_size(SMALL_MESSAGE_BYTES)))
-        .route("/grpc.reflection.v1.ServerReflection/{method}", reflection_route(reflection_v1))
-        .route("/grpc.reflection.v1alpha.ServerReflection/{method}", reflection_route(reflection_v1alpha))
-        .fallback(unknown_method);
+        .fallback(unknown_method)
+        .layer(from_fn_with_state(gateway.clone(), require_grpc));
     Ok(router.with_state(gateway.clone()))
 }
 
@@ -77,11 +62,15 @@ struct Endpoint {
 }
 
 impl Endpoint {
-    async fn parse(self, gateway: &Gateway, message: LeasedBytes, inherited: Option<Options>) -> Result<Parsed> {
+    async fn parse(self, exchange: &Exchange, message: LeasedBytes, inherited: Option<Options>) -> Result<Parsed> {
         let Self { interface, method } = self;
-        let parsed = gateway.engine.parse(interface, message, inherited, move |message, lease, settings| {
-            decode::read(interface, method, message, lease, settings)
-        });
+        let parsed = exchange.gateway.engine.parse(
+            &exchange.caller,
+            interface,
+            message,
+            inherited,
+            move |message, lease, settings| decode::read(interface, method, message, lease, settings),
+        );
         parsed.await
     }
 }
@@ -89,19 +78,18 @@ impl Endpoint {
 async fn unary(gateway: Arc<Gateway>, endpoint: Endpoint, request: Request) -> Response {
     let (exchange, mut upload) = Exchange::begin(gateway, TRANSPORT, &endpoint.interface.route, request);
     let work = async {
-        let gateway = &exchange.gateway;
-        let message = only_message(&mut upload, gateway).await?;
-        let parsed = endpoint.parse(gateway, message, None).await?;
-        gateway.engine.answer(parsed, |operation, outcome| operation.to_protobuf(outcome, 0)).await
+        let message = only_message(&mut upload, &exchange).await?;
+        let parsed = endpoint.parse(&exchange, message, None).await?;
+        exchange.answer(parsed, |operation, outcome| operation.to_protobuf(outcome, 0)).await
     };
     let result = async { exchange.guard(admit(&exchange)?, work).await }.await.map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
 }
 
 /// A second message is refused: ignoring it would let its points pass for checked.
-async fn only_message(upload: &mut Upload, gateway: &Gateway) -> Result<LeasedBytes> {
-    let message = framing::read_message(upload, gateway).await?;
-    if upload.read_at_most(1, gateway).await?.bytes.is_empty() {
+async fn only_message(upload: &mut Upload, exchange: &Exchange) -> Result<LeasedBytes> {
+    let message = framing::read_message(upload, exchange).await?;
+    if upload.read_at_most(1, exchange).await?.bytes.is_empty() {
         return Ok(message);
     }
     Err(ErrorKind::BadRequest.because("this method takes one message; ValidateStream takes many"))
@@ -115,17 +103,13 @@ async fn list_curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) ->
 
 async fn stream(gateway: Arc<Gateway>, endpoint: Endpoint, route: &'static str, request: Request) -> Response {
     let (mut exchange, upload) = Exchange::begin(gateway, TRANSPORT, route, request);
-    // While one chunk is being checked, the next ones wait in the HTTP/2 window.
-    let admission =
-        admit(&exchange).and_then(|limit| Ok((limit, exchange.gateway.engine.lease(STREAM_WINDOW as usize)?)));
-    let (callers_timeout, window) = match admission {
-        Ok(admitted) => admitted,
+    let callers_timeout = match admit(&exchange) {
+        Ok(timeout) => timeout,
         Err(error) => return conclude(exchange, Err(error)),
     };
     let (download, body) = exchange.download();
     let response = exchange.label(grpc_response(body));
     tokio::spawn(async move {
-        let _window = window;
         let ended = tokio::select! {
             ended = answer_chunks(&exchange, endpoint, upload, &download, callers_timeout) => ended.transpose(),
             () = download.abandoned() => None,
@@ -146,17 +130,19 @@ async fn answer_chunks(
     download: &Download,
     callers_timeout: Option<Duration>,
 ) -> Result<Option<()>> {
-    let gateway = &exchange.gateway;
     let mut inherited = None;
     let mut next_index = 0;
     while has_next_chunk(exchange, &mut upload, callers_timeout).await? {
+        let mut window = exchange.lease(0)?;
         let chunk = async {
-            let message = framing::read_message(&mut upload, gateway).await?;
-            let parsed = endpoint.parse(gateway, message, inherited.take()).await?;
+            let message = framing::read_message(&mut upload, exchange).await?;
+            // Until this chunk is answered, the next ones wait in the HTTP/2 window.
+            window.resize(STREAM_WINDOW as usize)?;
+            let parsed = endpoint.parse(exchange, message, inherited.take()).await?;
             let first_index = next_index;
             inherited = Some(parsed.job.options.clone());
             next_index += parsed.job.count() as u64;
-            gateway.engine.answer(parsed, move |operation, outcome| operation.to_protobuf(outcome, first_index)).await
+            exchange.answer(parsed, move |operation, outcome| operation.to_protobuf(outcome, first_index)).await
         };
         if download.send(exchange.guard(callers_timeout, chunk).await?).await.is_err() {
             return Ok(None);
@@ -179,61 +165,21 @@ async fn has_next_chunk(exchange: &Exchange, upload: &mut Upload, callers_timeou
     exchange.until(callers_timeout, waiting).await
 }
 
-/// Health checks need no token and are never shed.
-fn health_route(service: impl TonicService) -> MethodRouter<Arc<Gateway>> {
-    post(move |State(gateway): State<Arc<Gateway>>, request: Request| async move {
-        match timeout(gateway.settings.stall_timeout, service.oneshot(request)).await {
-            Ok(response) => response.into_response(),
-            Err(_) => failure(ErrorKind::TooSlow.because("the request did not arrive in time (--stall-timeout-ms)")),
-        }
-    })
-}
-
-fn reflection_route(service: impl TonicService) -> MethodRouter<Arc<Gateway>> {
-    post(move |State(gateway), request| async move {
-        let (exchange, upload) = Exchange::begin(gateway, TRANSPORT, "reflection", request);
-        let result = async {
-            exchange.admit()?;
-            let window = exchange.gateway.engine.lease(STREAM_WINDOW as usize)?;
-            let Ok(response) = service.oneshot(Request::from_parts(exchange.head.clone(), upload.into_body())).await;
-            Ok(response.map(|body| {
-                Body::new(body.map_frame(move |frame| {
-                    let _held_by_the_body = &window;
-                    frame
-                }))
-            }))
-        };
-        let result = result.await;
-        conclude(exchange, result)
-    })
-}
-
-trait TonicService:
-    Service<Request, Response = Response<tonic::body::Body>, Error = Infallible, Future: Send>
-    + Clone
-    + Send
-    + Sync
-    + 'static
-{
-}
-
-impl<S> TonicService for S where
-    S: Service<Request, Response = Response<tonic::body::Body>, Error = Infallible, Future: Send>
-        + Clone
-        + Send
-        + Sync
-        + 'static
-{
-}
-
 async fn unknown_method(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
-    let (mut exchange, _) = Exchange::begin(gateway, TRANSPORT, "unknown", request);
-    if exchange.head.headers.get(CONTENT_TYPE).is_some_and(|given| given.as_bytes().starts_with(GRPC.as_bytes())) {
-        let error = ErrorKind::NotFound.because("there is no such method; server reflection lists the methods");
-        return conclude(exchange, Err(error));
+    let error = ErrorKind::NotFound.because("there is no such method; server reflection lists the methods");
+    conclude(Exchange::begin(gateway, TRANSPORT, "unknown", request).0, Err(error))
+}
+
+/// A gRPC error has HTTP status 200, which any other client would take for a verdict. So those get 415.
+async fn require_grpc(State(gateway): State<Arc<Gateway>>, request: Request, next: Next) -> Response {
+    if ["application/grpc", "application/grpc+proto"].iter().any(|it| rest::has_media_type(request.headers(), it)) {
+        let mut response = next.run(request).await;
+        response.headers_mut().insert("grpc-accept-encoding", HeaderValue::from_static("identity"));
+        return response;
     }
-    // A gRPC error has HTTP status 200, which a REST client on the wrong port would take for a verdict.
-    let error = ErrorKind::UnsupportedMediaType.because("this is the gRPC port; REST is on another (--http-addr)");
+    let (mut exchange, _) = Exchange::begin(gateway, TRANSPORT, "unknown", request);
+    let cause = "this is the gRPC port, which takes application/grpc; REST is on another (--http-addr)";
+    let error = ErrorKind::UnsupportedMediaType.because(cause);
     exchange.record::<()>(&Err(error.clone()));
     exchange.label(rest::problem(error))
 }
@@ -262,7 +208,7 @@ fn grpc_response(body: Body) -> Response {
 }
 
 /// The status goes in the headers, where a proxy can see it and retry elsewhere.
-fn failure(error: ApiError) -> Response {
+pub(crate) fn failure(error: ApiError) -> Response {
     (framing::trailers(Err(error)), grpc_response(Body::empty())).into_response()
 }
 

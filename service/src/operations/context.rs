@@ -20,7 +20,6 @@ impl Context {
     }
 
     /// Reads those files again, off the async threads. After a failure, what was read before stays in use.
-    #[allow(dead_code)]
     pub(crate) fn reload(&self) -> anyhow::Result<()> {
         Ok(())
     }

@@ -17,7 +17,7 @@ use axum::{
     Router,
     body::Body,
     extract::{Query, Request, State},
-    http::{HeaderValue, header},
+    http::{HeaderMap, HeaderName, HeaderValue, header, request::Parts},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
@@ -68,12 +68,11 @@ async fn readiness(State(gateway): Shared) -> Response {
     if gateway.metrics.ready.get() == 1 { "ready\n".into_response() } else { problem(draining()) }
 }
 
-async fn metrics(State(gateway): Shared) -> Response {
-    gateway.engine.update_gauges();
-    match gateway.metrics.render() {
-        Ok(text) => ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
-        Err(error) => problem(ErrorKind::Internal.because(error)),
-    }
+async fn metrics(State(gateway): Shared, head: Parts) -> Response {
+    let text = gateway.render_metrics(&gateway.identify(&head).0).await;
+    text.map_or_else(problem, |text| {
+        ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], Bytes::from(text)).into_response()
+    })
 }
 
 async fn unknown_route(State(gateway): Shared, request: Request) -> Response {
@@ -97,7 +96,7 @@ async fn compute(gateway: Arc<Gateway>, interface: &'static Interface, request: 
     let work = async {
         exchange.admit()?;
         let parsed = read_job(&exchange, interface, upload).await?;
-        exchange.gateway.engine.answer(parsed, |operation, outcome| operation.to_json(outcome)).await
+        exchange.answer(parsed, |operation, outcome| operation.to_json(outcome)).await
     };
     let result = exchange.guard(None, work).await.map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
@@ -109,11 +108,11 @@ async fn read_job(exchange: &Exchange, interface: &'static Interface, mut upload
     let Query(parameters) = Query::<Vec<(String, String)>>::try_from_uri(&exchange.head.uri)
         .map_err(|rejection| ErrorKind::BadRequest.because(rejection.body_text()))?;
     if let Some(binary_body) = binary_body {
-        let mut query_lease = gateway.engine.lease(0)?;
+        let mut query_lease = exchange.lease(0)?;
         let mut request = query::read(&interface.fields, &parameters, &mut query_lease, &gateway.settings)?;
         // Bad options are refused before the body is read.
         let options = Options::new(interface, &request, &gateway.engine.context)?;
-        let LeasedBytes { bytes, lease } = upload.read_to_end(gateway).await?;
+        let LeasedBytes { bytes, lease } = upload.read_to_end(exchange).await?;
         match binary_body {
             BinaryBody::Packed { .. } => request.set_packed_body(bytes),
             BinaryBody::OneItem => request.set_item_body(bytes),
@@ -124,29 +123,45 @@ async fn read_job(exchange: &Exchange, interface: &'static Interface, mut upload
         let cause = "a JSON request takes its options in the body, not in the query string";
         return Err(ApiError::bad_field(excerpt(name), cause));
     }
-    let body = upload.read_to_end(gateway).await?;
-    let parsed = gateway
-        .engine
-        .parse(interface, body, None, |body, lease, settings| json::read(&interface.fields, &body, lease, settings));
+    let body = upload.read_to_end(exchange).await?;
+    let parsed = gateway.engine.parse(&exchange.caller, interface, body, None, |body, lease, settings| {
+        json::read(&interface.fields, &body, lease, settings)
+    });
     parsed.await
 }
 
 /// What the body is, if it is not JSON.
 fn binary_body(exchange: &Exchange, interface: &Interface) -> Result<Option<BinaryBody>> {
     let headers = &exchange.head.headers;
-    if headers.get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
+    if !is_absent_or(headers, header::TRANSFER_ENCODING, "chunked") {
+        let error = ErrorKind::NotImplemented.because("this transfer coding is not supported");
+        return Err(error.in_field(header::TRANSFER_ENCODING).accepting(["chunked"]));
+    }
+    if !is_absent_or(headers, header::CONTENT_ENCODING, "identity") {
         let error = ErrorKind::UnsupportedMediaType.because("compressed bodies are not supported");
         return Err(error.in_field(header::CONTENT_ENCODING).accepting(["identity"]));
     }
     let accepted: &[&str] = if interface.binary_body.is_none() { &[JSON] } else { &[JSON, BINARY] };
-    let given = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let essence = given.split(';').next().unwrap_or_default().trim();
-    let media_type = accepted.iter().find(|media_type| essence.eq_ignore_ascii_case(media_type)).ok_or_else(|| {
-        let error =
-            ErrorKind::UnsupportedMediaType.because(format_args!("unsupported content-type {:?}", excerpt(given)));
-        error.in_field(header::CONTENT_TYPE).accepting(accepted)
+    let media_type = accepted.iter().find(|media_type| has_media_type(headers, media_type)).ok_or_else(|| {
+        let cause = format!("unsupported content-type {:?}", excerpt(content_type(headers)));
+        ErrorKind::UnsupportedMediaType.because(cause).in_field(header::CONTENT_TYPE).accepting(accepted)
     })?;
     Ok(interface.binary_body.filter(|_| *media_type == BINARY))
+}
+
+/// Whether the header is missing, or stands once and names this coding alone.
+fn is_absent_or(headers: &HeaderMap, name: HeaderName, coding: &str) -> bool {
+    let mut values = headers.get_all(name).iter();
+    values.next().is_none_or(|first| first.as_bytes().eq_ignore_ascii_case(coding.as_bytes()))
+        && values.next().is_none()
+}
+
+fn content_type(headers: &HeaderMap) -> &str {
+    headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+pub(crate) fn has_media_type(headers: &HeaderMap, media_type: &str) -> bool {
+    content_type(headers).split(';').next().is_some_and(|essence| essence.trim().eq_ignore_ascii_case(media_type))
 }
 
 fn deliver(exchange: &Exchange, answer: LeasedBytes) -> Response {

@@ -90,6 +90,7 @@ impl RequestSchemas<'_> {
             TooLarge,
             UnsupportedMediaType,
             Internal,
+            NotImplemented,
             Overloaded,
             DeadlineExceeded,
         ];

@@ -1,23 +1,40 @@
-//! Accepts connections, and closes those that are idle, slow to start, or left over at shutdown.
+//! Accepts connections, and closes those that are idle, old, slow to start, or left over at shutdown.
 
+use super::{
+    connections::{Connections, Entrance},
+    streams::{self, Streams},
+    tls::{self, Tls},
+};
 use crate::{
-    exchange::{ActivityMonitor, Gateway, SLICE_BYTES},
+    caller::Client,
+    exchange::{Gateway, Peer, SLICE_BYTES},
     grpc::STREAM_WINDOW,
 };
-use axum::Router;
+use axum::{
+    Router,
+    body::Body,
+    http::{HeaderValue, Version, header::CONNECTION},
+    response::Response,
+};
 use hyper::{Request, body::Incoming, service::service_fn};
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
     server::conn::auto::Builder,
 };
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    hash::{BuildHasher, RandomState},
+    net::IpAddr,
+    pin::pin,
+    sync::Arc,
+    time::Duration,
+};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpStream},
-    task::JoinSet,
-    time::{sleep, timeout},
+    sync::Notify,
+    time::{Instant, sleep, sleep_until, timeout},
 };
-use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
 const MAX_STREAMS_PER_CONNECTION: u32 = 256;
@@ -28,6 +45,8 @@ const HTTP1_BUFFER_BYTES: usize = 64 << 10;
 const CONNECTION_WINDOW: u32 = 16 * STREAM_WINDOW;
 /// How long a connection that was asked to close may stay open with nothing to do.
 const CLOSING_GRACE: Duration = Duration::from_secs(1);
+/// Time enough for a probe.
+const OVER_LIMIT_LIFETIME: Duration = Duration::from_secs(2);
 /// `accept` fails mostly for lack of file descriptors, which trying again at once would not cure.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
@@ -36,7 +55,7 @@ pub(super) struct Listener {
     pub(super) name: &'static str,
     pub(super) gateway: Arc<Gateway>,
     pub(super) router: Router,
-    pub(super) tls: Option<TlsAcceptor>,
+    pub(super) tls: Option<Arc<Tls>>,
 }
 
 impl Listener {
@@ -44,17 +63,14 @@ impl Listener {
     pub(super) async fn run(self, socket: TcpListener) {
         let Gateway { settings, metrics, closing, .. } = &*self.gateway;
         let open = metrics.connections.with_label_values(&[self.name]);
-        let mut connections = JoinSet::new();
+        let mut connections = Connections::new(settings.max_connections);
         loop {
             tokio::select! {
                 biased;
                 () = closing.cancelled() => break,
-                Some(_) = connections.join_next() => {}
+                Some(()) = connections.reap() => {}
                 accepted = socket.accept() => match accepted {
-                    Ok((stream, _)) if connections.len() < settings.max_connections => {
-                        connections.spawn(self.clone().secure_and_serve(stream));
-                    }
-                    Ok(_) => metrics.shed.with_label_values(&["connections"]).inc(),
+                    Ok((stream, address)) => self.accept(&mut connections, stream, address.ip()),
                     Err(error) => {
                         tracing::warn!(listener = self.name, %error, "cannot accept a connection");
                         sleep(ACCEPT_BACKOFF).await;
@@ -62,50 +78,114 @@ impl Listener {
                 },
             }
             open.set(connections.len() as i64);
+            // In a flood of connections, those already accepted must still get their turn.
+            tokio::task::yield_now().await;
         }
         drop(socket);
-        while connections.join_next().await.is_some() {}
+        while connections.reap().await.is_some() {}
     }
 
-    async fn secure_and_serve(self, stream: TcpStream) {
+    fn accept(&self, connections: &mut Connections, stream: TcpStream, address: IpAddr) {
+        let client = Client::address(address);
+        let entrance = connections.add(client.clone(), |entrance, monitor| {
+            let is_over_limit = entrance == Entrance::OverLimit;
+            let peer = Peer { connection: self.gateway.next_id(), address, client, is_over_limit, monitor };
+            let lifetime = if is_over_limit { OVER_LIMIT_LIFETIME } else { Duration::MAX };
+            let listener = self.clone();
+            async move { timeout(lifetime, listener.secure_and_serve(stream, peer)).await.unwrap_or(()) }
+        });
+        if entrance != Entrance::Free {
+            self.gateway.metrics.shed.with_label_values(&["connections"]).inc();
+        }
+    }
+
+    async fn secure_and_serve(self, stream: TcpStream, peer: Peer) {
         if stream.set_nodelay(true).is_err() {
             return;
         }
-        let Some(tls) = &self.tls else { return self.serve(stream).await };
-        match timeout(self.gateway.settings.stall_timeout, tls.accept(stream)).await {
-            Ok(Ok(stream)) => self.serve(stream).await,
+        let Some(tls) = &self.tls else { return self.serve(stream, peer.into()).await };
+        match timeout(self.gateway.settings.stall_timeout, tls.acceptor().accept(stream)).await {
+            Ok(Ok(stream)) => {
+                let client = tls::client(stream.get_ref().1).unwrap_or(peer.client);
+                self.serve(stream, Peer { client, ..peer }.into()).await;
+            }
             Ok(Err(error)) => tracing::debug!(listener = self.name, %error, "TLS handshake failed"),
             Err(_) => tracing::debug!(listener = self.name, "TLS handshake timed out"),
         }
     }
 
-    async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
+    async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, peer: Arc<Peer>) {
         let Gateway { settings, closing, .. } = &*self.gateway;
-        let monitor = ActivityMonitor::new();
-        let service = service_fn(|mut request: Request<Incoming>| {
-            let activity = monitor.begin();
-            request.extensions_mut().insert(monitor.clone());
-            let response = self.router.clone().oneshot(request);
-            async move {
-                let _activity = activity;
-                response.await
+        let retirement = Instant::now() + with_jitter(settings.max_connection_age);
+        let speaks_http2 = Notify::new();
+        let streams = Streams::default();
+        let service = service_fn(|request: Request<Incoming>| {
+            if request.version() == Version::HTTP_2 {
+                speaks_http2.notify_one();
             }
+            self.respond(request, &peer, &streams, retirement)
         });
         let mut protocols = protocols();
         // gRPC has no use for the date, and past dates would fill HTTP/2's header table.
-        protocols.http2().auto_date_header(self.name != "grpc");
+        protocols.http2().auto_date_header(!self.is_grpc());
         let mut connection = pin!(protocols.serve_connection(TokioIo::new(stream), service));
+        // HTTP/1 cannot warn an idle peer, whose next request would be lost. It retires with an answer instead.
+        let retired = async {
+            sleep_until(retirement).await;
+            speaks_http2.notified().await;
+        };
         tokio::select! {
             _ = &mut connection => return,
-            () = monitor.idle(settings.stall_timeout, settings.idle_timeout) => {}
+            () = peer.monitor.idle(settings.stall_timeout, settings.idle_timeout) => {}
+            () = retired => {}
             () = closing.cancelled() => {}
         }
         connection.as_mut().graceful_shutdown();
         tokio::select! {
             _ = connection => {}
-            () = monitor.idle(CLOSING_GRACE, CLOSING_GRACE) => {}
+            () = peer.monitor.finished(CLOSING_GRACE) => {}
         }
     }
+
+    fn respond(
+        &self,
+        request: Request<Incoming>,
+        peer: &Arc<Peer>,
+        streams: &Streams,
+        retirement: Instant,
+    ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
+        let activity = peer.monitor.begin();
+        let (mut head, body) = request.into_parts();
+        head.extensions.insert(peer.clone());
+        let stream = (head.version == Version::HTTP_2).then(|| streams.open(&head, &self.gateway)).transpose();
+        let router = self.router.clone();
+        let is_grpc = self.is_grpc();
+        async move {
+            let _activity = activity;
+            let stream = match stream {
+                Ok(stream) => stream,
+                Err(error) => return Ok(streams::refusal(error, is_grpc)),
+            };
+            let is_over_limit = head.extensions.get::<Arc<Peer>>().is_some_and(|peer| peer.is_over_limit);
+            let Ok(mut response) = router.oneshot(Request::from_parts(head, Body::new(body))).await;
+            if let Some(stream) = stream {
+                return Ok(response.map(|body| stream.carry(body)));
+            }
+            if is_over_limit || Instant::now() >= retirement {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok(response)
+        }
+    }
+
+    fn is_grpc(&self) -> bool {
+        self.name == "grpc"
+    }
+}
+
+/// Up to a tenth less, so that connections that began together do not all end together.
+fn with_jitter(age: Duration) -> Duration {
+    age - age / 10 * (RandomState::new().hash_one(0) % 1000) as u32 / 1000
 }
 
 fn protocols() -> Builder<TokioExecutor> {

@@ -1,7 +1,11 @@
 //! A running server: its listeners, its readiness, and its shutdown.
 
+mod connections;
 mod listener;
+mod streams;
 mod tls;
+
+pub(crate) use connections::MAX_OVER_LIMIT;
 
 use crate::{
     exchange::Gateway,
@@ -14,12 +18,14 @@ use anyhow::Context;
 use axum::Router;
 use listener::Listener;
 use std::{net::SocketAddr, sync::Arc};
+use tls::Tls;
 use tokio::{
     net::{TcpListener, TcpSocket},
-    task::JoinSet,
+    task::{JoinSet, spawn_blocking},
     time::{sleep, timeout},
 };
 use tonic_health::{ServingStatus, server::HealthReporter};
+use tracing_appender::non_blocking::ErrorCounter;
 
 /// Connections that the kernel holds for us; a burst beyond it waits a second for a retransmission.
 const LISTEN_BACKLOG: u32 = 4096;
@@ -41,6 +47,7 @@ const LISTEN_BACKLOG: u32 = 4096;
 pub struct Server {
     gateway: Arc<Gateway>,
     health: HealthReporter,
+    tls: Option<Arc<Tls>>,
     listeners: JoinSet<()>,
     http_addr: SocketAddr,
     grpc_addr: SocketAddr,
@@ -50,7 +57,7 @@ pub struct Server {
 impl Server {
     /// Starts serving, on the current tokio runtime. Fails on a setting, file or address that cannot be used.
     pub async fn start(settings: Settings) -> anyhow::Result<Self> {
-        let tls = tls::acceptor(&settings)?;
+        let tls = Tls::new(&settings)?;
         let gateway = Gateway::new(settings)?;
         let health = HealthReporter::new();
         report_readiness(&gateway, &health, true).await;
@@ -64,9 +71,9 @@ impl Server {
         };
         let settings = &gateway.settings;
         let grpc_addr = listen("grpc", settings.grpc_addr, grpc::router(&gateway, health.clone())?, tls.clone())?;
-        let http_addr = listen("http", settings.http_addr, rest::router(&gateway)?, tls)?;
+        let http_addr = listen("http", settings.http_addr, rest::router(&gateway)?, tls.clone())?;
         let admin = settings.admin_addr.map(|address| listen("admin", address, rest::admin_router(&gateway), None));
-        Ok(Self { admin_addr: admin.transpose()?, gateway, health, listeners, http_addr, grpc_addr })
+        Ok(Self { admin_addr: admin.transpose()?, gateway, health, tls, listeners, http_addr, grpc_addr })
     }
 
     /// Where REST listens.
@@ -82,6 +89,28 @@ impl Server {
     /// Where the admin listener listens, if there is one.
     pub fn admin_addr(&self) -> Option<SocketAddr> {
         self.admin_addr
+    }
+
+    /// Reads the files of tokens, certificates and keys again.
+    ///
+    /// # Errors
+    /// If any of them cannot be used. What was read from it before then stays in use, and the others are reloaded.
+    pub async fn reload(&self) -> anyhow::Result<()> {
+        let gateway = self.gateway.clone();
+        let tls = self.tls.clone();
+        let reload = move || {
+            let tokens = gateway.reload_tokens();
+            let certificates = tls.map_or(Ok(()), |tls| tls.reload(&gateway.settings));
+            let keys = gateway.engine.context.reload();
+            tokens.and(certificates).and(keys)
+        };
+        let result = spawn_blocking(reload).await?;
+        self.gateway.metrics.reload_failed.set(result.is_err().into());
+        result
+    }
+
+    pub(crate) fn count_dropped_log_lines(&self, counter: ErrorCounter) {
+        self.gateway.metrics.count_dropped_log_lines(counter);
     }
 
     /// Reports not ready, and keeps serving for the drain delay, so that proxies can move away first.

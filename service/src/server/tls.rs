@@ -1,17 +1,47 @@
 //! TLS, with or without client certificates.
 
-use crate::settings::Settings;
+use crate::{caller::Client, settings::Settings};
 use anyhow::{Context, Result, ensure};
 use rustls::{
-    RootCertStore, ServerConfig,
+    RootCertStore, ServerConfig, ServerConnection,
     crypto::ring,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     server::WebPkiClientVerifier,
 };
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, PoisonError, RwLock},
+};
 use tokio_rustls::TlsAcceptor;
+use x509_cert::{Certificate, der::Decode};
 
-pub(super) fn acceptor(settings: &Settings) -> Result<Option<TlsAcceptor>> {
+pub(super) struct Tls(RwLock<TlsAcceptor>);
+
+impl Tls {
+    pub(super) fn new(settings: &Settings) -> Result<Option<Arc<Self>>> {
+        Ok(load(settings)?.map(|acceptor| Arc::new(Self(RwLock::new(acceptor)))))
+    }
+
+    pub(super) fn acceptor(&self) -> TlsAcceptor {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// For new connections. After a failure, the old certificates stay in use.
+    pub(super) fn reload(&self, settings: &Settings) -> Result<()> {
+        if let Some(acceptor) = load(settings)? {
+            *self.0.write().unwrap_or_else(PoisonError::into_inner) = acceptor;
+        }
+        Ok(())
+    }
+}
+
+/// The subject of the peer's certificate, if it has one.
+pub(super) fn client(connection: &ServerConnection) -> Option<Client> {
+    let certificate = Certificate::from_der(connection.peer_certificates()?.first()?).ok()?;
+    Some(certificate.tbs_certificate().subject()).filter(|subject| !subject.is_empty()).map(Client::certificate)
+}
+
+fn load(settings: &Settings) -> Result<Option<TlsAcceptor>> {
     let (Some(chain), Some(key)) = (&settings.tls_cert, &settings.tls_key) else { return Ok(None) };
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds quickly everywhere")]
     let provider = Arc::new(ring::default_provider());

@@ -1,17 +1,20 @@
 //! The binary: its commands, its signals, its logs, and its manual.
 
 use crate::{
-    support::{Client, VALIDATE_G1, packed_g1, start},
-    vectors::generator,
+    support::{Client, PATIENCE, VALIDATE_G1, http2_connection, packed_g1, scratch_file, start},
+    vectors::{batch, generator},
 };
 use clap::CommandFactory;
+use http_body_util::Full;
 use pointgate::Settings;
 use serde_json::{Value, json};
 use std::{
     fs,
-    io::{BufRead, BufReader},
-    process::{Child, Command, Output, Stdio},
+    io::{BufRead, BufReader, Lines},
+    process::{Child, ChildStderr, Command, Output, Stdio},
+    time::Duration,
 };
+use tokio::time::{sleep, timeout};
 
 fn pointgate(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pointgate"));
@@ -25,25 +28,52 @@ fn printed(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
-struct KilledOnDrop(Child);
+const SERVE: [&str; 3] = ["serve", "--http-addr=127.0.0.1:0", "--grpc-addr=127.0.0.1:0"];
 
-impl Drop for KilledOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
+/// A server process, which is killed when this is dropped.
+struct Process {
+    child: Child,
+    log: Lines<BufReader<ChildStderr>>,
+}
+
+impl Process {
+    fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Self { log: BufReader::new(child.stderr.take().unwrap()).lines(), child }
     }
+
+    fn lines(&mut self) -> impl Iterator<Item = Value> {
+        self.log.by_ref().map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+    }
+
+    /// The next line whose message starts so.
+    fn line(&mut self, message: &str) -> Value {
+        self.lines().find(|line| line["message"].as_str().unwrap().starts_with(message)).expect(message)
+    }
+
+    fn signal(&self, name: &str) {
+        printed(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]));
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+fn client_of(listening: &Value) -> Client {
+    let address = |name: &str| listening[name].as_str().unwrap().parse().unwrap();
+    Client { http: address("http"), grpc: address("grpc") }
 }
 
 #[tokio::test]
 async fn serve_logs_no_payload_and_drains_on_sigterm() {
     let mut command = pointgate(&["serve", "--http-addr=127.0.0.1:0", "--drain-delay-ms=3000", "--log-level=debug"]);
-    command.env("POINTGATE_GRPC_ADDR", "127.0.0.1:0").env("POINTGATE_THREADS", "1").stderr(Stdio::piped());
-    let mut server = KilledOnDrop(command.spawn().unwrap());
-    let lines = BufReader::new(server.0.stderr.take().unwrap()).lines();
-    let mut log = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-    let listening = log.find(|line| line["message"] == "listening").unwrap();
+    let mut server = Process::spawn(command.env("POINTGATE_GRPC_ADDR", "127.0.0.1:0").env("POINTGATE_THREADS", "1"));
+    let listening = server.line("listening");
     assert_eq!(listening["threads"], 1);
-    let address = |name: &str| listening[name].as_str().unwrap().parse().unwrap();
-    let client = Client { http: address("http"), grpc: address("grpc") };
+    let client = client_of(&listening);
     let health =
         || pointgate(&["health"]).env("POINTGATE_HTTP_ADDR", client.http.to_string()).output().unwrap().status.code();
 
@@ -53,17 +83,81 @@ async fn serve_logs_no_payload_and_drains_on_sigterm() {
     let point = const_hex::encode(generator());
     client.post("/v1/validate", &json!({"curve": "bls12-381", "group": "g1", "points": [point]})).await.ok();
 
-    printed(Command::new("sh").args(["-c", &format!("kill -TERM {}", server.0.id())]));
+    server.signal("TERM");
     client.await_metric("ready", "", |ready| ready == 0.0).await;
     assert_eq!(health(), Some(1));
-    let log: Vec<_> = log.collect();
-    assert_eq!(server.0.wait().unwrap().code(), Some(0));
+    let log: Vec<_> = server.lines().collect();
+    assert_eq!(server.child.wait().unwrap().code(), Some(0));
 
     let requests: Vec<_> = log.iter().filter(|line| line["message"] == "request").collect();
     assert_eq!(requests[0]["id"], refused.headers["x-request-id"].to_str().unwrap());
     assert_eq!((&requests[0]["outcome"], &requests[1]["outcome"]), (&json!("bad_request"), &json!("ok")));
     let text = json!(log).to_string();
     assert!(!text.contains("private-text") && !text.contains(&point[..16]));
+}
+
+#[tokio::test]
+async fn an_unread_log_stalls_nothing() {
+    let mut server = Process::spawn(pointgate(&SERVE).arg("--drain-delay-ms=0"));
+    let client = client_of(&server.line("listening"));
+    let mut sender = http2_connection(client.http, 1 << 16).await;
+    let flood_and_stop = async {
+        while client.metric("dropped_log_lines_total", "").await == 0.0 {
+            for _ in 0..1000 {
+                let request = hyper::Request::get("http://test/nowhere").body(Full::default()).unwrap();
+                assert_eq!(sender.send_request(request).await.unwrap().status(), 404);
+            }
+        }
+        assert_eq!(client.post_packed(VALIDATE_G1, generator()).await.named(), []);
+        server.signal("TERM");
+        while server.child.try_wait().unwrap().is_none() {
+            sleep(Duration::from_millis(10)).await;
+        }
+    };
+    timeout(PATIENCE, flood_and_stop).await.unwrap();
+    assert_eq!(server.child.wait().unwrap().code(), Some(0));
+}
+
+#[tokio::test]
+async fn sighup_reloads_the_tokens_unless_their_file_is_broken() {
+    let file = scratch_file("reloaded-tokens", "old");
+    let mut server = Process::spawn(pointgate(&SERVE).arg("--auth-token-file").arg(&file));
+    let client = client_of(&server.line("listening"));
+    let status =
+        async |credentials| client.send("GET", "/v1/curves", &[("authorization", credentials)], "").await.status;
+    for (contents, message) in [("new", "reloaded"), ("", "cannot reload")] {
+        fs::write(&file, contents).unwrap();
+        server.signal("HUP");
+        server.line(message);
+        assert_eq!([status("Bearer old").await, status("Bearer new").await], [401, 200]);
+    }
+}
+
+#[tokio::test]
+async fn the_log_names_a_misspelt_variable_and_a_forger() {
+    let mut server = Process::spawn(pointgate(&SERVE).env("POINTGATE_LOG_LEVEL", "info").env("POINTGATE_THRAEDS", "1"));
+    assert_eq!(server.line("this variable is not a setting")["variable"], "POINTGATE_THRAEDS");
+    let client = client_of(&server.line("listening"));
+    client.post_packed(VALIDATE_G1, [batch(3, &[0, 2]).0, vec![0; 48]].concat()).await.ok();
+    server.signal("INT");
+    let line = server.line("invalid items");
+    assert_eq!([&line["client"], &line["reasons"]], ["127.0.0.1", "bad_flags=1 not_in_subgroup=2"]);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_limit_on_open_files_is_raised_or_else_heeded() {
+    let under = |limit: &str| {
+        let script = format!(r#"ulimit {limit} && exec "$0" "$@" --max-connections=200"#);
+        Process::spawn(
+            Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_pointgate")]).args(SERVE).env_clear(),
+        )
+    };
+    let mut server = under("-S -n 100");
+    let metrics = client_of(&server.line("listening")).get("/metrics").await.text;
+    let limit = metrics.lines().find_map(|line| line.strip_prefix("process_max_fds ")).unwrap();
+    assert!(limit.parse::<u32>().unwrap() > 2 * 200, "{limit}");
+    assert!(under("-n 400").line("too few open files")["max_connections"].as_u64().unwrap() < 200);
 }
 
 #[tokio::test]

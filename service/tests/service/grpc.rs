@@ -1,22 +1,20 @@
 //! Points over gRPC, and its standard services.
 
 use crate::{
-    support::{Client, named, packed_g1, start},
+    support::{Client, http2_connection, named, packed_g1, start},
     vectors::{Vectors, batch, compress, expected, generator},
 };
 use ark_ec::AffineRepr;
 use bytes::Bytes;
 use futures_util::{Stream, stream};
 use http_body_util::Full;
-use hyper::client::conn::http2;
-use hyper_util::rt::{TokioExecutor, TokioIo};
 use pointgate_proto::v1::{
     CheckPairingsRequest, ClearCofactorRequest, Equation, ListCurvesRequest, Pair, ValidateRequest,
 };
 use prost::Message;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tokio::{net::TcpStream, sync::mpsc};
+use tokio::sync::mpsc;
 use tonic::{Code, Status};
 use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
 use tonic_reflection::pb::v1::{
@@ -35,9 +33,7 @@ pub fn framed(message: &[u8]) -> Vec<u8> {
 
 /// Calls a method with any bytes as the body, and gives the status of a refusal.
 pub async fn refusal(client: Client, method: &str, timeout: &str, body: Vec<u8>) -> Option<Code> {
-    let stream = TokioIo::new(TcpStream::connect(client.grpc).await.unwrap());
-    let (mut sender, connection) = http2::handshake(TokioExecutor::new(), stream).await.unwrap();
-    tokio::spawn(connection);
+    let mut sender = http2_connection(client.grpc, 1 << 16).await;
     let request = hyper::Request::post(format!("http://test/pointgate.v1.Validator/{method}"))
         .header("content-type", "application/grpc")
         .header("grpc-timeout", timeout);
@@ -167,6 +163,26 @@ async fn a_bad_envelope_is_refused() {
     ];
     for (method, timeout, body, code) in faults {
         assert_eq!(refusal(client, method, timeout, body).await, Some(code));
+    }
+}
+
+#[tokio::test]
+async fn other_content_types_get_415_and_compression_is_told_what_is_accepted() {
+    let (_server, client) = start(&[]).await;
+    let mut sender = http2_connection(client.grpc, 1 << 16).await;
+    let compressed = Bytes::from([&[1], &framed(&[])[1..]].concat());
+    let content_types = [("application/json", 415), ("application/grpc-web", 415), ("application/grpc+proto", 200)];
+    for method in ["pointgate.v1.Validator/Validate", "grpc.health.v1.Health/Check"] {
+        for (content_type, status) in content_types {
+            let request = hyper::Request::post(format!("http://test/{method}")).header("content-type", content_type);
+            let request = request.header("grpc-encoding", "gzip").body(Full::new(compressed.clone())).unwrap();
+            let response = sender.send_request(request).await.unwrap();
+            assert_eq!(response.status(), status, "{method} {content_type}");
+            if status == 200 {
+                assert_eq!(Status::from_header_map(response.headers()).unwrap().code(), Code::Unimplemented);
+                assert_eq!(response.headers()["grpc-accept-encoding"], "identity");
+            }
+        }
     }
 }
 

@@ -2,13 +2,11 @@
 
 use crate::{
     grpc::{chunk_channel, framed, refusal},
-    support::{Client, PACKED, PATIENCE, VALIDATE_G1, named, packed_g1, start, status_on},
+    support::{Client, PACKED, PATIENCE, VALIDATE_G1, http2_connection, named, packed_g1, start, status_on},
     vectors::{batch, generator},
 };
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
-use hyper::client::conn::http2;
-use hyper_util::rt::{TokioExecutor, TokioIo};
 use pointgate_proto::v1::ValidateRequest;
 use prost::Message;
 use serde_json::json;
@@ -138,10 +136,7 @@ async fn silent_and_idle_connections_are_closed() {
 #[tokio::test]
 async fn an_answer_that_is_not_read_is_dropped() {
     let (_server, client) = start(&["--stall-timeout-ms=3000"]).await;
-    let stream = TokioIo::new(TcpStream::connect(client.http).await.unwrap());
-    let handshake = http2::Builder::new(TokioExecutor::new()).initial_stream_window_size(1000).handshake(stream);
-    let (mut sender, connection) = handshake.await.unwrap();
-    tokio::spawn(connection);
+    let mut sender = http2_connection(client.http, 1000).await;
     // Each of these points is invalid, and takes some 36 bytes of the answer.
     let request = hyper::Request::post(format!("http://test{VALIDATE_G1}")).header("content-type", PACKED);
     let response =
@@ -150,19 +145,6 @@ async fn an_answer_that_is_not_read_is_dropped() {
     client.await_metric("inflight_bytes", "", |bytes| bytes < 300_000.0).await;
     assert!(response.into_body().collect().await.is_err(), "the whole answer arrived");
     client.await_metric("inflight_bytes", "", |bytes| bytes == 0.0).await;
-}
-
-#[tokio::test]
-async fn connections_over_the_limit_are_closed_at_once() {
-    let (server, client) = start(&["--max-connections=2", "--admin-addr=127.0.0.1:0"]).await;
-    let admin = Client { http: server.admin_addr().unwrap(), ..client };
-    let held = [TcpStream::connect(client.http).await.unwrap(), TcpStream::connect(client.http).await.unwrap()];
-    assert_eq!(status_on(&mut TcpStream::connect(client.http).await.unwrap()).await, None);
-    assert_eq!(admin.metric("shed_total", "connections").await, 1.0);
-    drop(held);
-    admin.await_metric("connections", "http", |open| open == 0.0).await;
-    assert_honest_clients_are_served(client).await;
-    admin.get("/v1/curves").await.problem(404);
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! The service as its clients see it, over loopback.
 
+mod clients;
 mod command;
 mod grpc;
 mod kzg;

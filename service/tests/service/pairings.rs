@@ -133,6 +133,17 @@ async fn a_bad_point_is_named_by_its_pair_and_group() {
 }
 
 #[tokio::test]
+async fn call_data_without_its_encoding_gets_a_hint() {
+    let (_server, client) = start(&[]).await;
+    // Three pairs of EIP-2537 happen to be as long as eight of `zcash`.
+    for pairs in [2, 3] {
+        let request = json!({"curve": "bls12-381", "equations": [{"input": "00".repeat(pairs * 384)}]});
+        let verdict = client.post("/v1/pairing-check", &request).await.ok();
+        assert!(verdict["invalid"][0]["hint"].as_str().unwrap().contains("`evm`"), "{verdict}");
+    }
+}
+
+#[tokio::test]
 async fn empty_input_follows_each_precompile() {
     let (_server, client) = start(&[]).await;
     let request = |curve| json!({"curve": curve, "encoding": "evm", "equations": [{"input": "0x"}, {"pairs": []}]});

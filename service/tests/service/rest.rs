@@ -326,3 +326,21 @@ async fn without_the_subgroup_test_only_the_curve_equation_counts() {
     let in_gt = json!({"curve": "bls12-381", "group": "gt", "subgroup": false, "points": []});
     assert_eq!(client.post("/v1/validate", &in_gt).await.problem(400)["field"], "subgroup");
 }
+
+#[tokio::test]
+async fn every_coding_of_the_body_is_heeded() {
+    let (_server, client) = start(&[]).await;
+    let content = |coding| ("content-encoding", coding);
+    let codings: [(&[_], _); 6] = [
+        (&[content("Identity")], 200),
+        (&[("transfer-encoding", "Chunked")], 200),
+        (&[content("GZIP")], 415),
+        (&[content("identity"), content("gzip")], 415),
+        (&[content("identity, gzip")], 415),
+        (&[("transfer-encoding", "gzip, chunked")], 501),
+    ];
+    for (headers, status) in codings {
+        let headers = [headers, &[("content-type", PACKED)]].concat();
+        assert_eq!(client.send("POST", VALIDATE_G1, &headers, generator()).await.status, status, "{headers:?}");
+    }
+}

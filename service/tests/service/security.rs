@@ -1,8 +1,8 @@
 //! Tokens and TLS.
 
 use crate::{
-    support::{PACKED, VALIDATE_G1, exchange, packed_g1, scratch_file, start, try_start},
-    vectors::generator,
+    support::{Client, PACKED, VALIDATE_G1, exchange, packed_g1, scratch_file, start, try_start},
+    vectors::{batch, generator},
 };
 use futures_util::stream;
 use hyper_util::rt::TokioIo;
@@ -65,7 +65,9 @@ impl Authority {
 
     fn issue(&self) -> (Certificate, KeyPair) {
         let key = KeyPair::generate().unwrap();
-        (CertificateParams::new(["localhost".into()]).unwrap().signed_by(&key, &self.0).unwrap(), key)
+        let mut parameters = CertificateParams::new(["localhost".into()]).unwrap();
+        parameters.distinguished_name.push(DnType::CommonName, "node 7");
+        (parameters.signed_by(&key, &self.0).unwrap(), key)
     }
 
     /// A client that trusts this authority, with a certificate from `issuer`.
@@ -125,13 +127,44 @@ async fn tls_and_client_certificates_guard_both_ports() {
 }
 
 #[tokio::test]
+async fn a_client_with_a_certificate_is_its_subject_and_certificates_are_reloaded() {
+    let write_files = |authority: &Authority| {
+        let (certificate, key) = authority.issue();
+        [
+            file_flag("tls-cert", "reloaded-cert.pem", &certificate.pem()),
+            file_flag("tls-key", "reloaded-key.pem", &key.serialize_pem()),
+            file_flag("tls-client-ca", "reloaded-ca.pem", &authority.0.pem()),
+        ]
+    };
+    let [old, new] = ["old", "new"].map(Authority::new);
+    let [certificate, key, authorities] = write_files(&old);
+    let (server, client) = start(&[&certificate, &key, &authorities, "--admin-addr=127.0.0.1:0"]).await;
+    let admin = Client { http: server.admin_addr().unwrap(), ..client };
+    let stream = connect(client.http, old.client(Some(&old)), "http/1.1").await.unwrap();
+    exchange(stream, "POST", VALIDATE_G1, &[("content-type", PACKED)], batch(2, &[0, 1]).0.into()).await.unwrap().ok();
+    assert_eq!(admin.metric("client_rejections_total", r#"client="certificate:CN=node 7""#).await, 2.0);
+
+    scratch_file("reloaded-key.pem", "");
+    assert!(server.reload().await.is_err());
+    assert_eq!(admin.metric("reload_failed", "").await, 1.0);
+    assert_eq!(is_served(&server, old.client(Some(&old))).await, (true, true));
+
+    write_files(&new);
+    server.reload().await.unwrap();
+    assert_eq!(admin.metric("reload_failed", "").await, 0.0);
+    assert_eq!(is_served(&server, new.client(Some(&new))).await, (true, true));
+    assert_eq!(is_served(&server, new.client(Some(&old))).await, (false, false));
+}
+
+#[tokio::test]
 async fn a_server_that_cannot_be_secured_does_not_start() {
     let authority = Authority::new("ours");
     let certificate = file_flag("tls-cert", "unmatched-cert.pem", &authority.issue().0.pem());
     let other_key = file_flag("tls-key", "unmatched-key.pem", &authority.issue().1.serialize_pem());
-    let faults: [(&[&str], _); 5] = [
+    let faults: [(&[&str], _); 6] = [
         (&["--auth-token-file=no/such/file"], "no/such/file"),
         (&[&file_flag("auth-token-file", "no-tokens", " \n")], "holds no token"),
+        (&[&file_flag("auth-token-file", "bare-name", "node: \n")], "no token after it"),
         (&[&certificate], "--tls-key"),
         (&[&certificate, &other_key], "with the key"),
         (&[&certificate, &other_key, &file_flag("tls-client-ca", "no-ca.pem", "")], "no PEM certificate"),

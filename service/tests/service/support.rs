@@ -4,8 +4,11 @@ use crate::vectors::Named;
 use bytes::Bytes;
 use clap::{CommandFactory, FromArgMatches};
 use http_body_util::{BodyExt, Full};
-use hyper::{HeaderMap, Request, client::conn::http1};
-use hyper_util::rt::TokioIo;
+use hyper::{
+    HeaderMap, Request,
+    client::conn::{http1, http2},
+};
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use pointgate::{Server, Settings};
 use pointgate_proto::v1::{Invalid, ValidateRequest, validator_client::ValidatorClient};
 use serde_json::Value;
@@ -121,6 +124,15 @@ pub async fn exchange(
     let (head, body) = sender.send_request(request.body(Full::new(body))?).await?.into_parts();
     let text = String::from_utf8(body.collect().await?.to_bytes().into())?;
     Ok(Reply { status: head.status.as_u16(), headers: head.headers, text })
+}
+
+/// A connection on which each stream takes `window` bytes of its answer before it is read.
+pub async fn http2_connection(address: SocketAddr, window: u32) -> http2::SendRequest<Full<Bytes>> {
+    let stream = TokioIo::new(TcpStream::connect(address).await.unwrap());
+    let handshake = http2::Builder::new(TokioExecutor::new()).initial_stream_window_size(window).handshake(stream);
+    let (sender, connection) = handshake.await.unwrap();
+    tokio::spawn(connection);
+    sender
 }
 
 /// The status of the response on a raw connection, or `None` if the server closes it without one.
