@@ -2,7 +2,7 @@
 //!
 //! Code is generic over the limb count and the tower's degrees, never over the curve, so curves of one shape share
 //! their machine code. `portable` and `adx` share it too, and so do `ifma` and `avx512`: they differ in a table of
-//! kernels.
+//! kernels. `avx2` needs a copy of its own, so to keep builds short it has lanes only for four and six words.
 
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Record};
@@ -12,6 +12,9 @@ use crate::field::{Extension, InstructionSet, Prime, Small};
 use crate::{Backend, Curve, Error};
 use num_bigint::BigUint;
 use std::sync::OnceLock;
+
+/// The fastest first.
+const WITH_LANES: [Backend; 3] = [Backend::Ifma, Backend::Avx512, Backend::Avx2];
 
 /// A back end, with the proof that this CPU runs it.
 #[derive(Clone, Copy)]
@@ -35,7 +38,7 @@ impl Cpu {
 
     fn detect(backend: Backend) -> Option<Self> {
         if backend == Backend::Auto {
-            return [Backend::Ifma, Backend::Avx512].into_iter().find_map(Self::detect).or(Some(Self::scalar()));
+            return WITH_LANES.into_iter().find_map(Self::detect).or(Some(Self::scalar()));
         }
         InstructionSet::detect(backend).map(|instructions| Self { backend, instructions })
     }
@@ -64,10 +67,18 @@ impl Cpu {
         if self.backend == Backend::Portable { self } else { Self::scalar() }
     }
 
+    /// This back end, unless it is `avx2` and lacks lanes for one of the curve's fields.
+    pub fn for_curve(self, record: &Record) -> Self {
+        let has_common_tower = record.pairing.as_ref().is_none_or(|pairing| pairing.degree == 2);
+        let lacks_lanes = || !has_common_tower || !InstructionSet::avx2_has_lanes_for(&record.p());
+        if self.backend == Backend::Avx2 && lacks_lanes() { Self::scalar() } else { self }
+    }
+
     /// The time of one multiplication of all lanes, in `adx` multiplications.
     pub fn multiplication_time(self) -> f64 {
         match self.backend {
-            Backend::Ifma => 2.0,
+            Backend::Ifma => 2.1,
+            Backend::Avx2 => 2.1,
             Backend::Avx512 => 4.4,
             Backend::Portable => 1.6,
             _ => 1.0,
@@ -86,14 +97,14 @@ impl Cpu {
         self.on_modulus(&record.p(), work)
     }
 
-    /// Each shape is a count of 64-bit words and a count of 52-bit limbs, which must have four bits to spare. The
-    /// field checks that again when it is made.
+    /// Each shape is a count of 64-bit words, a count of 52-bit limbs, which must have four bits to spare, and for `avx2`
+    /// a count of 48-bit limbs. The field checks them again when it is made.
     pub fn on_modulus<W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
         match p.bits() {
-            193..=256 => self.instructions.on_field::<4, 5, W>(p, work),
+            193..=256 => self.instructions.on_common_field::<4, 5, 6, W>(p, work),
             #[cfg(not(few_curves))]
             261..=320 => self.instructions.on_field::<5, 7, W>(p, work),
-            321..=384 => self.instructions.on_field::<6, 8, W>(p, work),
+            321..=384 => self.instructions.on_common_field::<6, 8, 8, W>(p, work),
             #[cfg(not(few_curves))]
             385..=448 => self.instructions.on_field::<7, 9, W>(p, work),
             #[cfg(not(few_curves))]
@@ -125,7 +136,7 @@ impl Cpu {
         let p = &record.p();
         let beta = Small::integer(pairing.non_residue);
         macro_rules! towers {
-            ($($(#[$gate:meta])? $bits:pat => $words:literal, $limbs:literal: $half:ident<$degree:literal>;)*) => {
+            ($($(#[$gate:meta])? $bits:pat => $on_field:ident<$($size:literal),+>: $half:ident<$degree:literal>;)*) => {
                 match (p.bits(), pairing.degree) {
                     $($(#[$gate])? ($bits, $degree) => {
                         struct Extend<W>(W, Small);
@@ -135,23 +146,23 @@ impl Cpu {
                                 self.0.run::<$half<$degree, P>>(Extension::new(prime, self.1))
                             }
                         }
-                        self.instructions.on_field::<$words, $limbs, _>(p, Extend(work, beta))
+                        self.instructions.$on_field::<$($size,)+ _>(p, Extend(work, beta))
                     })*
                     shape => unreachable!("no record has a tower of shape {shape:?}"),
                 }
             };
         }
         towers! {
-            193..=256 => 4, 5: Sextic<2>;
-            321..=384 => 6, 8: Sextic<2>;
+            193..=256 => on_common_field<4, 5, 6>: Sextic<2>;
+            321..=384 => on_common_field<6, 8, 8>: Sextic<2>;
             #[cfg(not(few_curves))]
-            385..=448 => 7, 9: Sextic<2>;
+            385..=448 => on_field<7, 9>: Sextic<2>;
             #[cfg(not(few_curves))]
-            641..=704 => 11, 14: Sextic<3>;
+            641..=704 => on_field<11, 14>: Sextic<3>;
             #[cfg(not(few_curves))]
-            449..=512 => 8, 10: Quadratic<5>;
+            449..=512 => on_field<8, 10>: Quadratic<5>;
             #[cfg(not(few_curves))]
-            321..=384 => 6, 8: Quadratic<7>;
+            321..=384 => on_field<6, 8>: Quadratic<7>;
         }
     }
 }

@@ -192,6 +192,9 @@ names! {
         Adx = "adx",
         /// Plain Rust.
         Portable = "portable",
+        /// Four lanes, multiplied on the floating-point units with AVX2 and FMA. Curves whose fields it does not cover
+        /// run on one lane.
+        Avx2 = "avx2",
     }
 }
 

@@ -51,7 +51,7 @@ groups:
           summary: Someone keeps sending points outside the subgroup. They are refused, at a higher cost than good ones.
 
       - alert: PointgateSlowBackend
-        expr: count(pointgate_build_info{backend=~"adx|portable"}) > 0
+        expr: count(pointgate_build_info{backend=~"avx2|adx|portable"}) > 0
         for: 15m
         labels: { severity: info }
         annotations:

@@ -36,7 +36,7 @@ pub struct Settings {
     #[arg(long, env = "POINTGATE_THREADS", value_name = "N", value_parser = between(1, 1024))]
     threads: Option<usize>,
 
-    /// Field arithmetic: auto, ifma, avx512, adx or portable
+    /// Field arithmetic: auto, ifma, avx512, avx2, adx or portable
     #[arg(long, env = "POINTGATE_BACKEND", value_name = "NAME", default_value = "auto")]
     pub(crate) backend: Backend,
 

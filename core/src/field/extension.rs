@@ -111,9 +111,8 @@ where
         D == 2 && self.non_residue == Small::integer(-1)
     }
 
-    /// In lanes, a fourth multiplication costs less than moving Karatsuba's three through memory.
     fn prefers_schoolbook(&self) -> bool {
-        F::LANES > 1 && F::DEGREE == 1 && self.is_complex()
+        F::PREFERS_SCHOOLBOOK && self.is_complex()
     }
 
     /// The product of the other conjugates, and the norm to the base field.

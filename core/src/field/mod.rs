@@ -1,10 +1,11 @@
 //! Field arithmetic, written once for every back end.
 //!
 //! A field is a value that holds its modulus, so code is compiled once per limb count and not once per curve. Its
-//! [`Packing::Elem`] holds [`Packing::LANES`] independent elements: one in a [`WordField`], eight on AVX-512.
-//! Everything here runs in variable time: for public inputs only.
+//! [`Packing::Elem`] holds [`Packing::LANES`] independent elements: one in a [`WordField`], four on AVX2 and eight on
+//! AVX-512. Everything here runs in variable time: for public inputs only.
 
 mod arch;
+#[cfg_attr(not(x86_kernels), allow(dead_code, reason = "only the IFMA kernels run circuits"))]
 pub(crate) mod circuit;
 mod composed;
 mod extension;

@@ -24,6 +24,13 @@ fn edge_values(p: &BigUint, randoms: usize) -> Vec<BigUint> {
     let inverses = radices.map(|radix| (&one << radix).modinv(p).unwrap());
     let mut values: Vec<BigUint> =
         inverses.iter().flat_map(|inverse| plain.iter().map(move |v| v * inverse % p)).collect();
+    // Signed limbs of 48 bits at their largest: all alike, alternating, and just past the point where they carry.
+    let lower_limbs = (bits - 1) / 48;
+    let top = p >> (48 * lower_limbs + 1) << (48 * lower_limbs);
+    for limbs in [[(1u64 << 47) - 1; 2], [1 << 47; 2], [(1 << 47) + 1, 1 << 47], [(1 << 47) + 1, (1 << 47) - 2]] {
+        let lower: BigUint = (0..lower_limbs).map(|i| BigUint::from(limbs[i % 2]) << (48 * i)).sum();
+        values.extend([(&top + &lower) % p, p - &lower, lower]);
+    }
     let mut random = ChaCha8Rng::seed_from_u64(1);
     values.extend((0..randoms).map(|_| BigUint::new((0..24).map(|_| random.next_u32()).collect()) % p));
     values
@@ -67,6 +74,12 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
         ("sub", out(f.sub(a, b)), &|a, b| a - b),
         ("mul", out(f.mul(a, b)), &|a, b| a * b),
         ("add_scaled", out(f.add_scaled(a, b, n(-17))), &|a, b| a - 17 * b),
+        ("add_scaled, in one step", out(f.add_scaled(a, b, n(30))), &|a, b| a + 30 * b),
+        ("add_scaled, in several", out(f.add_scaled(a, b, n(-611))), &|a, b| a - 611 * b),
+        ("a long wide sum", out(f.reduce(&(0..23).fold(*aa, |sum, _| f.add_wide(&sum, ab)))), &|a, b| {
+            a * a + 23 * a * b
+        }),
+        ("five wide terms", out(f.reduce(&f.add_scaled_wide(ab, ab, n(4)))), &|a, b| 5 * a * b),
         ("scale", out(f.scale(&f.add(a, b), n(12))), &|a, b| 12 * (a + b)),
         ("square of a difference", out(f.square(&f.sub(a, b))), &|a, b| (a - b).pow(2)),
         ("square_times", out(f.square_times(&f.neg(a), 3)), &|a, _| a.pow(8)),
@@ -90,7 +103,10 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
     ];
     compare(f.modulus(), [left, right], results);
     for lane in 0..P::LANES {
-        assert_eq!(f.equal(a, b) >> lane & 1 == 1, left[lane % left.len()] == right[lane % right.len()]);
+        let [x, y] = [left, right].map(|side| &side[lane % side.len()]);
+        assert_eq!(f.equal(a, b) >> lane & 1 == 1, x == y);
+        assert_eq!(f.is_zero(&f.add(a, b)) >> lane & 1 == 1, (x + y) % f.modulus() == BigUint::ZERO);
+        assert_eq!(f.is_zero(&f.cross(a, b, b, a)) >> lane & 1, 1);
     }
 }
 
@@ -153,13 +169,15 @@ fn full_four_word_primes() -> [BigUint; 3] {
     [Curve::Bls12_381.record().r(), (&one << 255) - 19u32, (&one << 256) - 189u32]
 }
 
-/// Only makes the field.
+/// Only makes the field, and counts its lanes.
 struct Make;
 
 impl OnPrime for Make {
-    type Output = ();
+    type Output = usize;
 
-    fn run<P: Prime>(self, _: P) {}
+    fn run<P: Prime>(self, _: P) -> usize {
+        P::LANES
+    }
 }
 
 #[test]
@@ -170,7 +188,7 @@ fn a_modulus_outside_the_bounds_of_a_shape_is_refused() {
     let all_ones = |bits: usize| (BigUint::from(1u32) << bits) - 1u32;
     for &backend in Backend::ALL {
         let Some(instructions) = InstructionSet::detect(backend) else { continue };
-        let has_limbs = !matches!(backend, Backend::Portable | Backend::Adx);
+        let has_limbs = !matches!(backend, Backend::Portable | Backend::Adx | Backend::Avx2);
         assert!(!is_refused::<4, 5>(instructions, &all_ones(256)));
         assert!(is_refused::<4, 5>(instructions, &all_ones(257)));
         assert!(is_refused::<4, 5>(instructions, &(all_ones(256) - 1u32)));
@@ -188,6 +206,27 @@ fn portable_matches_big_integers() {
 #[test]
 fn adx_matches_big_integers() {
     matches_big_integers(Backend::Adx, 7);
+}
+
+#[test]
+fn avx2_matches_big_integers() {
+    let Some(cpu) = Cpu::for_test(Backend::Avx2) else { return };
+    let one = BigUint::from(1u32);
+    // Primes at both ends of the sizes that have lanes.
+    let extremes = [(&one << 251) + 65u32, (&one << 347) + 441u32, (&one << 381) - 313u32];
+    let curves = [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_377].map(|curve| curve.record().p());
+    for p in full_four_word_primes().iter().chain(&extremes).chain(&curves) {
+        assert_eq!(cpu.on_modulus(p, Make), 4);
+        cpu.on_modulus(p, Compare { stride: 7 });
+    }
+}
+
+#[test]
+fn avx2_leaves_a_modulus_outside_its_bounds_to_one_lane() {
+    let Some(cpu) = Cpu::for_test(Backend::Avx2) else { return };
+    for bits in [251, 347, 382] {
+        assert_eq!(cpu.on_modulus(&((BigUint::from(1u32) << bits) - 1u32), Make), 1);
+    }
 }
 
 #[test]

@@ -135,6 +135,9 @@ pub(crate) trait Cost {
     /// One multiplication, in prime-field ones: half of each is its product and half its reduction.
     const MUL_COST: f64 = (Self::PRODUCTS + Self::REDUCTIONS) as f64 / 2.0;
 
+    /// Whether a fourth product costs less than moving Karatsuba's three through memory, in an extension by u² = −1.
+    const PREFERS_SCHOOLBOOK: bool = false;
+
     /// Whether this field runs on the routines of [`Accelerated::fused`].
     fn is_fused(&self) -> bool {
         false

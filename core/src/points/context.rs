@@ -48,6 +48,8 @@ pub(crate) struct Context {
 impl Context {
     pub fn of(curve: Curve, cpu: Cpu) -> &'static Self {
         static CONTEXTS: PerCurve<Context> = PerCurve::new();
+        static CPUS: PerCurve<Cpu> = PerCurve::new();
+        let cpu = *CPUS.get(curve, cpu, || cpu.for_curve(curve.record()));
         CONTEXTS.get(curve, cpu, || Self {
             curve,
             cpu,

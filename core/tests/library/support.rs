@@ -90,11 +90,11 @@ pub fn backends() -> &'static [Backend] {
     &AVAILABLE
 }
 
-/// One back end with lanes and one without. The others differ from these only in their kernels, so the costliest
+/// One back end for each number of lanes. The others differ from these only in their kernels, so the costliest
 /// quick tests leave them to the exhaustive ones.
 pub fn distinct_backends() -> Vec<Backend> {
-    let kinds = [[Backend::Ifma, Backend::Avx512], [Backend::Adx, Backend::Portable]];
-    kinds.into_iter().filter_map(|kind| kind.into_iter().find(|backend| backends().contains(backend))).collect()
+    let kinds = [&[Backend::Ifma, Backend::Avx512][..], &[Backend::Avx2], &[Backend::Adx, Backend::Portable]];
+    kinds.into_iter().filter_map(|kind| kind.iter().copied().find(|backend| backends().contains(backend))).collect()
 }
 
 /// For each item: the reason that it is invalid, or else `identity` or `valid`.

@@ -66,7 +66,7 @@ pub(crate) struct Arguments {
     /// Compute threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(super) threads: Option<u16>,
-    /// The field arithmetic: auto, ifma, avx512, adx or portable
+    /// The field arithmetic: auto, ifma, avx512, avx2, adx or portable
     #[arg(long, default_value_t = Backend::Auto)]
     backend: Backend,
     /// The most points in one batch or request

@@ -22,6 +22,8 @@ pub(crate) enum InstructionSet {
     #[cfg(x86_kernels)]
     Adx(x86::Adx),
     #[cfg(x86_kernels)]
+    Avx2(x86::Avx2),
+    #[cfg(x86_kernels)]
     Avx512(x86::Avx512),
 }
 
@@ -32,6 +34,8 @@ impl InstructionSet {
             Backend::Portable => Some(Self::Portable),
             #[cfg(x86_kernels)]
             Backend::Adx => x86::Adx::detect().map(Self::Adx),
+            #[cfg(x86_kernels)]
+            Backend::Avx2 => x86::Avx2::detect().map(Self::Avx2),
             #[cfg(x86_kernels)]
             Backend::Ifma | Backend::Avx512 => x86::Avx512::detect(backend == Backend::Ifma).map(Self::Avx512),
             _ => None,
@@ -45,21 +49,47 @@ impl InstructionSet {
             #[cfg(x86_kernels)]
             Self::Adx(cpu) => cpu.kernels(p),
             #[cfg(x86_kernels)]
+            Self::Avx2(cpu) => cpu.word_kernels(p),
+            #[cfg(x86_kernels)]
             Self::Avx512(cpu) => cpu.adx().kernels(p),
         };
         WordField::new(p, kernels)
     }
 
-    /// Runs `work` on the field with the most lanes, for a modulus of N words or L limbs.
+    /// Runs `work` on the field with the most lanes, for a modulus of N words or L limbs of 52 bits. AVX2 gets one lane.
     pub fn on_field<const N: usize, const L: usize, W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
         #[cfg(x86_kernels)]
         if let Self::Avx512(cpu) = self {
-            return work.run(x86::LaneField::<N, L>::new(p, cpu));
+            return work.run(x86::Avx512Field::<N, L>::new(p, cpu));
         }
         work.run(self.word_field::<N>(p))
     }
 
-    /// The same for work that crosses lanes, if these instructions can do that.
+    /// The same, for the shapes that are also compiled for the lanes of AVX2, with M limbs of 48 bits.
+    pub fn on_common_field<const N: usize, const L: usize, const M: usize, W: OnPrime>(
+        self,
+        p: &BigUint,
+        work: W,
+    ) -> W::Output {
+        #[cfg(x86_kernels)]
+        if let Self::Avx2(cpu) = self
+            && x86::Avx2Field::<N, M>::suits(p)
+        {
+            return work.run(x86::Avx2Field::<N, M>::new(p, cpu));
+        }
+        self.on_field::<N, L, W>(p, work)
+    }
+
+    /// Whether [`on_common_field`](Self::on_common_field) finds lanes of AVX2 for `p`.
+    #[cfg_attr(not(x86_kernels), allow(unused_variables))]
+    pub fn avx2_has_lanes_for(p: &BigUint) -> bool {
+        #[cfg(x86_kernels)]
+        return x86::Avx2Field::<4, 6>::suits(p) || x86::Avx2Field::<6, 8>::suits(p);
+        #[cfg(not(x86_kernels))]
+        false
+    }
+
+    /// As [`on_field`](Self::on_field), for work that crosses lanes, if these instructions can do that.
     #[cfg_attr(not(x86_kernels), allow(unused_variables, clippy::extra_unused_type_parameters))]
     pub fn on_cross_lane<const N: usize, const L: usize, W: OnCrossLane>(
         self,
@@ -68,7 +98,7 @@ impl InstructionSet {
     ) -> Option<W::Output> {
         match self {
             #[cfg(x86_kernels)]
-            Self::Avx512(cpu) if cpu.has_ifma() => Some(work.run(x86::LaneField::<N, L>::new(p, cpu))),
+            Self::Avx512(cpu) if cpu.has_ifma() => Some(work.run(x86::Avx512Field::<N, L>::new(p, cpu))),
             _ => None,
         }
     }

@@ -86,9 +86,9 @@ impl OnTower for Naive {
 
 #[test]
 fn every_sum_is_the_naive_one() {
-    for cpu in Backend::ALL[1..].iter().filter_map(|backend| Cpu::for_test(*backend)) {
-        // Cofactors with a least prime of 3 and of 2, and a curve with a ≠ 0.
-        for curve in [Curve::Bls12_381, Curve::Bls12_377, Curve::Bw14_382] {
+    // Cofactors with a least prime of 3 and of 2, and a curve with a ≠ 0.
+    for curve in [Curve::Bls12_381, Curve::Bls12_377, Curve::Bw14_382] {
+        for cpu in Backend::ALL[1..].iter().filter_map(|backend| Cpu::for_test(*backend)) {
             let record = curve.record();
             cpu.on_prime(record, Naive(curve, cpu));
             cpu.on_tower(record, record.pairing.as_ref().unwrap(), Naive(curve, cpu));

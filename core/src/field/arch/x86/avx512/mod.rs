@@ -5,16 +5,6 @@
 //! subtraction.
 //! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Bound`].
 
-/// Repeats `$body` with the constant `$index` running from 0 to `$end`, which is at most 14.
-macro_rules! unroll {
-    ($index:ident < $end:expr => $body:block) => { unroll!($index, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13) };
-    ($index:ident, $end:expr, $body:block, $($value:literal)*) => {
-        $(#[allow(unconditional_panic, reason = "the lint also looks at the copies past the end")]
-          #[allow(clippy::absurd_extreme_comparisons, clippy::erasing_op, clippy::out_of_bounds_indexing, reason = "likewise")]
-          { const $index: usize = $value; if const { $index < $end } $body };)*
-    };
-}
-
 mod circuit;
 mod limbs;
 mod linear;
@@ -57,7 +47,7 @@ impl Avx512 {
 
 /// A field whose modulus has N words and fits L limbs with four bits to spare.
 #[derive(Clone)]
-pub(crate) struct LaneField<const N: usize, const L: usize> {
+pub(crate) struct Avx512Field<const N: usize, const L: usize> {
     modulus: Modulus<L>,
     products: ProductTable<L>,
     cpu: Avx512,
@@ -69,15 +59,15 @@ pub(crate) struct LaneField<const N: usize, const L: usize> {
     inverse_scale: Vector<L>,
 }
 
-/// Calls a kernel from a method of [`LaneField`].
+/// Calls a kernel from a method of [`Avx512Field`].
 macro_rules! kernel {
     ($call:expr) => {
-        // SAFETY: a `LaneField` is made only from an `Avx512`, which proves the features that its kernels enable.
+        // SAFETY: an `Avx512Field` is made only from an `Avx512`, which proves the features that its kernels enable.
         unsafe { $call }
     };
 }
 
-impl<const N: usize, const L: usize> LaneField<N, L> {
+impl<const N: usize, const L: usize> Avx512Field<N, L> {
     /// Panics if the kernels' bounds do not hold for `p`.
     pub fn new(p: &BigUint, cpu: Avx512) -> Self {
         const { assert!(3 <= L && L <= 14 && N <= L, "the kernels are unrolled for these sizes") };
@@ -112,7 +102,7 @@ impl<const N: usize, const L: usize> LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Packing for LaneField<N, L> {
+impl<const N: usize, const L: usize> Packing for Avx512Field<N, L> {
     type Elem = Vector<L>;
     type Cell = Cell<L>;
 
@@ -139,7 +129,7 @@ impl<const N: usize, const L: usize> Packing for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Ring for LaneField<N, L> {
+impl<const N: usize, const L: usize> Ring for Avx512Field<N, L> {
     fn zero(&self) -> Vector<L> {
         Vector::ZERO
     }
@@ -203,7 +193,7 @@ impl<const N: usize, const L: usize> Ring for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> LazyReduction for LaneField<N, L> {
+impl<const N: usize, const L: usize> LazyReduction for Avx512Field<N, L> {
     type Wide = Wide<L>;
 
     fn mul_wide(&self, a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
@@ -254,9 +244,11 @@ impl<const N: usize, const L: usize> LazyReduction for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Cost for LaneField<N, L> {}
+impl<const N: usize, const L: usize> Cost for Avx512Field<N, L> {
+    const PREFERS_SCHOOLBOOK: bool = true;
+}
 
-impl<const N: usize, const L: usize> Accelerated for LaneField<N, L> {
+impl<const N: usize, const L: usize> Accelerated for Avx512Field<N, L> {
     #[inline(always)]
     fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512dq")]
@@ -267,7 +259,7 @@ impl<const N: usize, const L: usize> Accelerated for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Field for LaneField<N, L> {
+impl<const N: usize, const L: usize> Field for Avx512Field<N, L> {
     type Prime = Self;
 
     const DEGREE: usize = 1;
@@ -300,7 +292,7 @@ impl<const N: usize, const L: usize> Field for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Prime for LaneField<N, L> {
+impl<const N: usize, const L: usize> Prime for Avx512Field<N, L> {
     type Integer = BigInt<N>;
 
     fn modulus(&self) -> &BigUint {
@@ -325,7 +317,7 @@ impl<const N: usize, const L: usize> Prime for LaneField<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> CrossLane for LaneField<N, L> {
+impl<const N: usize, const L: usize> CrossLane for Avx512Field<N, L> {
     fn fp2_lanes(&self, [real, imaginary]: &[Vector<L>; 2]) -> Fp2Lanes<Vector<L>> {
         kernel!(circuit::with_sum(real, imaginary))
     }
