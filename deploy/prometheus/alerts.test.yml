@@ -17,6 +17,10 @@ tests:
       - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="+Inf"}', values: 0+6000x30 }
       - { series: pointgate_panics_total, values: 0x30 }
       - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+10x30 }
+      - { series: 'pointgate_client_rejections_total{client="a"}', values: 0+40x30 }
+      - { series: 'pointgate_client_rejections_total{client="b"}', values: 0+40x30 }
+      - { series: pointgate_reload_failed, values: 0x30 }
+      - { series: pointgate_dropped_log_lines_total, values: 7x30 }
       - { series: 'pointgate_build_info{backend="ifma"}', values: 1x30 }
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertstate="firing"}[30m])
@@ -34,6 +38,9 @@ tests:
       - { series: 'pointgate_queue_seconds_bucket{lane="quick",le="+Inf"}', values: 0+6000x30 }
       - { series: pointgate_panics_total, values: 0x25 1x4 }
       - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+600x30 }
+      - { series: 'pointgate_client_rejections_total{client="a"}', values: 0+600x30 }
+      - { series: pointgate_reload_failed, values: 1x30 }
+      - { series: pointgate_dropped_log_lines_total, values: 0+5x30 }
       - { series: 'pointgate_build_info{backend="adx"}', values: 1x30 }
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -44,6 +51,9 @@ tests:
           - { labels: '{alertname="PointgateShedding"}', value: 1 }
           - { labels: '{alertname="PointgateSlow"}', value: 1 }
           - { labels: '{alertname="PointgatePanicked"}', value: 1 }
+          - { labels: '{alertname="PointgateReloadFailed"}', value: 1 }
+          - { labels: '{alertname="PointgateLogDropping"}', value: 1 }
+          - { labels: '{alertname="PointgateClientRejected"}', value: 1 }
           - { labels: '{alertname="PointgateForgeries"}', value: 1 }
           - { labels: '{alertname="PointgateSlowBackend"}', value: 1 }
 

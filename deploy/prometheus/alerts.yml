@@ -43,6 +43,26 @@ groups:
         annotations:
           summary: A request hit a bug and got no verdict. The replica's log has the cause.
 
+      - alert: PointgateReloadFailed
+        expr: max(pointgate_reload_failed) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A replica could not reload a file, and still uses the old tokens, certificates or keys.
+
+      - alert: PointgateLogDropping
+        expr: sum(rate(pointgate_dropped_log_lines_total[5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Log lines are dropped, because standard error is read too slowly.
+
+      - alert: PointgateClientRejected
+        expr: sum by (client) (rate(pointgate_client_rejections_total[5m])) > 1
+        for: 5m
+        labels: { severity: info }
+        annotations:
+          summary: The client {{ $labels.client }} keeps sending invalid items. The log has the reasons.
+
       - alert: PointgateForgeries
         expr: sum(rate(pointgate_rejections_total{reason="not_in_subgroup"}[5m])) > 1
         for: 5m

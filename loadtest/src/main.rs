@@ -75,6 +75,9 @@ struct Targets {
     /// The back end, for both the server and the library
     #[arg(long, default_value = "auto")]
     backend: Backend,
+    /// The parts of the table to measure
+    #[arg(long, value_delimiter = ',', default_value = "cost,small,neighbours,huge,overload,memory")]
+    sections: Vec<targets::Section>,
 }
 
 #[derive(Args)]
@@ -126,7 +129,7 @@ impl Hostile {
 
 impl Targets {
     async fn execute(self) -> anyhow::Result<()> {
-        ensure!(targets::measure(&self.server, self.backend).await?, "some targets are not met");
+        ensure!(targets::measure(&self.server, self.backend, &self.sections).await?, "some targets are not met");
         Ok(())
     }
 }

@@ -110,7 +110,7 @@ impl Message {
         }
     }
 
-    fn json(path: &str, body: &Value) -> Self {
+    pub fn json(path: &str, body: &Value) -> Self {
         Self::Rest { path: path.into(), content_type: "application/json", body: body.to_string().into() }
     }
 

@@ -34,6 +34,16 @@ pub enum Route {
     GrpcPort,
     /// The pieces are the body of a `Validate` call.
     GrpcCall,
+    /// As many HTTP/2 streams as a connection may have, with long headers and no window for their answers.
+    Unread(Streams),
+}
+
+#[derive(Clone, Copy)]
+pub enum Streams {
+    /// `ValidateStream`, with no chunk.
+    Idle,
+    Metrics,
+    Watches,
 }
 
 /// What a sender does after its last piece.
@@ -45,10 +55,12 @@ pub enum Ending {
     Stall,
     /// Stays this long without reading, then drops the connection.
     Leave(Duration),
+    /// Waits this long at most for the verdict on a legal request.
+    Await(Duration),
 }
 
 impl Attack {
-    fn new(name: &'static str, route: Route, senders: usize, pieces: Vec<Bytes>, ending: Ending) -> Self {
+    pub fn new(name: &'static str, route: Route, senders: usize, pieces: Vec<Bytes>, ending: Ending) -> Self {
         Self { name, route, senders, pieces, pause: Duration::ZERO, ending }
     }
 
@@ -63,13 +75,17 @@ fn head(path: &str, content_type: &str, framing: &str) -> Bytes {
     format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {content_type}\r\n{framing}\r\n\r\n").into()
 }
 
+pub fn post(path: &str, content_type: &str, body: Bytes) -> Vec<Bytes> {
+    vec![head(path, content_type, &format!("Content-Length: {}", body.len())), body]
+}
+
 fn packed_head(length: usize) -> Bytes {
     head(PACKED, "application/octet-stream", &format!("Content-Length: {length}"))
 }
 
 fn json_points(points: &str) -> Vec<Bytes> {
     let body = format!(r#"{{"curve":"bls12-381","group":"g1","points":[{points}]}}"#);
-    vec![head("/v1/validate", "application/json", &format!("Content-Length: {}", body.len())), body.into()]
+    post("/v1/validate", "application/json", body.into())
 }
 
 /// The prefix of an uncompressed gRPC message.

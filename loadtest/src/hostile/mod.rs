@@ -1,7 +1,12 @@
 //! Honest clients beside senders who do all they can to exhaust the service.
 
 mod attacks;
+mod greedy;
 mod sender;
+
+pub use attacks::Attack;
+pub use greedy::{greedy_attacks, huge_equation};
+pub use sender::carry_out;
 
 use crate::{
     cases::{Recipe, Workload},
@@ -10,7 +15,6 @@ use crate::{
     request::{Protocol, prepare},
 };
 use anyhow::{Context, ensure};
-use attacks::Attack;
 use clap::ValueEnum;
 use futures_util::future::join_all;
 use sender::Reaction;
@@ -45,7 +49,7 @@ pub async fn besiege(
     let honest =
         prepare(&Recipe::new(&[Workload::BlobTx, Workload::CellTx, Workload::Column], 16, 25).cases(), protocols);
     let flood = prepare(&Recipe::new(&[Workload::Forgeries, Workload::Junk], 1, 100).cases(), protocols);
-    let attacks = attacks::attacks();
+    let attacks = [attacks::attacks(), greedy_attacks()].concat();
 
     let end = Instant::now() + duration;
     let mut reactions = Vec::new();
@@ -64,10 +68,10 @@ async fn repeat(
     end: Instant,
     patience: Duration,
 ) -> (&'static str, BTreeMap<Reaction, usize>) {
-    let one_sender = async |_| {
+    let one_sender = async |sender| {
         let mut reactions = Vec::new();
         while Instant::now() < end {
-            reactions.push(sender::carry_out(attack, target, patience).await);
+            reactions.push(carry_out(attack, sender, target, patience).await);
             sleep(PAUSE_BETWEEN_ATTACKS).await;
         }
         reactions

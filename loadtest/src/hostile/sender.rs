@@ -1,20 +1,30 @@
 //! Carries out one attack on one connection, and observes the service's reaction.
 
-use super::attacks::{Attack, Ending, Route};
+use super::attacks::{Attack, Ending, Route, Streams};
 use crate::client::Target;
 use bytes::Bytes;
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{Stream, StreamExt, future::join_all, stream};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::{HeaderMap, body::Frame, client::conn::http2};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use std::{convert::Infallible, fmt, future::pending, io, pin::pin, time::Duration};
+use std::{
+    convert::Infallible,
+    fmt,
+    future::pending,
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    pin::pin,
+    time::Duration,
+};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
+    net::{TcpSocket, TcpStream},
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 use tonic::Code;
+
+const STREAMS_PER_CONNECTION: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reaction {
@@ -22,6 +32,8 @@ pub enum Reaction {
     Grpc(i32),
     /// The service ended the connection or the call with no status.
     Closed,
+    /// A legal request got its verdict.
+    Answered,
     /// The sender left, as it meant to.
     Left,
     /// The service was still waiting when the sender's patience ran out.
@@ -30,12 +42,12 @@ pub enum Reaction {
 }
 
 impl Reaction {
-    /// No attack that waits for an answer is a complete and legal request, so none may get a verdict.
+    /// Only the attacks that await a verdict are complete and legal requests, so no other may get one.
     pub fn is_acceptable(self) -> bool {
         match self {
             Self::Http(status) => matches!(status, 400..500 | 503 | 504),
             Self::Grpc(code) => !matches!(Code::from(code), Code::Ok | Code::Unknown | Code::Unimplemented),
-            Self::Closed | Self::Left => true,
+            Self::Closed | Self::Answered | Self::Left => true,
             Self::KeptWaiting | Self::Unreachable => false,
         }
     }
@@ -47,6 +59,7 @@ impl fmt::Display for Reaction {
             Self::Http(status) => write!(f, "{status}"),
             Self::Grpc(code) => write!(f, "{:?}", Code::from(code)),
             Self::Closed => f.write_str("closed"),
+            Self::Answered => f.write_str("answered"),
             Self::Left => f.write_str("left"),
             Self::KeptWaiting => f.write_str("kept waiting"),
             Self::Unreachable => f.write_str("unreachable"),
@@ -54,16 +67,62 @@ impl fmt::Display for Reaction {
     }
 }
 
-pub async fn carry_out(attack: &Attack, target: Target, patience: Duration) -> Reaction {
-    let address = if matches!(attack.route, Route::RestPort) { target.http_addr } else { target.grpc_addr };
+pub async fn carry_out(attack: &Attack, sender: usize, target: Target, patience: Duration) -> Reaction {
+    let is_rest = matches!(attack.route, Route::RestPort | Route::Unread(Streams::Metrics));
+    let address = if is_rest { target.http_addr } else { target.grpc_addr };
     let exchange = async {
-        let Ok(socket) = TcpStream::connect(address).await else { return Reaction::Unreachable };
-        match attack.route {
-            Route::RestPort | Route::GrpcPort => on_socket(attack, socket).await,
-            Route::GrpcCall => in_grpc_call(attack, socket).await,
+        let Ok(socket) = connect(sender, address).await else { return Reaction::Unreachable };
+        match (attack.route, attack.ending) {
+            (Route::Unread(streams), Ending::Leave(stay)) => {
+                timeout(stay, leave_unread(streams, socket)).await.map_or(Reaction::Left, |_| Reaction::Closed)
+            }
+            (Route::GrpcCall, _) => in_grpc_call(attack, socket).await,
+            (_, Ending::Await(stay)) => match timeout(stay, on_socket(attack, socket)).await {
+                Ok(Reaction::Http(200)) => Reaction::Answered,
+                other => other.unwrap_or(Reaction::Left),
+            },
+            _ => on_socket(attack, socket).await,
         }
     };
     timeout(patience, exchange).await.unwrap_or(Reaction::KeptWaiting)
+}
+
+/// Linux has all of 127/8 for loopback, so there each sender of an attack is a client with an address of its own.
+async fn connect(sender: usize, address: SocketAddr) -> io::Result<TcpStream> {
+    if !cfg!(target_os = "linux") || address.is_ipv6() {
+        return TcpStream::connect(address).await;
+    }
+    let socket = TcpSocket::new_v4()?;
+    socket.bind((Ipv4Addr::new(127, 0, 1, 1 + sender as u8), 0).into())?;
+    socket.connect(address).await
+}
+
+/// Returns when the service ends the connection.
+async fn leave_unread(streams: Streams, socket: TcpStream) -> hyper::Result<()> {
+    let (method, path) = match streams {
+        Streams::Idle => ("POST", "pointgate.v1.Validator/ValidateStream"),
+        Streams::Metrics => ("GET", "metrics"),
+        Streams::Watches => ("POST", "grpc.health.v1.Health/Watch"),
+    };
+    let over = CancellationToken::new();
+    let _end_the_bodies = over.drop_guard_ref();
+    let request = |_| {
+        let body = match streams {
+            Streams::Idle => stream::pending().take_until(over.clone().cancelled_owned()).boxed(),
+            Streams::Metrics => stream::empty().boxed(),
+            // An empty message.
+            Streams::Watches => stream::iter([Ok::<_, Infallible>(Frame::data(Bytes::from_static(&[0; 5])))]).boxed(),
+        };
+        let head = hyper::Request::builder().method(method).uri(format!("http://localhost/{path}"));
+        let head = head.header("content-type", "application/grpc").header("x-padding", "x".repeat(2000));
+        head.body(StreamBody::new(body)).expect("the head is constant")
+    };
+    let handshake =
+        http2::Builder::new(TokioExecutor::new()).initial_stream_window_size(0).handshake(TokioIo::new(socket));
+    let (mut caller, connection) = handshake.await?;
+    let calls = join_all((0..STREAMS_PER_CONNECTION).map(request).map(|request| caller.send_request(request)));
+    let (_unread, ended) = tokio::join!(calls, connection);
+    ended
 }
 
 fn pieces(attack: &Attack) -> impl Stream<Item = Bytes> + use<> {

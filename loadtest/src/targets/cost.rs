@@ -1,18 +1,13 @@
-//! The processor time that a point costs the server, beside what it costs blst or the library.
+//! The processor time that a request costs the server, beside what it costs blst or the library.
 
 use super::{
     Row,
     server::{Server, cpu_time},
+    work::{self, Work},
 };
-use crate::{
-    cases::{Case, Input, Recipe, Workload},
-    load::Load,
-    request::{Protocol, prepare},
-};
+use crate::{load::Load, request::Protocol};
 use anyhow::ensure;
-use clap::ValueEnum;
-use pointgate_core::{Backend, Curve, Group, Validator};
-use pointgate_proofs::{Verifier, kzg::TransactionRules};
+use pointgate_core::Backend;
 use std::{
     process,
     time::{Duration, Instant},
@@ -20,100 +15,74 @@ use std::{
 
 /// The sides take turns and each keeps its best round, because a shared machine drifts.
 const ROUNDS: usize = 3;
-/// A hundred ticks of the processor clock.
-const TURN: Duration = Duration::from_secs(1);
+const TURN: Duration = Duration::from_millis(500);
 const SMALL_CLIENTS: usize = 64;
 
-/// Microseconds an item.
+/// The processor time of one request.
 struct Costs {
-    reference: f64,
-    by_protocol: Vec<(Protocol, f64)>,
+    reference: Duration,
+    by_protocol: Vec<(Protocol, Duration)>,
 }
 
-pub async fn large_batch(server: &Server, backend: Backend) -> anyhow::Result<Vec<Row>> {
-    let validator = Validator::new(Curve::Bls12_381, Group::G1).backend(backend);
+pub async fn against_the_library(server: &Server, backend: Backend) -> anyhow::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for work in work::of_each_operation(backend) {
+        let Costs { reference, by_protocol } = compare(server, &work, 1).await?;
+        rows.extend(by_protocol.into_iter().map(|(protocol, cost)| {
+            let ratio = cost.div_duration_f64(reference);
+            let most = if protocol == Protocol::Json { 1.5 } else { 1.2 };
+            Row {
+                work: format!("{}, {protocol}, against the library", work.name),
+                measured: format!("{cost:.1?}; library {reference:.1?}"),
+                result: format!("{ratio:.2}×"),
+                target: format!("≤ {most}×"),
+                met: ratio <= most,
+            }
+        }));
+    }
+    Ok(rows)
+}
+
+pub async fn small_requests(server: &Server) -> anyhow::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for (points, least_gain) in [(129, 9.0), (2, 2.0)] {
+        let work = work::small_for_blst(points, 4 * SMALL_CLIENTS as u32);
+        let Costs { reference, by_protocol } = compare(server, &work, SMALL_CLIENTS).await?;
+        rows.extend(by_protocol.into_iter().map(|(protocol, cost)| Row {
+            work: format!("{SMALL_CLIENTS} clients sending {} each, {protocol}, against blst", work.name),
+            measured: format!("{cost:.0?} a request; blst {reference:.0?}"),
+            result: format!("{:.2}× less", reference.div_duration_f64(cost)),
+            target: format!("≥ {least_gain}× less"),
+            met: reference.div_duration_f64(cost) >= least_gain,
+        }));
+    }
+    Ok(rows)
+}
+
+async fn compare(server: &Server, work: &Work, clients: usize) -> anyhow::Result<Costs> {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let library = |packed: &[u8]| one_thread.install(|| validator.validate_packed(packed)).is_ok_and(|r| r.is_valid());
-    let Costs { reference, by_protocol } = compare(server, &Recipe::clean_g1(65_536, 1).cases(), 1, library).await?;
-    let row = |(protocol, cost): (Protocol, f64)| Row {
-        work: format!("65,536 compressed G1, {protocol}, against the library"),
-        measured: format!("{cost:.2} µs a point; library {reference:.2}"),
-        result: format!("{:.2}×", cost / reference),
-        target: "≤ 1.2×".into(),
-        met: cost / reference <= 1.2,
-    };
-    Ok(by_protocol.into_iter().map(row).collect())
-}
-
-pub async fn full_transaction(server: &Server, backend: Backend) -> anyhow::Result<Vec<Row>> {
-    let verifier = Verifier::new().backend(backend);
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let verify = |bytes: &[u8]| verifier.blob_transactions(&[bytes], TransactionRules::new());
-    let library = |bytes: &[u8]| one_thread.install(|| verify(bytes)).is_ok_and(|report| report.is_valid());
-    let cases = Recipe { size: Some(6), ..Recipe::new(&[Workload::Transaction], 4, 0) }.cases();
-    let Costs { reference, by_protocol } = compare(server, &cases, 1, library).await?;
-    let row = |(protocol, cost): (Protocol, f64)| {
-        let most = if protocol == Protocol::Json { 1.5 } else { 1.2 };
-        Row {
-            work: format!("A transaction of six blobs, {protocol}, against the library"),
-            measured: format!("{:.2} ms; library {:.2}", cost / 1e3, reference / 1e3),
-            result: format!("{:.2}×", cost / reference),
-            target: format!("≤ {most}×"),
-            met: cost / reference <= most,
-        }
-    };
-    Ok(by_protocol.into_iter().filter(|(protocol, _)| *protocol != Protocol::GrpcPacked).map(row).collect())
-}
-
-pub async fn small_requests(server: &Server, points: u32, least_gain: f64) -> anyhow::Result<Vec<Row>> {
-    let blst = |packed: &[u8]| packed.chunks(48).all(|point| blst::min_pk::PublicKey::key_validate(point).is_ok());
-    let cases = Recipe::clean_g1(points, 4 * SMALL_CLIENTS as u32).cases();
-    let Costs { reference, by_protocol } = compare(server, &cases, SMALL_CLIENTS, blst).await?;
-    let a_request = |cost: f64| cost * f64::from(points);
-    let row = |(protocol, cost): (Protocol, f64)| Row {
-        work: format!("{SMALL_CLIENTS} clients sending {points} compressed G1 each, {protocol}, against blst"),
-        measured: format!("{:.0} µs a request; blst {:.0}", a_request(cost), a_request(reference)),
-        result: format!("{:.2}× less", reference / cost),
-        target: format!("≥ {least_gain}× less"),
-        met: reference / cost >= least_gain,
-    };
-    Ok(by_protocol.into_iter().map(row).collect())
-}
-
-async fn compare(
-    server: &Server,
-    cases: &[Case],
-    clients: usize,
-    reference: impl Fn(&[u8]) -> bool,
-) -> anyhow::Result<Costs> {
-    let by_protocol = Protocol::value_variants().iter().map(|&protocol| (protocol, f64::INFINITY)).collect();
-    let mut best = Costs { reference: f64::INFINITY, by_protocol };
+    let by_protocol = work.requests.iter().map(|&(protocol, _)| (protocol, Duration::MAX)).collect();
+    let mut best = Costs { reference: Duration::MAX, by_protocol };
     for _ in 0..ROUNDS {
-        best.reference = best.reference.min(own_cost(cases, &reference)?);
-        for (protocol, cost) in &mut best.by_protocol {
-            let load = Load::closed(server.target, prepare(cases, &[*protocol]), clients);
+        best.reference = best.reference.min(one_thread.install(|| own_cost(work))?);
+        for ((_, requests), (_, cost)) in work.requests.iter().zip(&mut best.by_protocol) {
             let before = server.cpu_time()?;
-            let report = load.run_for(TURN).await;
+            let report = Load::closed(server.target, requests.clone(), clients).run_for(TURN).await;
             report.ensure_correct()?;
-            *cost = cost.min(microseconds_each(server.cpu_time()? - before, report.items));
+            *cost = (*cost).min((server.cpu_time()? - before) / report.requests.correct as u32);
         }
     }
     Ok(best)
 }
 
 /// Nothing else runs in this process meanwhile, so its processor time is the reference's.
-fn own_cost(cases: &[Case], is_valid: impl Fn(&[u8]) -> bool) -> anyhow::Result<f64> {
-    let (start, before, mut points) = (Instant::now(), cpu_time(process::id())?, 0);
-    for case in cases.iter().cycle().take_while(|_| start.elapsed() < TURN) {
-        let (Input::Points { packed, .. } | Input::Transaction(packed)) = &case.input else {
-            unreachable!("no equations are compared")
-        };
-        ensure!(is_valid(packed), "the reference refused valid input");
-        points += case.expected.count;
+fn own_cost(work: &Work) -> anyhow::Result<Duration> {
+    let start = Instant::now();
+    let before = cpu_time(process::id())?;
+    let mut calls = 0;
+    while start.elapsed() < TURN {
+        ensure!((work.reference)(calls), "{}: the reference refused valid input", work.name);
+        calls += 1;
     }
-    Ok(microseconds_each(cpu_time(process::id())? - before, points))
-}
-
-fn microseconds_each(time: Duration, count: u64) -> f64 {
-    time.as_secs_f64() * 1e6 / count as f64
+    Ok((cpu_time(process::id())? - before) / calls as u32)
 }

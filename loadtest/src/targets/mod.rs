@@ -1,8 +1,10 @@
 //! Measures a server binary against the service's performance targets, and prints a Markdown table.
 
 mod cost;
+mod neighbours;
 mod pressure;
 mod server;
+mod work;
 
 use pointgate_core::Backend;
 use server::Server;
@@ -10,6 +12,22 @@ use std::{fmt, path::Path};
 
 /// Less than the default, so that the load offered is many times the allowance.
 const IN_FLIGHT_MEBIBYTES: u64 = 512;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Section {
+    /// Processor time against the library's
+    Cost,
+    /// Many small requests against blst
+    Small,
+    /// Latency beside hostile clients
+    Neighbours,
+    /// Latency beside huge jobs, and processor time after a caller has gone
+    Huge,
+    /// Throughput under overload
+    Overload,
+    /// The peak of memory, over all the sections so far and a siege
+    Memory,
+}
 
 struct Row {
     work: String,
@@ -26,8 +44,8 @@ impl fmt::Display for Row {
     }
 }
 
-/// Prints each row as it is measured, and says whether all were met. A wrong verdict is an error.
-pub async fn measure(binary: &Path, backend: Backend) -> anyhow::Result<bool> {
+/// Prints each section as it is measured, and says whether all were met. A wrong verdict is an error.
+pub async fn measure(binary: &Path, backend: Backend, sections: &[Section]) -> anyhow::Result<bool> {
     let settings = [
         "--threads=1".into(),
         format!("--backend={backend}"),
@@ -38,18 +56,21 @@ pub async fn measure(binary: &Path, backend: Backend) -> anyhow::Result<bool> {
     println!("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|");
 
     let mut all_met = true;
-    let mut print = |row: Row| {
-        println!("{row}");
-        all_met &= row.met;
-    };
-    cost::full_transaction(&server, backend).await?.into_iter().for_each(&mut print);
-    cost::large_batch(&server, backend).await?.into_iter().for_each(&mut print);
-    cost::small_requests(&server, 129, 9.0).await?.into_iter().for_each(&mut print);
-    cost::small_requests(&server, 2, 2.0).await?.into_iter().for_each(&mut print);
-    let huge = pressure::huge_request();
-    print(pressure::small_beside_huge(&server, huge.clone()).await?);
-    print(pressure::overload(&server).await?);
-    // Last, so that the peak covers every load above too.
-    print(pressure::memory(&server, huge, IN_FLIGHT_MEBIBYTES).await?);
+    for section in sections {
+        let rows = match section {
+            Section::Cost => cost::against_the_library(&server, backend).await?,
+            Section::Small => cost::small_requests(&server).await?,
+            Section::Neighbours => neighbours::beside_hostile_clients(&server).await?,
+            Section::Huge => {
+                vec![pressure::small_beside_huge(&server).await?, neighbours::after_the_caller_has_gone(&server).await?]
+            }
+            Section::Overload => vec![pressure::overload(&server).await?],
+            Section::Memory => vec![pressure::memory(&server, IN_FLIGHT_MEBIBYTES).await?],
+        };
+        for row in rows {
+            println!("{row}");
+            all_met &= row.met;
+        }
+    }
     Ok(all_met)
 }

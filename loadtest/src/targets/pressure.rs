@@ -13,17 +13,18 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::sleep;
 
 /// A six-blob transaction.
-const SMALL: u32 = 774;
+pub const SMALL: u32 = 774;
 const fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)
 }
 
 /// 2^20 valid points in one request.
-pub fn huge_request() -> Arc<[Request]> {
+fn huge_request() -> Arc<[Request]> {
     prepare(&Recipe::clean_g1(1 << 20, 1).cases(), &[Protocol::Packed, Protocol::GrpcPacked])
 }
 
-pub async fn small_beside_huge(server: &Server, huge: Arc<[Request]>) -> anyhow::Result<Row> {
+pub async fn small_beside_huge(server: &Server) -> anyhow::Result<Row> {
+    let huge = huge_request();
     let small = prepare(&Recipe::clean_g1(SMALL, 16).cases(), &[Protocol::Packed]);
     let idle = Load::closed(server.target, small.clone(), 1).run_for(seconds(2)).await;
     idle.ensure_correct()?;
@@ -43,8 +44,6 @@ pub async fn small_beside_huge(server: &Server, huge: Arc<[Request]>) -> anyhow:
     ensure!(failed + wrong == 0, "2^20-point jobs: {:?}", background.errors);
     probes.ensure_correct().context("small requests beside 2^20-point jobs")?;
     let p99 = probes.latency_at(99.0).context("no answers")?;
-    // The chunk that is running outlives its caller, and would slow the next row.
-    sleep(seconds(2)).await;
     Ok(Row {
         work: format!("p99 of a {SMALL}-point request while 2^20-point jobs fill the pool, against its idle median"),
         measured: format!(
@@ -85,8 +84,8 @@ fn steady_rate(report: &Report, from: usize, to: usize) -> f64 {
     report.timeline.iter().take(to).skip(from).map(|second| second.correct as f64).sum::<f64>() / (to - from) as f64
 }
 
-pub async fn memory(server: &Server, huge: Arc<[Request]>, in_flight_mebibytes: u64) -> anyhow::Result<Row> {
-    let huge = Load::closed(server.target, huge, 8).abandon_at(sleep(seconds(15)));
+pub async fn memory(server: &Server, in_flight_mebibytes: u64) -> anyhow::Result<Row> {
+    let huge = Load::closed(server.target, huge_request(), 8).abandon_at(sleep(seconds(15)));
     // Too little patience to see the slow senders cut off, which is not what this row is about.
     let (huge, siege) = tokio::join!(huge, hostile::besiege(server.target, seconds(10), seconds(10), false));
     let siege = siege?;
