@@ -30,6 +30,10 @@ pub enum Warning {
     TauOfSmallOrder,
     /// A setup has the size of Ethereum's, but other points.
     NotMainnetSetup,
+    /// β and δ differ between G1 and G2, in a key that has its own generators.
+    BetaDeltaMismatch,
+    /// The witness of a ceremony's transcript does not lead to its powers.
+    IncompleteWitness,
 }
 
 impl Warning {
@@ -49,6 +53,8 @@ impl Warning {
             Self::GammaEqualsDelta => "gamma_equals_delta",
             Self::TauOfSmallOrder => "tau_of_small_order",
             Self::NotMainnetSetup => "not_mainnet_setup",
+            Self::BetaDeltaMismatch => "beta_delta_mismatch",
+            Self::IncompleteWitness => "incomplete_witness",
         }
     }
 }

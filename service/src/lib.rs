@@ -20,6 +20,7 @@ mod rest;
 mod seeds;
 mod server;
 mod settings;
+mod terminal;
 mod text;
 mod verify;
 

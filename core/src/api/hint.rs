@@ -45,7 +45,7 @@ pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8],
             Some("x is 0, so its sign bit must be clear".to_owned())
         }
         Reason::BadLength => Some(format!("{encoding} takes {} bytes for {group}, not {}", own.width(), bytes.len())),
-        Reason::BadInfinity if generic_arkworks => {
+        Reason::BadInfinity if generic_arkworks && is_early_arkworks_identity(bytes) => {
             Some("early arkworks releases wrote the identity with y = 1; write it with y = 0".to_owned())
         }
         Reason::BadFlags if generic_arkworks => {
@@ -53,6 +53,12 @@ pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8],
         }
         _ => None,
     }
+}
+
+/// Whether x = 0 and y = 1, little-endian, beside the flags in the last byte.
+fn is_early_arkworks_identity(bytes: &[u8]) -> bool {
+    let without_flags = bytes.split_last().map_or(bytes, |(_, rest)| rest);
+    without_flags.iter().enumerate().all(|(index, &byte)| byte == u8::from(index == bytes.len() / 2))
 }
 
 /// An identity's bytes, of which at most one is other than zero.

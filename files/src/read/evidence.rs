@@ -2,7 +2,7 @@
 //! points of that kind almost never pass. Evidence only chooses the reading; it never counts as a verdict.
 
 use crate::{Error, Options, field::Kind, input::Seekable};
-use pointgate_core::{Curve, Encoding, Group, Reason};
+use pointgate_core::{Curve, Reason};
 use std::io::SeekFrom;
 
 /// The curves of the tools whose layouts are known.
@@ -19,6 +19,7 @@ pub(super) struct Evidence {
     sampled: usize,
     /// Members of the subgroup, the identity included.
     valid: usize,
+    /// Also the other points of the curve, where they cannot be chance.
     on_curve: usize,
     /// Random bytes give as many members with a probability of about 2^-`bits`.
     pub bits: u32,
@@ -32,8 +33,9 @@ impl Evidence {
         let valid = members + with(Reason::Identity);
         self.sampled += points.len() * kind.width;
         self.valid += valid * kind.width;
-        self.on_curve += (valid + with(Reason::NotInSubgroup)) * kind.width;
-        self.bits += members as u32 * bits_of_a_member(kind);
+        let (outsiders, bits_each) = if can_be_chance(kind) { (0, 2) } else { (with(Reason::NotInSubgroup), 64) };
+        self.on_curve += (valid + outsiders) * kind.width;
+        self.bits += members as u32 * bits_each;
         Ok(())
     }
 
@@ -67,11 +69,11 @@ impl Evidence {
     }
 }
 
-/// Without a cofactor, about one compressed encoding in five is a member. Everywhere else chance plays no part.
-fn bits_of_a_member(kind: Kind) -> u32 {
-    let compressed = matches!(kind.encoding, Encoding::Gnark | Encoding::Arkworks | Encoding::Sec1);
-    let no_cofactor = kind.group == Group::G1 && kind.curve.cofactor(Group::G1).is_some_and(|cofactor| cofactor == [1]);
-    if compressed && no_cofactor { 2 } else { 64 }
+/// With a small cofactor, up to half of all compressed encodings are on the curve, and up to a quarter are members.
+/// Everywhere else chance plays no part.
+fn can_be_chance(kind: Kind) -> bool {
+    let is_compressed = kind.width < 2 * kind.curve.modulus().len();
+    is_compressed && kind.curve.cofactor(kind.group).is_some_and(|cofactor| cofactor.len() == 1)
 }
 
 /// Whether `bytes` are a member of the subgroup other than the identity.

@@ -39,6 +39,8 @@ const PUBLISHED_HASHES: &str =
 #[derive(Default)]
 pub(super) struct Chain {
     pub broken_at: Option<String>,
+    /// Whether its links hold, but do not reach the setup's points.
+    pub ends_early: bool,
     pub not_checked: Vec<&'static str>,
 }
 
@@ -87,7 +89,8 @@ pub(super) fn snarkjs<C: PairingCurve>(ceremony: &Ceremony, setup: &Summed<'_, C
     Ok(chain)
 }
 
-/// Each running product is the one before times the secret of the contributor's key, and the last is τ.
+/// Each running product is the one before times the secret of the contributor's key, and the last is τ. Excerpts of
+/// a transcript exist, whose witness stops before that.
 pub(super) fn ethereum<C: PairingCurve>(setup: &Summed<'_, C>) -> Result<Chain, Error> {
     let products = setup.g1.all(Role::RunningProducts);
     let keys = setup.g2.all(Role::ContributorKeys);
@@ -96,8 +99,9 @@ pub(super) fn ethereum<C: PairingCurve>(setup: &Summed<'_, C>) -> Result<Chain, 
         Ok(keys.get(index).map(|&key| vec![same_ratio([before, products[index]], [G2::generator(), key])]))
     };
     let tau = setup.g1.powers.get(&Series::TauG1).and_then(|powers| powers.second);
-    let broken_at = place(first_false(products.len(), link, setup.verification)?, products.last().copied() == tau);
-    Ok(Chain { broken_at, not_checked: Vec::new() })
+    let broken_at = place(first_false(products.len(), link, setup.verification)?, true);
+    let ends_early = broken_at.is_none() && products.last().copied() != tau;
+    Ok(Chain { broken_at, ends_early, not_checked: Vec::new() })
 }
 
 fn place(false_contribution: Option<usize>, ends_right: bool) -> Option<String> {

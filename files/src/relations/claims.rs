@@ -149,8 +149,12 @@ impl<C: PairingCurve> Summed<'_, C> {
 
     /// Whether the powers in G1, in either form, start at `point`.
     fn start_at(&self, point: G1<C>) -> bool {
-        let totals = self.g1.bases.get(&TauG1).into_iter().flat_map(|basis| basis.totals.first().copied());
-        self.g1.first(TauG1).into_iter().chain(totals).all(|start| start == point)
+        let basis = self.g1.bases.get(&TauG1).filter(|basis| !basis.has_every_size());
+        self.g1
+            .first(TauG1)
+            .into_iter()
+            .chain(basis.and_then(|basis| basis.totals.first().copied()))
+            .all(|start| start == point)
     }
 
     pub fn tau_in_g2(&self) -> Result<Ratio<G2<C>>, &'static str> {

@@ -115,18 +115,24 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
         let summed = Summed { kind: description.kind, g1: &self.g1, g2: &self.g2, verification };
         let mut relations_hold = true;
         for claim in Claim::all(description.kind, &description.roles.keys().copied().collect()) {
-            let mut location = None;
-            let mut follow = |chain: Chain| {
-                chain.not_checked.into_iter().for_each(|what| into.leave_unchecked(what));
-                location = chain.broken_at;
-                Ok(location.is_none())
+            let chain = match (claim, &description.ceremony) {
+                (Claim::Contributions, Some(ceremony)) if !is_spoiled => Some(chain::snarkjs(ceremony, &summed)?),
+                (Claim::Witness, _) if !is_spoiled => Some(chain::ethereum(&summed)?),
+                _ => None,
             };
-            let outcome = summed.outcome(match (claim, &description.ceremony) {
+            let outcome = summed.outcome(match &chain {
                 _ if is_spoiled => Err("the setup has invalid points"),
-                (Claim::Contributions, Some(ceremony)) => follow(chain::snarkjs(ceremony, &summed)?),
-                (Claim::Witness, _) => follow(chain::ethereum(&summed)?),
-                _ => summed.holds(claim),
+                Some(chain) => follow(chain, into),
+                None => summed.holds(claim),
             });
+            // Only a prover uses β and δ in G1, and keys that were made for a verifier alone may have anything there.
+            if claim == Claim::BetaAndDelta && outcome == Outcome::Broken {
+                let text =
+                    "β and δ differ between G1 and G2, so no setup made this key, and no proof made with it verifies";
+                into.warnings.push(Warning::BetaDeltaMismatch, text.into());
+                continue;
+            }
+            let location = chain.and_then(|chain| chain.broken_at);
             relations_hold &= matches!(outcome, Outcome::Holds { .. });
             let (name, statement) = claim.name_and_statement();
             into.add(Relation { name, statement, outcome, location });
@@ -139,4 +145,15 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
         }
         Ok(())
     }
+}
+
+/// Whether the chain holds, once its remarks are passed on.
+fn follow(chain: &Chain, into: &mut Conclusions) -> Result<bool, &'static str> {
+    chain.not_checked.iter().for_each(|what| into.leave_unchecked(what));
+    if chain.ends_early {
+        let text = "the witness does not lead to these powers: it was cut short, or they are not its contributors'";
+        into.warnings.push(Warning::IncompleteWitness, text.into());
+        return Err("the witness ends elsewhere");
+    }
+    Ok(chain.broken_at.is_none())
 }

@@ -35,7 +35,8 @@ fn an_array_names_elements_that_are_no_points() {
 
 #[test]
 fn blob_layouts_are_found_inside_their_envelopes() {
-    let (p, blob) = (&g1_hex(1)[0], "00".repeat(131_072));
+    let p = &g1_hex(1)[0];
+    let blob = "00".repeat(131_072);
     let signature = &hexes(&multiples::<G2Affine>(1))[0];
     let last = |file: Value| {
         list(file.to_string()).into_iter().enumerate().next_back().map(|(index, (location, _))| (index + 1, location))
@@ -143,7 +144,8 @@ fn snarkjs_metadata_must_agree() {
 #[test]
 fn each_field_has_its_identity_rule() {
     let zero = || json!(["0", "1", "0"]);
-    let (key, proof) = (groth16_key::<Bn254>("bn128"), groth16_proof::<Bn254>("bn128"));
+    let key = groth16_key::<Bn254>("bn128");
+    let proof = groth16_proof::<Bn254>("bn128");
     let bundle = json!({"commitments": [identity(48)], "proofs": [identity(48)]}).to_string();
     // Whether the file is valid by default, with --allow-identity and with --reject-identity.
     for (file, expected) in [
@@ -171,12 +173,14 @@ fn equal_gamma_and_delta_draw_a_warning() {
 
 #[test]
 fn plonk_and_fflonk_files_have_their_own_members() {
-    let (g1, g2) = (decimal(multiples::<ark_bn254::G1Affine>(1)[0]), decimal(multiples::<ark_bn254::G2Affine>(1)[0]));
+    let g1 = decimal(multiples::<ark_bn254::G1Affine>(1)[0]);
+    let g2 = decimal(multiples::<ark_bn254::G2Affine>(1)[0]);
     let with_g1 = |keys: &str, mut file: Value| {
         keys.split(' ').for_each(|key| file[key] = g1.clone());
         file
     };
-    let (proof, key) = (json!({"curve": "bn128"}), json!({"curve": "bn128", "X_2": g2}));
+    let proof = json!({"curve": "bn128"});
+    let key = json!({"curve": "bn128", "X_2": g2});
     for (file, layout, count) in [
         (with_g1("A B C Z T1 T2 T3 Wxi Wxiw", proof), "snarkjs PLONK proof", 9),
         (with_g1("Qm Ql Qr Qo Qc S1 S2 S3", key.clone()), "snarkjs PLONK verification key", 9),

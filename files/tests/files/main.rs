@@ -1,5 +1,7 @@
 //! The readers, the relations and the pipeline, on files that arkworks helps to write.
 
+mod binary;
+mod documents;
 mod json;
 mod parts;
 mod pipeline;
@@ -8,6 +10,7 @@ mod relations;
 mod samples;
 mod snarkjs;
 mod support;
+mod tables;
 mod text;
 mod vector;
 mod writers;

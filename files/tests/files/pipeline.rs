@@ -38,7 +38,8 @@ fn honestly(batch: Batch<'_>) -> Result<Verdicts, Error> {
 
 /// 60 lines, of which every third is bad, and the findings on them.
 fn mixed_list() -> (String, Vec<String>) {
-    let (mut lines, mut expected) = (g1_hex(60), Vec::new());
+    let mut lines = g1_hex(60);
+    let mut expected = Vec::new();
     for index in (2..60).step_by(3) {
         let (bad, reason) =
             if index % 2 == 0 { (hex(order_three()), "not_in_subgroup") } else { ("0xabc".into(), "bad_hex") };

@@ -1,6 +1,6 @@
-//! Seeded properties of the four parsers: text, JSON, snarkjs binary and vectors.
+//! Seeded properties of the parsers.
 
-use crate::{samples::*, support::*};
+use crate::{samples::*, support::*, writers::*};
 use ark_bn254::Bn254;
 use pointgate_core::Reason;
 use pointgate_files::{Format, Input, Options};
@@ -30,7 +30,9 @@ fn text_gives_back_each_point_with_its_line() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..ROUNDS {
         let points = random_points(&mut random);
-        let (mut file, mut line, mut lines) = (String::new(), 1, Vec::new());
+        let mut file = String::new();
+        let mut line = 1;
+        let mut lines = Vec::new();
         for point in &points {
             let quote = ["", "\"", "'"].choose(&mut random).unwrap();
             let separators =
@@ -128,6 +130,8 @@ fn mutated_files_read_the_same_from_a_stream_and_never_panic() {
         KZG.json().to_string().into_bytes(),
         groth16_key::<Bn254>("bn128").to_string().into_bytes(),
         deposits().to_string().into_bytes(),
+        calldata().into_bytes(),
+        Key::<Bn254>::new().arkworks(),
         Sections::ptau::<Bn254>(9).bytes(),
         Sections::groth16::<Bn254>().bytes(),
         [vec![0, 0, 0, 3], g1(3).concat()].concat(),

@@ -69,7 +69,9 @@ impl Kzg {
 
     /// Leaves out an empty block. Without a Lagrange block, the monomial one comes first.
     pub fn text(&self) -> String {
-        let (lagrange, g2, monomial) = (hexes(&self.lagrange), hexes(&self.g2), hexes(&self.monomial));
+        let lagrange = hexes(&self.lagrange);
+        let g2 = hexes(&self.g2);
+        let monomial = hexes(&self.monomial);
         let counts = vec![lagrange.len().max(monomial.len()).to_string(), g2.len().to_string()];
         let blocks =
             if lagrange.is_empty() { vec![counts, monomial, g2] } else { vec![counts, lagrange, g2, monomial] };
@@ -100,12 +102,14 @@ pub fn decimal<A: AffineRepr>(point: A) -> Value {
 }
 
 pub fn groth16_proof<E: Pairing>(curve: &str) -> Value {
-    let (g1, g2) = (multiples::<E::G1Affine>(3), multiples::<E::G2Affine>(2));
+    let g1 = multiples::<E::G1Affine>(3);
+    let g2 = multiples::<E::G2Affine>(2);
     json!({"pi_a": decimal(g1[1]), "pi_b": decimal(g2[1]), "pi_c": decimal(g1[2]), "protocol": "groth16", "curve": curve})
 }
 
 pub fn groth16_key<E: Pairing>(curve: &str) -> Value {
-    let (g1, g2) = (multiples::<E::G1Affine>(4), multiples::<E::G2Affine>(3));
+    let g1 = multiples::<E::G1Affine>(4);
+    let g2 = multiples::<E::G2Affine>(3);
     json!({
         "protocol": "groth16", "curve": curve, "nPublic": 2, "vk_alpha_1": decimal(g1[0]), "vk_beta_2": decimal(g2[2]),
         "vk_gamma_2": decimal(g2[0]), "vk_delta_2": decimal(g2[1]), "IC": [decimal(g1[1]), decimal(g1[2]), decimal(g1[3])],

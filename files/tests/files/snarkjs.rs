@@ -50,7 +50,8 @@ fn a_key_without_contribution_draws_warnings() {
 
 #[test]
 fn inconsistent_files_are_refused() {
-    let (ptau, key) = (Sections::ptau::<Bn254>(9), Sections::groth16::<Bn254>());
+    let ptau = Sections::ptau::<Bn254>(9);
+    let key = Sections::groth16::<Bn254>();
     for (file, cause) in [
         ([ptau.bytes(), vec![0]].concat(), "1 trailing bytes"),
         (ptau.changed(|it| it.1.push((3, vec![]))), "section 3 occurs twice"),

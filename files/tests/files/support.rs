@@ -72,6 +72,10 @@ pub fn broken(report: &FileReport) -> Vec<&'static str> {
         .collect()
 }
 
+pub fn codes(report: &FileReport) -> Vec<&'static str> {
+    report.warning_codes.iter().map(|warning| warning.code()).collect()
+}
+
 pub fn warns(report: &FileReport, text: &str) -> bool {
     report.warnings.iter().any(|warning| warning.contains(text))
 }

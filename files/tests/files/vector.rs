@@ -30,7 +30,9 @@ fn a_vector_of_another_width_asks_for_flags() {
     assert_refused(&file, "--curve bn254 --group g2 --encoding arkworks-uncompressed");
 
     let flags = with(|it| {
-        (it.curve, it.group, it.encoding) = (Some(Curve::Bn254), Some(Group::G2), Some(Encoding::ArkworksUncompressed))
+        it.curve = Some(Curve::Bn254);
+        it.group = Some(Group::G2);
+        it.encoding = Some(Encoding::ArkworksUncompressed);
     });
     let report = check_with(file, &flags);
     assert!(report.is_valid() && report.count == 3);

@@ -8,14 +8,21 @@ use clap::{
 };
 use pointgate_core::{Backend, Curve, Encoding, Group, Method};
 use pointgate_files::{Format, Options};
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroUsize,
+    path::PathBuf,
+};
+
+const LISTED_ON_A_TERMINAL: usize = 20;
 
 const AFTER_HELP: &str = "\
-Exit codes: 0 all valid, 1 an invalid point or a broken relation, 2 could not check.
+Exit codes: 0 all valid, 1 an invalid point, a broken relation or a missed demand, 2 could not check.
+To verify proofs, blobs and signatures, use `pointgate verify`.
 
 Examples:
   pointgate check trusted_setup.txt
-  pointgate check circuit.zkey --json
+  pointgate check circuit.zkey verification_key.json --json --deny-warnings
   pointgate check signatures.txt --group g2 --reject-identity
   pointgate check points.bin --curve bn254 --encoding gnark-uncompressed
   pointgate check final.ptau --server http://127.0.0.1:8080";
@@ -23,9 +30,9 @@ Examples:
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
-    /// A KZG setup, a snarkjs file, a blob bundle, deposit data, or a list or vector of points; - for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub(super) file: PathBuf,
+    /// Setups, keys, proofs, JSON documents, or lists or tables of points, gzipped or not; - for standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) files: Vec<PathBuf>,
     /// The file's format; auto goes by the content
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = format_parser())]
     format: FormatChoice,
@@ -54,12 +61,21 @@ pub(crate) struct Arguments {
     /// The membership test; the verdicts never depend on it
     #[arg(long, default_value_t = Method::Auto)]
     method: Method,
-    /// Print the report as JSON
+    /// Fail a file that draws a warning
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
+    /// Fail the file unless it has this hash; give it once for each file
+    #[arg(long, value_name = "HEX", value_parser = sha256)]
+    pub(super) expect_sha256: Vec<[u8; 32]>,
+    /// Print no report; the exit code gives the verdict
+    #[arg(long, short, conflicts_with = "json")]
+    pub(super) quiet: bool,
+    /// Print each report as one line of JSON
     #[arg(long)]
     pub(super) json: bool,
-    /// List at most this many invalid points; all are counted
-    #[arg(long, value_name = "N", default_value_t = Options::default().max_listed)]
-    max_listed: usize,
+    /// List at most this many invalid points; all are counted [default: 20 on a terminal, otherwise 1000000]
+    #[arg(long, value_name = "N")]
+    max_listed: Option<usize>,
     /// Show no progress bar on a terminal
     #[arg(long)]
     pub(super) no_progress: bool,
@@ -78,6 +94,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4, requires = "server")]
     #[arg(value_parser = value_parser!(u16).range(1..=256))]
     pub(super) concurrency: u16,
+}
+
+fn sha256(text: &str) -> Result<[u8; 32], &'static str> {
+    const_hex::decode_to_array(text.trim().to_ascii_lowercase()).map_err(|_| "expected 64 hex digits")
 }
 
 /// `None` is `auto`.
@@ -102,7 +122,8 @@ impl Arguments {
         options.method = self.method;
         options.backend = self.backend;
         options.chunk_points = self.chunk_points;
-        options.max_listed = self.max_listed;
+        let for_a_person = (!self.json && io::stdout().is_terminal()).then_some(LISTED_ON_A_TERMINAL);
+        options.max_listed = self.max_listed.or(for_a_person).unwrap_or(options.max_listed);
         options
     }
 }

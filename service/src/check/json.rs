@@ -1,9 +1,13 @@
 //! The report for programs: the REST answer, and what a file adds to it.
 
+use super::Findings;
 use crate::answer::{InvalidEntry, Verdict};
 use pointgate_files::{FieldSummary, FileReport, Outcome, Relation};
 use serde::{Serialize, Serializer};
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 #[derive(Serialize)]
 struct Answer<'a> {
@@ -12,13 +16,22 @@ struct Answer<'a> {
     /// Takes the place of the verdict's own list, so that a long one is never held as text.
     #[serde(serialize_with = "invalid_entries")]
     invalid: &'a FileReport,
+    /// How many points are invalid for each reason, listed or not.
+    reasons: BTreeMap<&'static str, u64>,
+    file: &'a str,
     format: &'static str,
     layout: &'a str,
     sha256: String,
+    /// Present only if it is not the file's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected_sha256: Option<String>,
     bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mainnet_setup: Option<bool>,
     fields: Vec<FieldEntry<'a>>,
-    relations: Vec<RelationEntry>,
+    relations: Vec<RelationEntry<'a>>,
     warnings: &'a [String],
+    warning_codes: Vec<&'static str>,
     not_checked: &'a [String],
 }
 
@@ -35,7 +48,7 @@ struct FieldEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct RelationEntry {
+struct RelationEntry<'a> {
     name: &'static str,
     statement: &'static str,
     /// Null if it was not checked.
@@ -44,12 +57,15 @@ struct RelationEntry {
     soundness_bits: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     not_checked_because: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<&'a str>,
 }
 
-pub(super) fn write(out: &mut impl Write, report: &FileReport) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    let report = &findings.report;
     let answer = Answer {
         verdict: Verdict {
-            valid: report.is_valid(),
+            valid: findings.is_valid(),
             count: report.count,
             invalid_count: Some(report.invalid_count),
             identity_count: Some(report.identity_count),
@@ -58,13 +74,18 @@ pub(super) fn write(out: &mut impl Write, report: &FileReport) -> io::Result<()>
             ..Verdict::default()
         },
         invalid: report,
+        reasons: report.reasons.iter().map(|&(reason, count)| (reason.name(), count)).collect(),
+        file: &findings.name,
         format: report.format.name(),
         layout: &report.layout,
         sha256: const_hex::encode(report.sha256),
+        expected_sha256: findings.missed_sha256.map(const_hex::encode),
         bytes: report.bytes,
+        mainnet_setup: report.mainnet_setup,
         fields: report.fields.iter().map(field_entry).collect(),
         relations: report.relations.iter().map(relation_entry).collect(),
         warnings: &report.warnings,
+        warning_codes: report.warning_codes.iter().map(|warning| warning.code()).collect(),
         not_checked: &report.not_checked,
     };
     serde_json::to_writer(&mut *out, &answer)?;
@@ -94,11 +115,18 @@ fn field_entry(field: &FieldSummary) -> FieldEntry<'_> {
     }
 }
 
-fn relation_entry(relation: &Relation) -> RelationEntry {
+fn relation_entry(relation: &Relation) -> RelationEntry<'_> {
     let (holds, soundness_bits, not_checked_because) = match relation.outcome {
         Outcome::Holds { soundness_bits } => (Some(true), Some(soundness_bits), None),
         Outcome::Broken => (Some(false), None, None),
         Outcome::NotChecked(cause) => (None, None, Some(cause)),
     };
-    RelationEntry { name: relation.name, statement: relation.statement, holds, soundness_bits, not_checked_because }
+    RelationEntry {
+        name: relation.name,
+        statement: relation.statement,
+        holds,
+        soundness_bits,
+        not_checked_because,
+        location: relation.location.as_deref(),
+    }
 }

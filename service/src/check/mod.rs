@@ -1,62 +1,102 @@
-//! `pointgate check`: validates the points in a file, here or on a running service.
+//! `pointgate check`: validates the points in files, here or on a running service.
 
 mod arguments;
 mod json;
 mod progress;
 mod remote;
 mod text;
+mod threads;
 
 pub(crate) use arguments::Arguments;
 
-use crate::text::printable;
-use anyhow::Context;
-use pointgate_files::{FileReport, Input, Judge, LocalJudge};
+use crate::{
+    terminal::{self, INVALID, NO_VERDICT, VALID},
+    text::printable,
+};
+use anyhow::{Context, Result, ensure};
+use pointgate_files::{FileReport, Input, Judge, LocalJudge, Options};
 use progress::Bar;
 use remote::RemoteJudge;
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     path::Path,
     process::ExitCode,
 };
 
-/// Exits 0 if all is valid and 1 if not. An error means that the file could not be checked.
-pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+/// A file's report, and how it stands with the flags that ask for more.
+struct Findings {
+    name: String,
+    report: FileReport,
+    /// What `--expect-sha256` gave, if the file has another hash.
+    missed_sha256: Option<[u8; 32]>,
+    has_denied_warnings: bool,
+}
+
+impl Findings {
+    fn is_valid(&self) -> bool {
+        self.report.is_valid() && self.missed_sha256.is_none() && !self.has_denied_warnings
+    }
+}
+
+/// Goes through every file, and exits with the worst outcome.
+pub(crate) fn run(arguments: &Arguments) -> ExitCode {
+    let worst = check_all(arguments).unwrap_or_else(|error| {
+        terminal::refuse(None, &format!("{error:#}"), arguments.json);
+        NO_VERDICT
+    });
+    worst.into()
+}
+
+fn check_all(arguments: &Arguments) -> Result<u8> {
     let options = arguments.options();
     options.backend.resolve()?;
-    if let Some(threads) = arguments.threads {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.into())
-            .build_global()
-            .context("cannot start the threads")?;
-    }
+    let hashes = &arguments.expect_sha256;
+    ensure!(
+        hashes.is_empty() || hashes.len() == arguments.files.len(),
+        "give --expect-sha256 once for each file, in their order"
+    );
+    threads::start(arguments.threads)?;
     let judge: Box<dyn Judge> = match &arguments.remote.server {
         Some(url) => Box::new(RemoteJudge::new(url, &arguments.remote, arguments.concurrency.into())?),
         None => Box::new(LocalJudge::new(options.backend)),
     };
 
-    let from_stdin = arguments.file == Path::new("-");
-    let name = if from_stdin { "standard input".into() } else { printable(&arguments.file.to_string_lossy()) };
-    let bar = Bar::new(!arguments.no_progress);
-    let input = if from_stdin {
-        Input::stream(io::stdin().lock())
-    } else {
-        File::open(&arguments.file).and_then(Input::file).with_context(|| format!("cannot open {name}"))?
-    };
-    let report = pointgate_files::check(input, &options, &*judge, &bar);
-    drop(bar);
-    let report = report.with_context(|| format!("cannot check {name}"))?;
-
-    match print(&report, &name, arguments.json) {
-        // A reader such as `head` has seen enough; the exit code still gives the verdict.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        outcome => outcome.context("cannot write the report")?,
+    let mut worst = VALID;
+    for (rank, path) in arguments.files.iter().enumerate() {
+        let name = if path == Path::new("-") { "standard input".into() } else { printable(&path.to_string_lossy()) };
+        let bar = Bar::new(!arguments.no_progress && !arguments.quiet);
+        let report = match check_file(path, &name, &options, &*judge, bar) {
+            Ok(report) => report,
+            Err(error) => {
+                terminal::refuse(Some(&name), &format!("{error:#}"), arguments.json);
+                worst = NO_VERDICT;
+                continue;
+            }
+        };
+        let findings = Findings {
+            name,
+            missed_sha256: hashes.get(rank).copied().filter(|&expected| expected != report.sha256),
+            has_denied_warnings: arguments.deny_warnings && !report.warnings.is_empty(),
+            report,
+        };
+        worst = worst.max(if findings.is_valid() { VALID } else { INVALID });
+        if arguments.json {
+            terminal::print(|out| json::write(out, &findings))?;
+        } else if !arguments.quiet {
+            terminal::print(|out| {
+                out.write_all(if rank == 0 { b"" } else { b"\n" }).and_then(|()| text::write(out, &findings))
+            })?;
+        }
     }
-    Ok(if report.is_valid() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(worst)
 }
 
-fn print(report: &FileReport, name: &str, as_json: bool) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    if as_json { json::write(&mut out, report) } else { text::write(&mut out, name, report) }?;
-    out.flush()
+fn check_file(path: &Path, name: &str, options: &Options, judge: &dyn Judge, bar: Bar) -> Result<FileReport> {
+    let input = if path == Path::new("-") {
+        Input::stream(io::stdin().lock())
+    } else {
+        File::open(path).and_then(Input::file).with_context(|| format!("cannot open {name}"))?
+    };
+    pointgate_files::check(input, options, judge, &bar).with_context(|| format!("cannot check {name}"))
 }

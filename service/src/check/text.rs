@@ -1,16 +1,43 @@
 //! The report for people. The verdict comes last, where a long list of bad points leaves it in view.
 
-use crate::text::counted;
+use super::Findings;
+use crate::{terminal::Painter, text::counted};
 use indicatif::HumanCount;
 use pointgate_files::{FileReport, Outcome};
-use std::io::{self, Write};
+use std::{
+    fmt::Arguments,
+    io::{self, Write},
+};
 
-pub(super) fn write(out: &mut impl Write, name: &str, report: &FileReport) -> io::Result<()> {
-    let mut row = |label: &str, text: std::fmt::Arguments<'_>| writeln!(out, "{label:<12} {text}");
-    row("File", format_args!("{name}, {}", counted(report.bytes, "byte")))?;
+type Row<'a> = &'a mut dyn FnMut(&str, Arguments<'_>) -> io::Result<()>;
+
+pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    let painter = Painter::for_stdout();
+    let report = &findings.report;
+    let row: Row<'_> = &mut |label, text| painter.row(out, label, text);
+    row("File", format_args!("{}, {}", findings.name, counted(report.bytes, "byte")))?;
     row("SHA-256", format_args!("{}", const_hex::encode(report.sha256)))?;
     row("Layout", format_args!("{}", report.layout))?;
+    if let Some(is_mainnet) = report.mainnet_setup {
+        row("Setup", format_args!("{}Ethereum's mainnet KZG setup", if is_mainnet { "" } else { "not " }))?;
+    }
+    fields(row, report)?;
+    coverage(row, report)?;
+    for (code, warning) in report.warning_codes.iter().zip(&report.warnings) {
+        row("Warning", format_args!("{warning} [{}]", code.code()))?;
+    }
+    invalid_points(row, report)?;
+    for relation in report.relations.iter().filter(|relation| relation.outcome == Outcome::Broken) {
+        let location = relation.location.as_ref().map(|location| format!(" ({location})")).unwrap_or_default();
+        row("BROKEN", format_args!("it is false that {}{location}", relation.statement))?;
+    }
+    if let Some(expected) = findings.missed_sha256 {
+        row("MISMATCH", format_args!("the SHA-256 is not {}", const_hex::encode(expected)))?;
+    }
+    painter.verdict(out, findings.is_valid(), verdict(findings))
+}
 
+fn fields(row: Row<'_>, report: &FileReport) -> io::Result<()> {
     let name_width = report.fields.iter().map(|field| field.name.len()).max().unwrap_or(0);
     let count_width = report.fields.iter().map(|field| HumanCount(field.count).to_string().len()).max().unwrap_or(0);
     for (rank, field) in report.fields.iter().enumerate() {
@@ -20,27 +47,32 @@ pub(super) fn write(out: &mut impl Write, name: &str, report: &FileReport) -> io
                 remarks += &format!(", {} {remark}", HumanCount(count));
             }
         }
-        let (name, count) = (&field.name, HumanCount(field.count).to_string());
+        let count = HumanCount(field.count).to_string();
         let kind = format!("{} {} ({})", field.curve, field.group, field.encoding);
         let label = if rank == 0 { "Points" } else { "" };
-        row(label, format_args!("{name:<name_width$}  {count:>count_width$} {kind}{remarks}"))?;
+        row(label, format_args!("{:<name_width$}  {count:>count_width$} {kind}{remarks}", field.name))?;
     }
+    Ok(())
+}
+
+/// What was checked, and what was not.
+fn coverage(row: Row<'_>, report: &FileReport) -> io::Result<()> {
     let bits = report.soundness_bits;
     row("Checked", format_args!("each point's encoding, curve equation and subgroup (error at most 2^-{bits})"))?;
-
     for relation in &report.relations {
         let statement = relation.statement;
         match relation.outcome {
             Outcome::Holds { soundness_bits } => {
-                row("Checked", format_args!("{statement} (error at most 2^-{soundness_bits})"))
+                row("Checked", format_args!("{statement} (error at most 2^-{soundness_bits})"))?
             }
-            Outcome::Broken => row("BROKEN", format_args!("it is false that {statement}")),
-            Outcome::NotChecked(cause) => row("Not checked", format_args!("that {statement}: {cause}")),
-        }?;
+            Outcome::NotChecked(cause) => row("Not checked", format_args!("that {statement}: {cause}"))?,
+            Outcome::Broken => {}
+        }
     }
-    report.not_checked.iter().try_for_each(|what| row("Not checked", format_args!("{what}")))?;
-    report.warnings.iter().try_for_each(|warning| row("Warning", format_args!("{warning}")))?;
+    report.not_checked.iter().try_for_each(|what| row("Not checked", format_args!("{what}")))
+}
 
+fn invalid_points(row: Row<'_>, report: &FileReport) -> io::Result<()> {
     for point in report.invalid() {
         let hint = point.hint.map(|hint| format!(" ({hint})")).unwrap_or_default();
         row("INVALID", format_args!("{}: {}{hint}", point.location, point.reason))?;
@@ -48,22 +80,34 @@ pub(super) fn write(out: &mut impl Write, name: &str, report: &FileReport) -> io
     let unlisted = report.invalid_count - report.invalid().len() as u64;
     if unlisted > 0 {
         row("INVALID", format_args!("{} more; raise --max-listed to see them", HumanCount(unlisted)))?;
+        let counts: Vec<_> =
+            report.reasons.iter().map(|(reason, count)| format!("{} {reason}", HumanCount(*count))).collect();
+        row("By reason", format_args!("{}", counts.join(", ")))?;
     }
-    writeln!(out, "\n{}", verdict(report))
+    if let [(reason, 2..)] = report.reasons[..]
+        && report.invalid_count == report.count
+    {
+        row("Hint", format_args!("every point is {reason}; for a list, --curve, --group or --encoding may be wrong"))?;
+    }
+    Ok(())
 }
 
-fn verdict(report: &FileReport) -> String {
+fn verdict(findings: &Findings) -> String {
+    let report = &findings.report;
     let broken = report.relations.iter().filter(|relation| relation.outcome == Outcome::Broken).count() as u64;
-    let word = if report.is_valid() { "OK" } else { "FAILED" };
+    let word = if findings.is_valid() { "OK" } else { "FAILED" };
     let mut verdict = format!("{word}: {}", counted(report.count - report.invalid_count, "valid point"));
     for (count, noun) in [
         (report.invalid_count, "invalid point"),
         (broken, "broken relation"),
-        (report.warnings.len() as u64, "warning"),
+        (report.warnings.len() as u64, if findings.has_denied_warnings { "denied warning" } else { "warning" }),
     ] {
         if count > 0 {
             verdict += &format!(", {}", counted(count, noun));
         }
+    }
+    if findings.missed_sha256.is_some() {
+        verdict += ", another SHA-256 than expected";
     }
     verdict
 }

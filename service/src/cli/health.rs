@@ -30,7 +30,7 @@ impl Health {
         match probe(address) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => {
-                eprintln!("pointgate: {address} is not ready: {error:#}");
+                crate::terminal::remark(format_args!("pointgate: {address} is not ready: {error:#}"));
                 ExitCode::FAILURE
             }
         }

@@ -35,7 +35,7 @@ enum Command {
     Serve(Box<serve::Serve>),
     /// Verify the blob transactions, signatures or proofs in files, and name every bad one
     Verify(Box<crate::verify::Arguments>),
-    /// Check the points in a file, and name every bad one
+    /// Check the points in files, and name every bad one
     Check(crate::check::Arguments),
     /// List the curves, with their groups, encodings and methods
     Curves(curves::Curves),
@@ -57,7 +57,7 @@ enum Command {
 /// Runs the command in the process's arguments. A command that cannot do its job prints why and exits 2.
 pub fn run_command_line() -> ExitCode {
     run(CommandLine::parse().command).unwrap_or_else(|error| {
-        eprintln!("pointgate: {error:#}");
+        crate::terminal::refuse(None, &format!("{error:#}"), false);
         ExitCode::from(2)
     })
 }
@@ -67,7 +67,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(serve) => serve.run(),
         Command::Verify(arguments) => crate::verify::run(&arguments),
         Command::Example(example) => print(&example.bytes()),
-        Command::Check(arguments) => crate::check::run(arguments),
+        Command::Check(arguments) => Ok(crate::check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
         Command::Seeds(seeds) => seeds.run(print),
         Command::Health(health) => Ok(health.run()),

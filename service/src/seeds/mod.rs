@@ -100,7 +100,11 @@ impl SearchArguments {
             bar.set_position(search.examined());
         }
         bar.finish_and_clear();
-        eprintln!("{found} found among {} of the {} candidates", search.examined(), search.total());
+        crate::terminal::remark(format_args!(
+            "{found} found among {} of the {} candidates",
+            search.examined(),
+            search.total()
+        ));
         Ok(if found > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

@@ -14,23 +14,22 @@ mod transactions;
 
 pub(crate) use arguments::Arguments;
 
-use crate::text::printable;
+use crate::{
+    terminal::{self, INVALID, NO_VERDICT, VALID},
+    text::printable,
+};
 use anyhow::{Context, Result, bail};
 use clap::{Args, Command, FromArgMatches};
 use document::Document;
 use judge::Judge;
 use report::Findings;
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     process::ExitCode,
 };
 
 const READERS: &[Reader] =
     &[transactions::READER, blobs::BUNDLE_READER, blobs::SIDECAR_READER, columns::READER, deposits::READER];
-
-const VALID: u8 = 0;
-const INVALID: u8 = 1;
-const NO_VERDICT: u8 = 2;
 
 /// One kind of file.
 struct Reader {
@@ -54,17 +53,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         let (document, findings) = match Document::read(path).and_then(|document| verify(document, arguments, &judge)) {
             Ok(verified) => verified,
             Err(error) => {
-                eprintln!("pointgate: {}", printable(&format!("{error:#}")));
+                terminal::refuse(
+                    Some(&printable(&path.to_string_lossy())),
+                    &printable(&format!("{error:#}")),
+                    arguments.json,
+                );
                 worst = NO_VERDICT;
                 continue;
             }
         };
         worst = worst.max(if findings.is_valid() { VALID } else { INVALID });
-        match print(&document, &findings, arguments, rank == 0) {
-            // A reader such as `head` has seen enough; the exit code still gives the verdict.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-            outcome => outcome.context("cannot write the report")?,
-        }
+        terminal::print(|out| print(out, &document, &findings, arguments, rank == 0))?;
     }
     Ok(worst.into())
 }
@@ -99,13 +98,18 @@ fn reader_of(document: &Document, arguments: &Arguments) -> Result<&'static Read
     }
 }
 
-fn print(document: &Document, findings: &Findings, arguments: &Arguments, is_first: bool) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+fn print(
+    out: &mut impl Write,
+    document: &Document,
+    findings: &Findings,
+    arguments: &Arguments,
+    is_first: bool,
+) -> io::Result<()> {
     if arguments.json {
-        findings.write_json(&mut out, document)?;
+        findings.write_json(out, document)?;
     } else if !arguments.quiet {
         write!(out, "{}", if is_first { "" } else { "\n" })?;
-        findings.write_text(&mut out, document)?;
+        findings.write_text(out, document)?;
     }
-    out.flush()
+    Ok(())
 }

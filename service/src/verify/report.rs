@@ -3,6 +3,7 @@
 use super::{document::Document, judge::Verdicts};
 use crate::{
     answer::Verification,
+    terminal::Painter,
     text::{counted, printable},
 };
 use serde::Serialize;
@@ -63,7 +64,8 @@ impl Findings {
     /// The verdict comes last, where a long list of bad items leaves it in view.
     pub fn write_text(&self, out: &mut impl Write, document: &Document) -> io::Result<()> {
         let Verdicts { soundness_bits, invalid, warnings, .. } = &self.verdicts;
-        let mut row = |label: &str, text: &str| writeln!(out, "{label:<12} {}", printable(text));
+        let painter = Painter::for_stdout();
+        let mut row = |label: &str, text: &str| painter.row(out, label, printable(text));
         row("File", &format!("{}, {}", document.name, counted(document.bytes.len() as u64, "byte")))?;
         row("SHA-256", &sha256(document))?;
         row("Layout", &self.layout)?;
@@ -75,7 +77,7 @@ impl Findings {
             let place: Vec<_> = entry.location.iter().chain(&entry.field).map(String::as_str).collect();
             row("INVALID", &format!("{}: {}", place.join(", "), entry.reason))?;
         }
-        writeln!(out, "\n{}", self.verdict())
+        painter.verdict(out, self.is_valid(), self.verdict())
     }
 
     fn verdict(&self) -> String {

@@ -7,7 +7,8 @@ use std::fs;
 
 #[test]
 fn a_valid_file_exits_0_and_says_what_was_checked() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), setup_lines().join("\r\n"));
+    let folder = tempfile::tempdir().unwrap();
+    let text = setup_lines().join("\r\n");
     let path = folder.path().join("setup\x1b[2J.txt");
     fs::write(&path, &text).unwrap();
 
@@ -101,4 +102,79 @@ fn a_list_of_ed25519_keys_is_checked_in_its_default_encoding() {
         findings(&run.json()),
         ["line 2: not_in_subgroup", "line 3: coordinate_out_of_range", "line 4: bad_flags"]
     );
+}
+
+#[test]
+fn several_files_give_one_report_each_and_the_worst_exit_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str, text: String| {
+        let path = folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        path.to_str().unwrap().to_owned()
+    };
+    let good = path("good", setup_lines().join("\n"));
+    let bad = path("bad", mixed_list());
+    let empty = path("empty", String::new());
+    assert_eq!(run(&[&bad, &good], b"").code, 1);
+
+    let all = run(&[&empty, &bad, &good, "--json"], b"");
+    let answers: Vec<serde_json::Value> = all.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let summary: Vec<_> = answers.iter().map(|it| json!([it["file"], it["valid"], it["error"].is_string()])).collect();
+    assert_eq!(
+        (all.code, json!(summary)),
+        (2, json!([[empty, false, true], [bad, false, false], [good, true, false]]))
+    );
+}
+
+#[test]
+fn warnings_have_codes_and_can_be_denied() {
+    let twice = [&doublings::<G1Affine>(1)[0][..]; 2].join("\n");
+    let allowed = check(&twice, &["--json"]);
+    assert_eq!((allowed.code, &allowed.json()["warning_codes"]), (0, &json!(["repeated_point"])));
+    let denied = check(&twice, &["--deny-warnings"]);
+    assert!(denied.code == 1 && denied.stdout.ends_with("FAILED: 2 valid points, 1 denied warning\n"));
+    assert_eq!(check(format!("pubkey\n{}", &twice[..96]), &["--deny-warnings"]).code, 0);
+}
+
+#[test]
+fn the_hash_can_be_demanded() {
+    let file = setup_lines().join("\n");
+    let hash = const_hex::encode_upper(Sha256::digest(&file));
+    let quiet = check(&file, &["--expect-sha256", &hash, "--quiet"]);
+    assert_eq!((quiet.code, quiet.stdout.as_str()), (0, ""));
+    let other = check(file + "\n", &["--expect-sha256", &hash, "--json"]);
+    assert_eq!(
+        (other.code, &other.json()["valid"], &other.json()["expected_sha256"]),
+        (1, &json!(false), &json!(hash.to_lowercase()))
+    );
+    run(&["a", "b", "--expect-sha256", &hash], b"").assert_could_not_check("once for each file");
+}
+
+#[test]
+fn a_cut_list_is_counted_by_reason_and_a_uniform_failure_gets_a_hint() {
+    let mixed = check(mixed_list(), &["--max-listed", "1"]).stdout;
+    assert!(
+        mixed.contains("By reason    1 bad_hex, 1 bad_flags, 1 not_in_subgroup") && !mixed.contains("Hint"),
+        "{mixed}"
+    );
+    assert!(check(doublings::<G2Affine>(3).join("\n"), &[]).stdout.contains("every point is bad_length"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn hostile_surroundings_do_not_change_the_exit_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("list");
+    fs::write(&path, mixed_list()).unwrap();
+    let in_shell = |script: &str| {
+        let mut shell = std::process::Command::new("sh");
+        shell.env_clear().args(["-c", script, env!("CARGO_BIN_EXE_pointgate")]).arg(&path).output().unwrap()
+    };
+    assert_eq!(in_shell(r#""$0" check no-such-file 2>/dev/full"#).status.code(), Some(2));
+    assert_eq!(in_shell(r#""$0" check no-such-file 2>&-"#).status.code(), Some(2));
+    assert_eq!(in_shell(r#""$0" check "$1" >/dev/full 2>/dev/full"#).status.code(), Some(2));
+    assert_eq!(in_shell(r#"ulimit -v 262144; "$0" check --threads 8 - <"$1""#).status.code(), Some(1));
+
+    let coloured = String::from_utf8(in_shell(r#"CLICOLOR_FORCE=1 "$0" check "$1""#).stdout).unwrap();
+    assert!(coloured.contains("\x1b[31mFAILED: 97 valid points"), "{coloured}");
 }

@@ -1,5 +1,6 @@
 //! `pointgate check`, run as users run it.
 
+mod cases;
 mod command;
 mod deposits;
 mod public;

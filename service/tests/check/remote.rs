@@ -48,7 +48,8 @@ fn a_service_gives_the_same_report_even_with_small_limits() {
         let url = format!("http://{}/", service.address);
         for file in [mixed_list(), setup_lines().join("\n"), swapped.join("\n")] {
             let flags = ["--json", "--method", "batch", "--chunk-points", "30"];
-            let (here, there) = (check(&file, &flags), check(&file, &[&flags[..], &["--server", &url]].concat()));
+            let here = check(&file, &flags);
+            let there = check(&file, &[&flags[..], &["--server", &url]].concat());
             assert_eq!((here.code, here.json()), (there.code, there.json()));
         }
     }
@@ -68,7 +69,8 @@ fn token_and_certificates_are_used() {
             save(&format!("{name}.key"), &pair.signing_key.serialize_pem()),
         )
     });
-    let (token, wrong_token) = (save("token", "\u{feff}open-sesame\r\n"), save("wrong", "guess"));
+    let token = save("token", "\u{feff}open-sesame\r\n");
+    let wrong_token = save("wrong", "guess");
     let service = Service::start(&[
         "--auth-token-file",
         &save("tokens", "open-sesame\n"),
@@ -151,8 +153,10 @@ fn several_requests_are_under_way_at_once() {
 
 #[test]
 fn passing_failures_are_retried_up_to_the_limit() {
-    let (busy, good) = (answer("503 Service Unavailable", &json!({})), answer("200 OK", &one_valid_point()));
-    let (hung_up, cut_short) = (String::new(), good[..good.len() - 5].to_owned());
+    let busy = answer("503 Service Unavailable", &json!({}));
+    let good = answer("200 OK", &one_valid_point());
+    let hung_up = String::new();
+    let cut_short = good[..good.len() - 5].to_owned();
     assert_eq!(scripted(&[], &[busy.clone(), hung_up, cut_short, good]).code, 0);
     scripted(&["--retries", "1"], &[busy.clone(), busy]).assert_could_not_check("503");
 }

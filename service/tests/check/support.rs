@@ -25,7 +25,12 @@ impl Run {
     /// Exit 2, the cause on standard error, and nothing that looks like a verdict.
     #[track_caller]
     pub fn assert_could_not_check(&self, cause: &str) {
-        assert_eq!((self.code, self.stdout.as_str()), (2, ""), "{}", self.stderr);
+        assert_eq!(self.code, 2, "{}", self.stderr);
+        if !self.stdout.is_empty() {
+            let answer = self.json();
+            assert!(answer["valid"] == false && answer["count"].is_null(), "{answer}");
+            assert!(answer["error"].as_str().unwrap().contains(cause), "{answer}");
+        }
         assert!(self.stderr.contains(cause), "{:?} lacks {cause:?}", self.stderr);
     }
 }
@@ -100,7 +105,10 @@ pub fn setup_lines() -> Vec<String> {
 /// 100 lines, with an identity and three bad points.
 pub fn mixed_list() -> String {
     let mut lines = doublings::<G1Affine>(100);
-    (lines[3], lines[41], lines[42], lines[99]) = (order_three(), identity(), "0xoops".into(), "00".repeat(48));
+    lines[3] = order_three();
+    lines[41] = identity();
+    lines[42] = "0xoops".into();
+    lines[99] = "00".repeat(48);
     lines.join("\n")
 }
 

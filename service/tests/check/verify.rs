@@ -123,7 +123,7 @@ fn several_files_each_get_a_report_and_the_worst_decides() {
     assert_eq!((run.code, run.stdout.as_str()), (1, ""));
     let run = run_subcommand("verify", &[&missing, &forged, &honest, "--json"], b"");
     let verdicts: Vec<_> = run.stdout.lines().map(|line| line.parse::<Value>().unwrap()["valid"].clone()).collect();
-    assert_eq!((run.code, verdicts), (2, vec![json!(false), json!(true)]));
+    assert_eq!((run.code, verdicts), (2, vec![json!(false), json!(false), json!(true)]));
 }
 
 #[test]

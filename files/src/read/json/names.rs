@@ -14,8 +14,8 @@ const G2_DIGITS: usize = 192;
 const SLACK_DIGITS: usize = 8;
 /// Hashes, and the keys and signatures of secp256k1 and Ed25519.
 const FOREIGN_DIGITS: [usize; 4] = [64, 66, 128, 130];
-/// The points of the pairing curves in all their encodings, and a Groth16 proof.
-const POINT_DIGITS: [usize; 6] = [96, 128, 192, 256, 384, 512];
+/// The points of the pairing curves in their usual encodings.
+const POINT_DIGITS: [usize; 5] = [96, 128, 192, 256, 384];
 /// No scalar of a circuit's own is likely to be this long, and no coordinate is likely to be shorter.
 const COORDINATE_DIGITS: usize = 60;
 
@@ -36,6 +36,7 @@ pub(super) struct Name {
     group: Option<Group>,
     /// Whether null stands for a point that the sender does not have.
     pub allows_null: bool,
+    is_plural: bool,
 }
 
 /// In lower case, without separators or a plural's s.
@@ -70,7 +71,18 @@ impl Name {
             stem if stem.ends_with("commitment") || stem.ends_with("proof") => (Opening, Legal, None),
             _ => return None,
         };
-        Some(Self { meaning, identity, group, allows_null: object.has("blob_cells") })
+        Some(Self {
+            meaning,
+            identity,
+            group,
+            allows_null: object.has("blob_cells"),
+            is_plural: key.ends_with(['s', 'S']),
+        })
+    }
+
+    /// Whether an array is a list of points, and no malformed single one.
+    pub fn takes_array(self, among_points: bool) -> bool {
+        self.is_plural || self.group.is_none() || !among_points
     }
 
     /// The group of `value`, if it is meant as a point. `among_points`: its object is known to be about BLS12-381.
@@ -83,8 +95,8 @@ impl Name {
             Some(group) => {
                 digits.filter(|digits| is_hex(digits) && !FOREIGN_DIGITS.contains(&digits.len())).map(|_| group)
             }
-            // Base64 can have these widths too.
-            None if digits.is_some_and(|digits| !is_mostly_hex(digits)) => None,
+            // Base64 and the nodes of Merkle proofs come near these widths too.
+            None if digits.is_some_and(|digits| !is_mostly_hex(digits) || digits.len() % G1_DIGITS != 0) => None,
             None => by_width.filter(|&group| self.meaning != Meaning::Opening || group == Group::G1),
         }
     }

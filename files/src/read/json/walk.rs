@@ -121,7 +121,7 @@ fn member(
         return Ok(());
     }
     match (Name::of(key, object), value) {
-        (Some(name), Value::Array(elements)) if !names::is_point_like(value) => (0..)
+        (Some(name), Value::Array(elements)) if name.takes_array(among_points) && !names::is_point_like(value) => (0..)
             .zip(elements)
             .try_for_each(|(index, element)| named(name, element, &Path::Element(path, index), among_points, scan)),
         (Some(name), _) => named(name, value, path, among_points, scan),

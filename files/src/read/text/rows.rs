@@ -1,7 +1,7 @@
 //! The rows of a table as spreadsheets write it, each with the line on which an editor shows it.
 
 use super::words::{holds_hex_run, starts_comment, trim_typography};
-use crate::Error;
+use crate::{Error, error::malformed};
 use std::io::{self, Read};
 
 const MAX_ROW_BYTES: usize = 1 << 20;
@@ -39,7 +39,7 @@ pub(super) struct Rows<R> {
 impl<R: Read> Rows<R> {
     /// A run of spaces counts as one separator.
     pub fn new(text: R, separator: u8) -> Self {
-        let lines = Lines { text: text.chain(&b"\n"[..]), after_return: false, read_since_row: 0 };
+        let lines = Lines { text: text.chain(&b"\n"[..]), after_return: false, read_since_row: 0, has_ended: false };
         let reader =
             csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(lines);
         Self { reader, record: csv::ByteRecord::new(), separator }
@@ -50,7 +50,12 @@ impl<R: Read> Rows<R> {
         while self.reader.read_byte_record(&mut self.record).map_err(io::Error::from)? {
             self.reader.get_mut().read_since_row = 0;
             let inner_breaks = self.record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
-            let line = (self.reader.position().line() - inner_breaks).saturating_sub(1).max(1);
+            let next_line = self.reader.position().line() - inner_breaks;
+            // The text ends with a line break, so only a row within quotes runs into its end.
+            if self.reader.get_ref().has_ended {
+                return Err(malformed!("the row on line {next_line} has a quote that is never closed"));
+            }
+            let line = next_line - 1;
             let cells = self.record.iter().map(trimmed).filter(|cell| self.separator != b' ' || !cell.is_empty());
             let row = Row { line, cells: cells.collect() };
             if row.filled_cells() > 0 {
@@ -78,6 +83,7 @@ struct Lines<R> {
     text: R,
     after_return: bool,
     read_since_row: usize,
+    has_ended: bool,
 }
 
 impl<R: Read> Read for Lines<R> {
@@ -97,6 +103,7 @@ impl<R: Read> Read for Lines<R> {
             }
             if kept > 0 || count == 0 {
                 self.read_since_row += kept;
+                self.has_ended = count == 0;
                 return Ok(kept);
             }
         }

@@ -3,7 +3,7 @@
 use super::{
     preamble::{is_name, may_be_point, names_points, skip_header},
     rows::{Row, Rows},
-    words::{holds_hex_run, starts_comment},
+    words::{ends_word, holds_hex_run, starts_comment},
 };
 use crate::{
     Error, Warning,
@@ -20,6 +20,8 @@ const SEPARATORS: [u8; 6] = *b",\t;|: ";
 const SAMPLED_ROWS: usize = 64;
 /// The shortest encoding.
 const LEAST_DIGITS: usize = 64;
+/// A word this close to a point's width is a damaged point.
+const SLACK_DIGITS: usize = 8;
 /// The compressed points of BLS12-381, which are what other columns are likely to hold.
 const OTHER_POINT_DIGITS: [usize; 2] = [96, 192];
 
@@ -97,12 +99,27 @@ impl Sample {
     }
 }
 
-/// A row's cells, up to the one in which a comment starts. At the start of a row, `#` may be data.
-fn before_comment(row: &Row) -> &[Vec<u8>] {
-    let has_mark = |(column, cell): (usize, &Vec<u8>)| {
-        cell.split(u8::is_ascii_whitespace).skip(usize::from(column == 0)).any(|word| matches!(word, b"#" | b"//"))
-    };
-    &row.cells[..row.cells.iter().enumerate().position(has_mark).unwrap_or(row.cells.len())]
+/// A row's cells, up to a `#` or `//` that stands alone. At the start of a row, that may be data.
+fn before_comment(row: &Row) -> Vec<&[u8]> {
+    let mut cells = Vec::new();
+    for cell in &row.cells {
+        let mut start = 0;
+        for word in cell.split(u8::is_ascii_whitespace) {
+            if matches!(word, b"#" | b"//") && (start > 0 || !cells.is_empty()) {
+                cells.push(cell[..start].trim_ascii());
+                return cells;
+            }
+            start += word.len() + 1;
+        }
+        cells.push(cell);
+    }
+    cells
+}
+
+/// The first word of `row` that a list could not hold: no point of about `point_digits`, and in no comment.
+fn label(row: &Row, point_digits: usize) -> Option<&[u8]> {
+    let words = before_comment(row).into_iter().flat_map(|cell| cell.split(|&byte| ends_word(byte)));
+    words.filter(|word| !word.is_empty()).find(|word| hex_digits(word).len().abs_diff(point_digits) > SLACK_DIGITS)
 }
 
 impl Table {
@@ -124,34 +141,24 @@ impl Table {
             return Ok(row.map(|row| table(row, vec![number.get() - 1])));
         }
         let Some((row, columns)) = model else { return Ok(None) };
-        let is_damaged_point =
-            |cell: &[u8]| hex_digits(cell).len().abs_diff(hex_digits(row.cell(columns[0])).len()) <= 8;
-        let is_label = |cell: &&Vec<u8>| !cell.is_empty() && !is_damaged_point(cell);
-        let label = before_comment(row).iter().find(is_label);
+        let label = label(row, hex_digits(row.cell(columns[0])).len());
         let table = table(row, columns);
-        let header = sample.rows.iter().find(|row| Some(row.line) == table.header_line);
-        match label {
-            // A title may have spaces, so only a label shows that they separate cells.
-            _ if header.is_some_and(|header| header.filled_cells() > table.columns.len())
-                && table.separator != b' '
-                && table.width > 1 =>
-            {
-                Ok(Some(table))
+        if table.separator == b':' && table.width > 1 {
+            return Ok(Some(table));
+        }
+        match (sample.rows.iter().find(|row| Some(row.line) == table.header_line), label) {
+            (Some(_), Some(_)) => Ok(Some(table)),
+            // A title may have spaces, so there only a label shows that they separate cells.
+            (Some(header), None) if table.separator != b' ' && table.width > 1 => {
+                Ok((header.filled_cells() > table.columns.len()).then_some(table))
             }
-            None if table.separator != b':' => Ok(None),
-            Some(_) if header.is_none() && table.columns.len() > 1 => Ok(None),
-            // A list whose lines have several separators.
-            Some(label) if header.is_none() && table.separator != b':' && holds_point(label, table.point_digits) => {
-                Ok(None)
-            }
-            Some(label) if header.is_none() && table.separator != b':' && !starts_comment(label) => Err(malformed!(
+            (None, Some(label)) if table.columns.len() == 1 && table.width > 1 => Err(malformed!(
                 "line {} has {} beside a point; if the file is a table, pass --column {} or give it a header line",
                 row.line,
                 quoted(label),
                 table.columns[0] + 1
             )),
-            Some(_) if header.is_none() && table.separator != b':' => Ok(None),
-            _ => Ok(Some(table)),
+            _ => Ok(None),
         }
     }
 

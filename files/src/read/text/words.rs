@@ -37,6 +37,10 @@ const ENDS_WORD: [bool; 256] = {
     table
 };
 
+pub(super) fn ends_word(byte: u8) -> bool {
+    ENDS_WORD[usize::from(byte)]
+}
+
 pub(super) struct Words<R> {
     text: BufReader<R>,
     line: Line,
@@ -98,10 +102,10 @@ impl<R: Read> Words<R> {
     /// Whether a word follows.
     fn skip_separators(&mut self) -> Result<bool, Error> {
         while let Some(&byte) = self.text.fill_buf()?.first() {
-            let ends_word = ENDS_WORD[usize::from(byte)];
-            let previous = std::mem::replace(&mut self.last_separator, ends_word.then_some(byte));
+            let is_separator = ends_word(byte);
+            let previous = std::mem::replace(&mut self.last_separator, is_separator.then_some(byte));
             match byte {
-                _ if !ends_word => return Ok(true),
+                _ if !is_separator => return Ok(true),
                 b'\n' if previous == Some(b'\r') => {}
                 b'\n' | b'\r' => {
                     self.lines_before += 1;
@@ -119,7 +123,7 @@ impl<R: Read> Words<R> {
         word.text.clear();
         loop {
             let buffer = self.text.fill_buf()?;
-            let end = buffer.iter().position(|&byte| ENDS_WORD[usize::from(byte)]);
+            let end = buffer.iter().position(|&byte| ends_word(byte));
             let taken = end.unwrap_or(buffer.len());
             word.text.extend_from_slice(&buffer[..taken]);
             self.text.consume(taken);
