@@ -1,0 +1,3 @@
+module pointgate
+
+go 1.19

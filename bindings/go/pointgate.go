@@ -1,0 +1,50 @@
+// Package pointgate validates batches of elliptic-curve points, pairing equations and proofs, and names every bad one.
+//
+// Every check returns nil only if all its items are valid. If one is malformed or false, the error is an
+// [*InvalidError], which names it. Any other error means that there is no verdict, as after a bad option.
+//
+// Names of curves, encodings, reasons and fields are those of pointgate's REST API. The zero value of each option is
+// its default. All functions are safe for concurrent use, and none keeps a reference to its arguments. Everything runs
+// in variable time: pass public data only.
+//
+// The package links the static C library, which `cargo build --release -p pointgate-c` makes in the same checkout.
+// To take it from another folder, set CGO_LDFLAGS=-L/that/folder.
+package pointgate
+
+/*
+#cgo CFLAGS: -I${SRCDIR}/../c/include
+#cgo LDFLAGS: -L${SRCDIR}/../../target/release
+#cgo linux LDFLAGS: -l:libpointgate.a -lm -ldl -lpthread
+#cgo !linux LDFLAGS: -lpointgate
+#include "pointgate.h"
+*/
+import "C"
+
+import "fmt"
+
+// Options are the options of every check.
+type Options struct {
+	// SoundnessBits is from 1 to 256, or 0 for 128. Any one bad item is reported valid with probability at most
+	// 2^-SoundnessBits.
+	SoundnessBits uint32
+	// StopEarly lets a check stop at the first invalid item that it finds, without naming the others.
+	StopEarly bool
+}
+
+func (o Options) toC() *C.pointgate_options {
+	return &C.pointgate_options{soundness_bits: C.uint32_t(o.SoundnessBits), stop_early: C.bool(o.StopEarly)}
+}
+
+// SetThreads makes later checks share n threads, up to 1024. The default, 0, means one for each core. These threads
+// are the library's own, and GOMAXPROCS does not limit them.
+func SetThreads(n int) error {
+	if !C.pointgate_set_threads(C.size_t(n)) {
+		return fmt.Errorf("pointgate: threads must be from 0 to 1024, not %d", n)
+	}
+	return nil
+}
+
+// Version returns the version of the linked library.
+func Version() string {
+	return C.GoString(C.pointgate_version())
+}

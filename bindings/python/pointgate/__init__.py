@@ -1,0 +1,53 @@
+"""Validates batches of elliptic-curve points, pairing equations and proofs, and names every bad one.
+
+Names of options, fields and reasons are those of pointgate's REST API. Where that takes hex, pass any bytes-like
+object. Each call returns a `Report`, whose truth value is `valid`.
+
+A malformed or false item is a verdict, never an exception. A bad option or an unknown field is a `ValueError`, and a
+value of the wrong type is a `TypeError`.
+
+Calls release the GIL, and may be made from many threads. Everything runs in variable time: pass public data only.
+"""
+
+import pkgutil
+
+from ._native import (
+    Key,
+    __version__,
+    pairing_check,
+    set_threads,
+    validate,
+    verify_blob_transactions,
+    verify_blobs,
+    verify_cells,
+    verify_groth16,
+    verify_openings,
+    verify_plonk,
+    verify_risc0,
+    verify_signatures,
+    verify_sp1,
+)
+from ._report import Invalid, KeyWarning, Report
+
+# gRPC stubs that protoc generates are the package pointgate.v1, which this one would otherwise hide.
+__path__ = pkgutil.extend_path(__path__, __name__)
+
+__all__ = [
+    "Invalid",
+    "Key",
+    "KeyWarning",
+    "Report",
+    "__version__",
+    "pairing_check",
+    "set_threads",
+    "validate",
+    "verify_blob_transactions",
+    "verify_blobs",
+    "verify_cells",
+    "verify_groth16",
+    "verify_openings",
+    "verify_plonk",
+    "verify_risc0",
+    "verify_signatures",
+    "verify_sp1",
+]

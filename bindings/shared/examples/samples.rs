@@ -1,0 +1,122 @@
+//! Writes the valid items that the tests of the bindings read, one file for each field, into the given folder.
+
+use ark_ff::PrimeField;
+use pointgate_core::typed::{Bn254, Fr};
+use pointgate_core::{Arithmetic, Curve, Group};
+use pointgate_proofs::kzg::example::{Sidecar, transaction};
+use pointgate_proofs::signatures::ETHEREUM_DST;
+use pointgate_proofs::snark::example::Setup;
+use pointgate_proofs::snark::{CommitmentHash, Protocol};
+use sha2::{Digest, Sha256};
+use std::{env, error::Error, fs, path::PathBuf};
+
+type Files = Vec<(&'static str, Vec<u8>)>;
+
+fn kzg() -> Files {
+    let mut sidecars: Vec<_> = (0..6).map(Sidecar::with_cell_proofs).collect();
+    let first = sidecars[0].clone();
+    let honest = transaction(&sidecars);
+    sidecars[0] = first.clone().forged();
+    let small = Sidecar::with_blob_proof(0);
+    let versioned_hash = |commitment: &[u8]| [&[1], &Sha256::digest(commitment)[1..]].concat();
+    let word = |value: u8| [&[0; 31][..], &[value]].concat();
+
+    // The generator commits to the constant 1, whose quotient at any point is 0.
+    let generator = Arithmetic::new(Curve::Bls12_381, Group::G1).generator().expect("G1 has a generator");
+    let identity = [&[0xc0][..], &[0; 47]].concat();
+    let call = [versioned_hash(&generator), word(5), word(1), generator, identity.clone()].concat();
+    vec![
+        ("transaction", honest),
+        ("forged_transaction", transaction(&sidecars)),
+        ("small_transaction", transaction(std::slice::from_ref(&small))),
+        ("versioned_hash", versioned_hash(&small.commitment)),
+        ("blob_proof", small.proofs[0].clone()),
+        ("blob", small.blob),
+        ("commitment", small.commitment),
+        ("cell_3", first.blob[3 * 2048..4 * 2048].to_vec()),
+        ("cell_3_proof", first.proofs[3].clone()),
+        ("cell_commitment", first.commitment),
+        ("z", word(5)),
+        ("y", word(1)),
+        ("identity", identity),
+        ("point_evaluation", call),
+    ]
+}
+
+fn points_and_signatures() -> Result<Files, pointgate_core::Error> {
+    const MESSAGE: &[u8] = b"yes";
+    let g1 = Arithmetic::new(Curve::Bls12_381, Group::G1);
+    let g2 = Arithmetic::new(Curve::Bls12_381, Group::G2);
+    let mut minus_g1 = g1.generator()?;
+    minus_g1[0] ^= 0x20;
+    Ok(vec![
+        ("g1", g1.generator()?),
+        ("minus_g1", minus_g1),
+        ("g2", g2.generator()?),
+        ("order_three", [&[0x80][..], &[0; 47]].concat()),
+        ("message", MESSAGE.to_vec()),
+        ("public_key", g1.multiply(&g1.generator()?, &[42])?),
+        ("signature", g2.multiply(&g2.hash_to_group(MESSAGE, ETHEREUM_DST.as_bytes())?, &[42])?),
+        ("signature_of_nothing", g2.multiply(&g2.hash_to_group(b"", ETHEREUM_DST.as_bytes())?, &[42])?),
+        ("min_sig_key", g2.multiply(&g2.generator()?, &[42])?),
+        ("min_sig_signed_twice", g1.multiply(&g1.hash_to_group(MESSAGE, b"TAG")?, &[84])?),
+    ])
+}
+
+/// Every proof has the one input 33.
+fn snarks() -> Files {
+    let inputs = [Fr::<Bn254>::from(33)];
+    let groth16 = Setup::<Bn254>::new(Protocol::Groth16, 1, 1);
+    let plonk = Setup::<Bn254>::new(Protocol::Plonk, 1, 2);
+    let gnark = groth16.clone().with_commitments(&[&[]], CommitmentHash::Keccak256);
+    let mut weak_key = groth16.snarkjs_key();
+    weak_key["vk_delta_2"] = weak_key["vk_gamma_2"].clone();
+    vec![
+        ("input", "33".into()),
+        ("groth16_key", groth16.snarkjs_key().to_string().into()),
+        ("weak_key", weak_key.to_string().into()),
+        ("groth16_json", groth16.proof_for(0, &inputs).json.into()),
+        ("groth16_evm", groth16.proof_for(0, &inputs).evm),
+        ("gnark_keccak_key", gnark.gnark_key()),
+        ("gnark_keccak_proof", gnark.proof_for(0, &inputs).gnark),
+        ("plonk_key", plonk.snarkjs_key().to_string().into()),
+        ("plonk_json", plonk.proof_for(0, &inputs).json.into()),
+    ]
+}
+
+fn zkvms() -> Files {
+    const PROGRAM: [u8; 32] = [1; 32];
+    const ROOT: [u8; 32] = [2; 32];
+    const CONTROL_ID: [u8; 32] = [3; 32];
+    const OUTPUT: &[u8] = b"output";
+    /// RISC Zero's digest of the claim that `PROGRAM` halted with `OUTPUT`.
+    const CLAIM: &str = "e6c1a4cbb949a17f19a0d6da0fab1497184983c597bcf2d96a5352fdd1e4199e";
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 3);
+
+    let mut output_digest: [u8; 32] = Sha256::digest(OUTPUT).into();
+    output_digest[0] &= 0x1f;
+    let sp1_words = [PROGRAM, output_digest, [0; 32], ROOT, [0; 32]];
+    let sp1_proof = setup.proof_for(0, &sp1_words.map(|word| PrimeField::from_be_bytes_mod_order(&word))).evm;
+
+    let claim = const_hex::decode(CLAIM).expect("hex");
+    let halves = ROOT.chunks(16).chain(claim.chunks(16)).map(PrimeField::from_le_bytes_mod_order);
+    let risc0_inputs: Vec<_> = halves.chain([PrimeField::from_be_bytes_mod_order(&CONTROL_ID)]).collect();
+    vec![
+        ("zkvm_key", setup.gnark_key()),
+        ("program", PROGRAM.into()),
+        ("root", ROOT.into()),
+        ("control_id", CONTROL_ID.into()),
+        ("output", OUTPUT.into()),
+        ("sp1_proof", [&Sha256::digest(setup.gnark_key())[..4], sp1_words[2..].as_flattened(), &sp1_proof].concat()),
+        ("seal", setup.proof_for(0, &risc0_inputs).evm),
+    ]
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: samples FOLDER")?);
+    fs::create_dir_all(&folder)?;
+    for (name, bytes) in [kzg(), points_and_signatures()?, snarks(), zkvms()].concat() {
+        fs::write(folder.join(name), bytes)?;
+    }
+    Ok(())
+}
