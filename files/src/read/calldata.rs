@@ -117,7 +117,11 @@ impl Calldata {
             points.push((part, next, point(&words[next..][..count], Kind::new(curve, part.group, Encoding::Raw)?)));
             next += count;
         }
-        let mut rest = words.into_iter().skip(next);
+        // Where points are in hex without 0x, so are the scalars, which would otherwise be read as decimal.
+        let is_bare = |word: &String| hex_digits(word.as_bytes()).len() == word.len();
+        let has_bare_points = words[..next].iter().any(is_bare);
+        let in_hex = |word| if has_bare_points && is_bare(&word) { format!("0x{word}") } else { word };
+        let mut rest = words.into_iter().skip(next).map(in_hex);
         let scalars = scalars.iter().copied().zip(&mut rest).collect();
         Ok(Self { content, curve, points, scalars, inputs: rest.collect() })
     }

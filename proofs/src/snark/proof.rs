@@ -41,9 +41,14 @@ impl<'a> Proof<'a> {
         let parts = match self.encoding {
             ProofEncoding::Snarkjs => Parts::snarkjs(self.bytes, Some(curve)).ok(),
             ProofEncoding::Evm if key.protocol() != Protocol::Groth16 => plonk_words(self.bytes, curve),
-            ProofEncoding::Evm => Parts::groth16_proof(Writer::Evm, curve, self.bytes).ok(),
+            // Unlike gnark's own form, this one has `pok` only with commitments.
+            ProofEncoding::Evm => Parts::groth16_proof(Writer::Evm, curve, self.bytes)
+                .ok()
+                .filter(|parts| parts.points("pok").next().is_some() == parts.points("commitments").next().is_some()),
             ProofEncoding::Gnark => Parts::groth16_proof(Writer::Gnark, curve, self.bytes).ok(),
             ProofEncoding::Arkworks => Parts::groth16_proof(Writer::Arkworks, curve, self.bytes).ok(),
+            // The reader also takes the hex of a call, and would not look at its selector.
+            ProofEncoding::Calldata if !self.bytes.contains(&b'[') => None,
             ProofEncoding::Calldata => Parts::calldata(self.bytes, curve).ok(),
             ProofEncoding::Call => split_call(self.bytes, key).and_then(|(proof, words)| {
                 own_words = Some(words.to_vec());

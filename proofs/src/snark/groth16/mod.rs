@@ -101,8 +101,8 @@ impl<C: PairingCurve> Circuit for Key<C> {
 
     fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
-        if self.gamma.point() == self.delta.point() {
-            let detail = "γ = δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
+        if [self.delta.point(), -self.delta.point()].contains(&self.gamma.point()) {
+            let detail = "γ = ±δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
             warnings.push(Warning { code: "gamma_equals_delta", detail: detail.to_owned() });
         }
         if let Some(input) = self.bases[1..=self.input_count()].iter().position(Point::is_identity) {

@@ -9,6 +9,11 @@ fn setup() -> Setup<Bn254> {
     Setup::new(Protocol::Groth16, 2, 7)
 }
 
+fn negated(coefficient: &Value) -> Value {
+    let value: BigUint = coefficient.as_str().unwrap().parse().unwrap();
+    (BigUint::from_bytes_be(&Curve::Bn254.modulus()) - value).to_string().into()
+}
+
 fn word(decimal: &str) -> Vec<u8> {
     const_hex::decode(format!("{:064x}", decimal.parse::<BigUint>().unwrap())).unwrap()
 }
@@ -66,9 +71,11 @@ fn an_empty_cut_lengthened_or_foreign_proof_is_malformed() {
     let on_other_curve = Setup::<Bls12_381>::new(Protocol::Groth16, 0, 7).proof(0).json;
     let of_other_protocol = Setup::<Bn254>::new(Protocol::Plonk, 0, 7).proof(0).json;
     let lengthened = [&example.evm[..], &[0]].concat();
+    let with_lone_pok = [&example.evm[..], &example.evm[..64]].concat();
     let mut cases = vec![
         (ProofEncoding::Evm, &example.evm[1..]),
         (ProofEncoding::Evm, &lengthened),
+        (ProofEncoding::Evm, &with_lone_pok),
         (ProofEncoding::Snarkjs, on_other_curve.as_bytes()),
         (ProofEncoding::Snarkjs, of_other_protocol.as_bytes()),
         (ProofEncoding::Snarkjs, b"{}"),
@@ -92,6 +99,7 @@ fn every_encoding_of_proofs_and_inputs_shares_one_batch() {
     // The selector of verifyProof(uint256[2],uint256[2][2],uint256[2],uint256[2]).
     let call = [&[0xf5, 0xc9, 0xd6, 0x9e], &example.evm[..], &words].concat();
     let other_call = [&[0x43, 0x75, 0x3b, 0x4d], &call[4..]].concat();
+    let other_call_in_hex = const_hex::encode(&other_call);
     let w: Vec<_> = call[4..].chunks(32).map(const_hex::encode_prefixed).collect();
     let calldata = json!([w[..2], [w[2..4], w[4..6]], w[6..8], w[8..]]).to_string();
     let calldata = &calldata.as_bytes()[1..calldata.len() - 1];
@@ -114,6 +122,10 @@ fn every_encoding_of_proofs_and_inputs_shares_one_batch() {
         (Proof::new(ProofEncoding::Call, &call, text(&[])), None),
         (Proof::new(ProofEncoding::Call, &other_call, text(&[])), malformed(Reason::BadEncoding, "proof")),
         (Proof::new(ProofEncoding::Call, &call, other_inputs()), malformed(Reason::NotAllowed, "inputs")),
+        (
+            Proof::new(ProofEncoding::Calldata, other_call_in_hex.as_bytes(), text(&[])),
+            malformed(Reason::BadEncoding, "proof"),
+        ),
         (Proof::new(ProofEncoding::Calldata, calldata, example.text_inputs()), None),
         (Proof::new(ProofEncoding::Calldata, calldata, other_inputs()), malformed(Reason::NotAllowed, "inputs")),
     ]
@@ -123,17 +135,32 @@ fn every_encoding_of_proofs_and_inputs_shares_one_batch() {
 }
 
 #[test]
+fn calldata_without_0x_is_hex_throughout() {
+    for (proved, verdict) in [(0x21, None), (21, false_equation())] {
+        let evm = setup().proof_for(0, &[proved.into(), 0.into()]).evm;
+        let w = Vec::from_iter(evm.chunks(32).map(const_hex::encode));
+        let calldata = json!([w[..2], [w[2..4], w[4..6]], w[6..8], [format!("{:064x}", 0x21), format!("{:064x}", 0)]]);
+        let calldata = calldata.to_string();
+        assert_eq!(alone(&setup().key(), Proof::new(ProofEncoding::Calldata, calldata.as_bytes(), text(&[]))), verdict);
+    }
+}
+
+#[test]
 fn a_key_with_gamma_equal_to_delta_takes_a_forgery_and_is_warned_of() {
     let mut key = Setup::<Bn254>::new(Protocol::Groth16, 0, 7).snarkjs_key();
     assert_eq!(json_key(&key).unwrap().warnings(), []);
     key["vk_delta_2"] = key["vk_gamma_2"].clone();
     let mut minus_sum = key["IC"][0].clone();
-    let y: BigUint = minus_sum[1].as_str().unwrap().parse().unwrap();
-    minus_sum[1] = (BigUint::from_bytes_be(&Curve::Bn254.modulus()) - y).to_string().into();
+    minus_sum[1] = negated(&minus_sum[1]);
     let forgery = json!({"pi_a": key["vk_alpha_1"], "pi_b": key["vk_beta_2"], "pi_c": minus_sum}).to_string();
 
     let item = Proof::new(ProofEncoding::Snarkjs, forgery.as_bytes(), text(&[]));
     let report = verify(Verifier::new(), &json_key(&key).unwrap(), &[item]);
     assert!(report.is_valid());
     assert_eq!(report.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["gamma_equals_delta"]);
+
+    for coefficient in key["vk_delta_2"][1].as_array_mut().unwrap() {
+        *coefficient = negated(coefficient);
+    }
+    assert_eq!(json_key(&key).unwrap().warnings(), report.warnings);
 }
