@@ -26,18 +26,22 @@ pub(crate) fn from_little_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reaso
 
 /// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not.
 pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
+    /// The radix to this power fits a word.
+    const DIGITS_AT_ONCE: usize = 15;
     let (digits, radix) = match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         Some(digits) => (digits, 16),
         None => (text, 10),
     };
-    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+    if digits.is_empty() || !digits.bytes().all(|digit| char::from(digit).is_digit(radix)) {
         return Err(Reason::BadEncoding);
     }
     let mut integer = F::BigInt::default();
-    for digit in digits.chars().filter_map(|digit| digit.to_digit(radix)) {
-        let mut carry = u128::from(digit);
+    for group in digits.as_bytes().chunks(DIGITS_AT_ONCE) {
+        let values = group.iter().filter_map(|&digit| char::from(digit).to_digit(radix));
+        let shift = u64::from(radix).pow(group.len() as u32);
+        let mut carry = u128::from(values.fold(0, |sum, value| sum * u64::from(radix) + u64::from(value)));
         for limb in integer.as_mut() {
-            carry += u128::from(*limb) * u128::from(radix);
+            carry += u128::from(*limb) * u128::from(shift);
             *limb = carry as u64;
             carry >>= u64::BITS;
         }

@@ -98,22 +98,28 @@ pub(super) trait Sink {
 /// The document, less the arrays that went to `sink`: one at the top, or under nothing but envelopes.
 pub(super) fn parse(text: impl Read, sink: &mut dyn Sink) -> Result<Value, Error> {
     let stream = Stream { sink: RefCell::new(sink), failure: Cell::new(None) };
-    let top = parse_with(text, Some(&stream)).map_err(|error| stream.failure.take().unwrap_or(error))?;
+    let budget = Budget::default();
+    let parser = serde_json::Deserializer::from_reader(BufReader::new(Metered { text, budget: &budget }));
+    let top = parse_with(parser, &budget, Some(&stream)).map_err(|error| stream.failure.take().unwrap_or(error))?;
     if top.is_container() { Ok(top) } else { Err(malformed!("expected a JSON array or object")) }
 }
 
-/// A document that must be one object.
-pub(super) fn parse_object(text: impl Read) -> Result<Object, Error> {
-    match parse_with(text, None)? {
+/// A document that must be one object. It is parsed in memory, which is several times as fast.
+pub(super) fn parse_object(mut text: impl Read) -> Result<Object, Error> {
+    let mut bytes = Vec::new();
+    text.read_to_end(&mut bytes)?;
+    match parse_with(serde_json::Deserializer::from_slice(&bytes), &Budget::default(), None)? {
         Value::Object(object) => Ok(object),
         _ => Err(malformed!("expected a JSON object")),
     }
 }
 
-fn parse_with(text: impl Read, stream: Option<&Stream<'_>>) -> Result<Value, Error> {
-    let budget = Budget::default();
-    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(Metered { text, budget: &budget }));
-    let top = Node { budget: &budget, stream: stream.map(|stream| (stream, &Path::Top)) }.deserialize(&mut parser);
+fn parse_with<'de>(
+    mut parser: serde_json::Deserializer<impl serde_json::de::Read<'de>>,
+    budget: &Budget,
+    stream: Option<&Stream<'_>>,
+) -> Result<Value, Error> {
+    let top = Node { budget, stream: stream.map(|stream| (stream, &Path::Top)) }.deserialize(&mut parser);
     top.and_then(|top| parser.end().map(|()| top)).map_err(|error| match error.classify() {
         Category::Io => Error::Io(error.into()),
         Category::Eof => malformed!("the JSON is truncated: {error}"),
