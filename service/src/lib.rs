@@ -11,6 +11,7 @@ mod engine;
 mod error;
 mod exchange;
 mod grpc;
+mod keys;
 mod kzg_setup;
 mod metrics;
 mod operations;

@@ -49,6 +49,10 @@ pub struct Settings {
     #[arg(value_parser = value_parser!(u32).range(1..=256))]
     pub(crate) min_soundness_bits: u32,
 
+    /// A directory of SNARK verification keys, which requests name by `key_name`
+    #[arg(long, env = "POINTGATE_KEYS", value_name = "DIRECTORY")]
+    pub(crate) keys: Option<PathBuf>,
+
     /// The largest request body or gRPC message; sizes may end in KiB, MiB or GiB
     #[arg(long, env = "POINTGATE_MAX_REQUEST_BYTES", value_name = "BYTES", default_value = "128MiB")]
     #[arg(value_parser = request_size, help_heading = "Limits")]

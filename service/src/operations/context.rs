@@ -1,6 +1,6 @@
 //! What operations share for as long as the server runs.
 
-use crate::{engine::Budget, kzg_setup, settings::Settings};
+use crate::{engine::Budget, keys::Keys, kzg_setup, settings::Settings};
 use pointgate_proofs::kzg::Setup;
 use std::sync::Arc;
 
@@ -10,17 +10,19 @@ pub(crate) struct Context {
     pub(crate) budget: Arc<Budget>,
     /// `None` for the built-in one. It is read only once, so that no verdict changes while the server runs.
     pub(crate) kzg_setup: Option<&'static Setup>,
+    pub(crate) keys: Keys,
 }
 
 impl Context {
     /// Fails on a file that the settings name and that cannot be used.
     pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>) -> anyhow::Result<Self> {
         let kzg_setup = settings.kzg_setup.as_deref().map(kzg_setup::load).transpose()?;
-        Ok(Self { settings, budget, kzg_setup })
+        let keys = Keys::new(&settings, budget.clone())?;
+        Ok(Self { settings, budget, kzg_setup, keys })
     }
 
     /// Reads those files again, off the async threads. After a failure, what was read before stays in use.
     pub(crate) fn reload(&self) -> anyhow::Result<()> {
-        Ok(())
+        self.keys.reload()
     }
 }

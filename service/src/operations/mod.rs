@@ -5,10 +5,16 @@
 
 mod clear_cofactor;
 mod context;
+mod groth16;
 mod kzg;
 mod options;
 mod pairing_check;
+mod plonk;
+mod risc0;
 mod signatures;
+mod snark_item;
+mod snark_key;
+mod sp1;
 mod validate;
 mod verify;
 
@@ -44,6 +50,10 @@ pub(crate) static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
         verify::interface::<kzg::Cells>(),
         verify::interface::<kzg::Openings>(),
         verify::interface::<signatures::Signatures>(),
+        verify::interface::<groth16::Groth16>(),
+        verify::interface::<plonk::Plonk>(),
+        verify::interface::<sp1::Sp1>(),
+        verify::interface::<risc0::Risc0>(),
     ]
 });
 

@@ -134,6 +134,26 @@ async fn sighup_reloads_the_tokens_unless_their_file_is_broken() {
 }
 
 #[tokio::test]
+async fn sighup_reloads_the_keys_unless_one_is_broken() {
+    use pointgate_proofs::snark::{Protocol, example::Setup};
+    let [old, new] = [1, 2].map(|seed| Setup::<pointgate_core::typed::Bn254>::new(Protocol::Groth16, 0, seed));
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("circuit.vk");
+    fs::write(&file, old.gnark_key()).unwrap();
+    let mut server = Process::spawn(pointgate(&SERVE).arg("--keys").arg(directory.path()));
+    let client = client_of(&server.line("listening"));
+    let items = [&old, &new].map(|setup| serde_json::json!({"proof": const_hex::encode(setup.proof(0).gnark)}));
+    let request = serde_json::json!({"key_name": "circuit", "items": items});
+    assert_eq!(client.post("/v1/verify/groth16", &request).await.named(), [(1, "equation_false".into())]);
+    for (contents, message) in [(new.gnark_key(), "reloaded"), (Vec::new(), "cannot reload")] {
+        fs::write(&file, contents).unwrap();
+        server.signal("HUP");
+        server.line(message);
+        assert_eq!(client.post("/v1/verify/groth16", &request).await.named(), [(0, "equation_false".into())]);
+    }
+}
+
+#[tokio::test]
 async fn the_log_names_a_misspelt_variable_and_a_forger() {
     let mut server = Process::spawn(pointgate(&SERVE).env("POINTGATE_LOG_LEVEL", "info").env("POINTGATE_THRAEDS", "1"));
     assert_eq!(server.line("this variable is not a setting")["variable"], "POINTGATE_THRAEDS");

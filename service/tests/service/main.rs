@@ -11,5 +11,6 @@ mod rest;
 mod security;
 mod seeds;
 mod signatures;
+mod snarks;
 mod support;
 mod vectors;
