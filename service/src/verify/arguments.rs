@@ -1,6 +1,6 @@
 //! The flags of `pointgate verify`.
 
-use super::{deposits, transactions};
+use super::{deposits, snarks, transactions};
 use crate::client::RemoteArguments;
 use clap::{Args, ValueHint, value_parser};
 use pointgate_core::Backend;
@@ -14,6 +14,7 @@ Examples:
   pointgate verify transaction.hex --max-blobs 6
   pointgate verify bundle.json sidecars.json --json
   pointgate verify deposit_data.json --network mainnet
+  pointgate verify proof.json --key verification_key.json --inputs public.json
   pointgate verify transaction.bin --server http://127.0.0.1:8080";
 
 #[derive(Args)]
@@ -44,6 +45,8 @@ pub(crate) struct Arguments {
     pub(super) transactions: transactions::Rules,
     #[command(flatten)]
     pub(super) deposits: deposits::Destination,
+    #[command(flatten)]
+    pub(super) snarks: snarks::Flags,
     #[command(flatten)]
     pub(super) remote: RemoteArguments,
 }

@@ -10,6 +10,7 @@ mod document;
 mod json;
 mod judge;
 mod report;
+mod snarks;
 mod transactions;
 
 pub(crate) use arguments::Arguments;
@@ -28,8 +29,16 @@ use std::{
     process::ExitCode,
 };
 
-const READERS: &[Reader] =
-    &[transactions::READER, blobs::BUNDLE_READER, blobs::SIDECAR_READER, columns::READER, deposits::READER];
+const READERS: &[Reader] = &[
+    transactions::READER,
+    blobs::BUNDLE_READER,
+    blobs::SIDECAR_READER,
+    columns::READER,
+    deposits::READER,
+    snarks::READER,
+    snarks::SP1_READER,
+    snarks::RISC0_READER,
+];
 
 /// One kind of file.
 struct Reader {

@@ -5,5 +5,6 @@ mod command;
 mod deposits;
 mod public;
 mod remote;
+mod snarks;
 mod support;
 mod verify;
