@@ -2,20 +2,20 @@
 
 use super::combine;
 use super::condense::Condensed;
-use super::elements::Elements;
+use super::elements::{Elements, Failure};
 use super::plan::Condensing;
 use super::strength::{PREFILTER_EXTRA_BITS, Strength};
 use crate::batch::Randomness;
 
-/// One randomised check of `indices`. A failure, here and below, reports the cost spent.
+/// One randomised check of `indices`.
 fn directly(
     elements: &dyn Elements,
     indices: &[u32],
     strength: &Strength,
     randomness: &mut Randomness,
-) -> Result<(), f64> {
+) -> Result<(), Failure> {
     let (shape, cost) = elements.profile().best_shape(indices.len(), strength);
-    combine::check(elements, indices, strength, &shape, randomness).map_err(|share| share * cost)
+    combine::check(elements, indices, strength, &shape, randomness).map_err(|share| Failure::costing(share * cost))
 }
 
 /// The sums are fewer than the elements, and may be condensed again. Refused draws also lead to a check at `plan.rest`,
@@ -25,14 +25,17 @@ pub(super) fn condensed(
     indices: &[u32],
     plan: &Condensing,
     randomness: &mut Randomness,
-) -> Result<(), f64> {
+) -> Result<(), Failure> {
     let Some(draws) = plan.condenser.draw(indices.len(), randomness) else {
         return directly(elements, indices, &plan.rest, randomness);
     };
-    let Condensed { sums, count } =
-        plan.condenser.run(elements, indices, &draws, plan.tables).map_err(|share| share * plan.cost)?;
+    let Condensed { sums, count } = plan
+        .condenser
+        .run(elements, indices, &draws, plan.tables)
+        .map_err(|failure| Failure { cost: failure.cost * plan.cost, ..failure })?;
     let all: Vec<u32> = (0..count as u32).collect();
-    combinations(&*sums, &all, &plan.rest, randomness).map_err(|cost| cost + plan.cost)
+    // Suspects among the sums name no element.
+    combinations(&*sums, &all, &plan.rest, randomness).map_err(|failure| Failure::costing(failure.cost + plan.cost))
 }
 
 /// One randomised check of `indices`, condensed first where that is cheaper.
@@ -41,7 +44,7 @@ pub(super) fn combinations(
     indices: &[u32],
     strength: &Strength,
     randomness: &mut Randomness,
-) -> Result<(), f64> {
+) -> Result<(), Failure> {
     match elements.profile().best_check(indices.len(), strength).0 {
         Some(plan) => condensed(elements, indices, &plan, randomness),
         None => directly(elements, indices, strength, randomness),
@@ -69,7 +72,7 @@ pub(super) fn certify(
     prefiltered: bool,
     bits: u32,
     randomness: &mut Randomness,
-) -> Result<(), f64> {
+) -> Result<(), Failure> {
     let profile = elements.profile();
     if !prefiltered {
         return combinations(elements, indices, &profile.strength(bits), randomness);
@@ -77,8 +80,8 @@ pub(super) fn certify(
     let bits = bits + PREFILTER_EXTRA_BITS;
     let filter_cost = profile.prefilter_cost(indices.len(), bits);
     if !prefilter(elements, indices, bits, randomness) {
-        return Err(filter_cost);
+        return Err(Failure::costing(filter_cost));
     }
     combinations(elements, indices, &profile.strength_after_prefilter(bits), randomness)
-        .map_err(|cost| cost + filter_cost)
+        .map_err(|failure| Failure { cost: failure.cost + filter_cost, ..failure })
 }

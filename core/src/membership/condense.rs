@@ -8,13 +8,14 @@
 //! - With no grid, draws in which two elements share every bucket are refused. Three or more hide in one pass with
 //!   probability at most 3/W².
 
-use super::elements::{Elements, Sums, outsiders_among};
+use super::elements::{Elements, Failure, Sums, outsiders_among};
 use super::strength::Condenser;
 use crate::batch::Randomness;
 use crate::curve::Addition;
 use crate::msm::buckets::halve;
 use crate::parallel;
 use std::iter::once;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The non-empty buckets of all passes.
@@ -64,15 +65,14 @@ impl Condenser {
         draw.unsigned_abs() >> u32::from(self.signed)
     }
 
-    /// The bucket sums, up to sign. An error means that some element is certainly an outsider, and gives the share of
-    /// the passes that ran.
+    /// The bucket sums, up to sign. The cost of a failure is the share of the passes that ran.
     pub fn run<'a>(
         &self,
         elements: &'a dyn Elements,
         indices: &[u32],
         draws: &[Vec<i32>],
         tables: Tables,
-    ) -> Result<Condensed<'a>, f64> {
+    ) -> Result<Condensed<'a>, Failure> {
         let bucket_counts = self.bucket_counts();
         assert_eq!(draws.len(), bucket_counts.len(), "every pass needs its draws");
         let jobs: Vec<(&[Vec<i32>], &[u32])> = tables.split(draws).zip(tables.split(&bucket_counts)).collect();
@@ -80,9 +80,9 @@ impl Condenser {
         let first_spare = jobs.iter().map(|(_, counts)| counts.iter().sum()).max().unwrap_or(0);
         let slots = (first_spare + spares(bucket_counts[0])) as usize;
         let started = AtomicUsize::new(0);
-        let failed = AtomicUsize::new(0);
+        let failing_buckets = OnceLock::new();
         let (sums, count) = elements.derive(jobs.len(), slots, &|job, table| {
-            if failed.load(Relaxed) > 0 {
+            if failing_buckets.get().is_some() {
                 return Vec::new();
             }
             let (draws, counts) = jobs[job];
@@ -94,29 +94,46 @@ impl Condenser {
                 let draw = draws[pass][place];
                 Some(Addition { slot: first_slots[pass] + self.bucket(draw), source, negate: draw & sign_bit != 0 })
             });
-            if job == 0 {
-                failed.fetch_add(probe(&mut sums, counts[0], first_spare), Relaxed);
+            if job == 0
+                && let Err(buckets) = probe(&mut sums, counts[0], first_spare)
+            {
+                failing_buckets.get_or_init(|| buckets);
             }
             (0..first_spare).filter(|slot| sums.sign(*slot).is_some()).collect()
         });
-        match failed.into_inner() {
-            0 => Ok(Condensed { sums, count }),
-            _ => Err(started.into_inner() as f64 / draws.len() as f64),
-        }
+        let Some(failing_buckets) = failing_buckets.into_inner() else { return Ok(Condensed { sums, count }) };
+        let suspects = indices.iter().zip(&draws[0]).filter(|(_, draw)| failing_buckets.contains(&self.bucket(**draw)));
+        Err(Failure {
+            cost: started.into_inner() as f64 / draws.len() as f64,
+            suspects: suspects.map(|(index, _)| *index).collect(),
+        })
     }
 }
 
-/// The slots that [`probe`] needs.
+/// The sums that [`probe`] tests: a block of lanes.
+const PROBES: u32 = 8;
+/// With more failing probes or buckets than this, there are likely many outsiders, and bisection finds them sooner.
+const FEW: usize = 2;
+
+/// The slots that [`probe`] needs. Halving them leaves each bucket in the probe of its number mod [`PROBES`].
 fn spares(buckets: u32) -> u32 {
-    buckets.div_ceil(4)
+    (buckets / 4).next_power_of_two().max(PROBES)
 }
 
-/// The outsiders among a few sums of the first `buckets` slots. It lets most bad batches fail early.
-fn probe(sums: &mut Sums<'_>, buckets: u32, first_spare: u32) -> usize {
-    const PROBES: u32 = 8;
+/// Tests a few sums of the first `buckets` slots, which lets most bad batches fail early. An error has the buckets that
+/// are outsiders, if they are few.
+fn probe(sums: &mut Sums<'_>, buckets: u32, first_spare: u32) -> Result<(), Vec<u32>> {
     let spares = spares(buckets);
     sums.add_slots((0..buckets).map(|source| Addition { slot: first_spare + source % spares, source, negate: false }));
-    let mut run = [(first_spare, spares)];
-    halve(sums, &mut run, PROBES);
-    outsiders_among(sums, first_spare..first_spare + run[0].1).len()
+    halve(sums, &mut [(first_spare, spares)], PROBES);
+    let failing_probes = outsiders_among(sums, first_spare..first_spare + PROBES);
+    match failing_probes.len() {
+        0 => Ok(()),
+        1..=FEW => {
+            let is_suspect = |bucket: &u32| failing_probes.contains(&(first_spare + bucket % PROBES));
+            let failing = outsiders_among(sums, (0..buckets).filter(is_suspect));
+            Err(if failing.len() <= FEW { failing } else { Vec::new() })
+        }
+        _ => Err(Vec::new()),
+    }
 }

@@ -18,6 +18,21 @@ pub(crate) trait Elements: Sync {
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)>;
 }
 
+/// A check has shown that some element is an outsider.
+#[derive(Debug, Default)]
+pub(super) struct Failure {
+    /// What was spent on it.
+    pub cost: f64,
+    /// A few elements with an outsider among them, if the check came across any.
+    pub suspects: Vec<u32>,
+}
+
+impl Failure {
+    pub fn costing(cost: f64) -> Self {
+        Self { cost, ..Self::default() }
+    }
+}
+
 pub(crate) type Filler<'a> = dyn Fn(usize, &mut dyn TestedTable) -> Vec<u32> + Sync + 'a;
 
 /// A table whose sums can be tested.

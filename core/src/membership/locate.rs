@@ -44,7 +44,7 @@ impl Allowance {
     }
 
     /// `None` if the cost is not covered.
-    fn spend(&mut self, cost: f64) -> Option<()> {
+    pub fn spend(&mut self, cost: f64) -> Option<()> {
         self.charge(cost);
         (self.left >= 0.0).then_some(())
     }

@@ -6,6 +6,7 @@ use super::locate::{Allowance, Suspects, locate};
 use super::plan::{Exact, Strategy};
 use crate::Error;
 use crate::batch::{Goal, Last, Randomness, Step, Tests, search, test_alone};
+use std::mem::take;
 
 struct MembershipTests<'a> {
     elements: &'a dyn Elements,
@@ -13,6 +14,8 @@ struct MembershipTests<'a> {
     allowance: Allowance,
     /// The sums among which outsiders were last looked for.
     nodes_searched: usize,
+    /// Those that the last failed check came across.
+    suspects: Vec<u32>,
 }
 
 impl Tests for MembershipTests<'_> {
@@ -22,8 +25,10 @@ impl Tests for MembershipTests<'_> {
 
     fn together(&mut self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool> {
         let check = |set: &&[u32]| {
-            let verdict = certify(self.elements, set, self.prefiltered, bits, randomness);
-            verdict.inspect_err(|cost| self.allowance.charge(*cost)).is_ok()
+            let Err(failure) = certify(self.elements, set, self.prefiltered, bits, randomness) else { return true };
+            self.allowance.charge(failure.cost);
+            self.suspects = failure.suspects;
+            false
         };
         sets.iter().map(check).collect()
     }
@@ -37,6 +42,11 @@ impl Tests for MembershipTests<'_> {
         };
         if !expects_outsiders {
             return Step::Check { count: open.len(), set_size: open.len() };
+        }
+        let suspects = take(&mut self.suspects);
+        if !suspects.is_empty() && self.allowance.spend(self.elements.profile().exact_cost(suspects.len())).is_some() {
+            self.nodes_searched = open.len();
+            return Step::Suspects(suspects);
         }
         let Some(Suspects { elements, nodes }) = locate(self.elements, open, bits, &mut self.allowance, randomness)
         else {
@@ -55,7 +65,8 @@ pub(super) fn search_in_batches(
     randomness: &mut Randomness,
 ) -> Vec<u32> {
     let allowance = Allowance::new(elements.profile().exact_cost(indices.len()));
-    search(&mut MembershipTests { elements, prefiltered, allowance, nodes_searched: 0 }, indices, goal, randomness)
+    let mut tests = MembershipTests { elements, prefiltered, allowance, nodes_searched: 0, suspects: Vec::new() };
+    search(&mut tests, indices, goal, randomness)
 }
 
 /// The elements among `indices` that are outside the subgroup; without `goal.identify`, at least one.

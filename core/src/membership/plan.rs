@@ -326,10 +326,13 @@ fn condensers(count: usize, strength: &Strength) -> Vec<(Condenser, Strength)> {
     let bits = f64::from(strength.digits) * f64::from(strength.radix as u32).log2();
     if let (Radix::Ternary, Some(grid)) = (strength.radix, Grid::holding(count)) {
         let most_passes = ((bits - BITS_OF_SMALLEST_GRID) / BITS_OF_NARROWEST_AFTER_GRID) as u32 + 1;
-        return (0..=most_passes).filter_map(|passes| Condenser::with_grid(strength, grid, passes)).collect();
+        // A pass with far fewer buckets than its neighbours would hold up their additions.
+        let fewest_buckets = (grid.lines() / 2).min(batch_size(usize::MAX) as u32);
+        let sized = |passes| Condenser::new(strength, Some(grid), passes, fewest_buckets);
+        return (0..=most_passes).filter_map(sized).collect();
     }
     let distinct_draws = (count as f64).powi(2) * DRAWS_PER_REFUSAL / 2.0;
     let passes = ((bits / BITS_OF_WIDEST_CONDENSING) as u32).max(2)..=(bits / BITS_OF_NARROWEST_CONDENSING) as u32;
-    let sized = |passes| Condenser::new(strength, passes, distinct_draws.powf(1.0 / f64::from(passes)) as u32);
+    let sized = |passes| Condenser::new(strength, None, passes, distinct_draws.powf(1.0 / f64::from(passes)) as u32);
     passes.filter_map(sized).collect()
 }

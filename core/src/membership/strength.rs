@@ -75,22 +75,15 @@ const AFTER_REFUSING_PAIRS: PassBound = PassBound { numerator: 3, power: 2, fewe
 const AFTER_A_GRID: PassBound = PassBound { numerator: 128, power: 4, fewest_buckets: 64 };
 
 impl Condenser {
-    /// With no grid and `fewest_buckets` or more in each pass, and the strength that the sums then need. The two errors
-    /// add up to at most that of `strength`. `None` if so few passes would need too many buckets.
-    pub fn new(strength: &Strength, passes: u32, fewest_buckets: u32) -> Option<(Self, Strength)> {
-        let (condenser, rest) = Self::sized(strength, None, passes)?;
-        Some((Self { buckets: condenser.buckets.max(fewest_buckets), ..condenser }, rest))
-    }
-
-    /// As [`new`](Self::new), with `passes` after those of `grid`. A grid needs signs.
-    pub fn with_grid(strength: &Strength, grid: Grid, passes: u32) -> Option<(Self, Strength)> {
-        let is_proved = strength.radix == Radix::Ternary && Grid::SIDES.contains(&grid.side);
-        is_proved.then(|| Self::sized(strength, Some(grid), passes))?
-    }
-
-    fn sized(strength: &Strength, grid: Option<Grid>, passes: u32) -> Option<(Self, Strength)> {
+    /// With `fewest_buckets` or more in each independent pass, and the strength that the sums then need. The two errors
+    /// add up to at most that of `strength`. `None` if so few passes would need too many buckets, or if no bound is proved
+    /// for such a grid.
+    pub fn new(strength: &Strength, grid: Option<Grid>, passes: u32, fewest_buckets: u32) -> Option<(Self, Strength)> {
         let radix = strength.radix as u32;
         let signed = strength.radix == Radix::Ternary;
+        if grid.is_some_and(|grid| !signed || !Grid::SIDES.contains(&grid.side)) {
+            return None;
+        }
         let rest = Strength { digits: strength.digits + 1, ..*strength };
         let pass = if grid.is_some() { AFTER_A_GRID } else { AFTER_REFUSING_PAIRS };
         let [hiding, all] = grid.map_or([1u32, 1].map(BigUint::from), Grid::hiding);
@@ -101,7 +94,7 @@ impl Condenser {
             0 => (bound == BigUint::ZERO).then_some(0)?,
             _ => u16::try_from(bound.nth_root(pass.power * passes) + 1u32).ok()?,
         };
-        let buckets = u32::from(draws).div_ceil(1 << u32::from(signed)).max(pass.fewest_buckets);
+        let buckets = u32::from(draws).div_ceil(1 << u32::from(signed)).max(pass.fewest_buckets).max(fewest_buckets);
         Some((Self { signed, grid, passes, buckets }, rest))
     }
 

@@ -105,21 +105,22 @@ impl<'a, T: Table + ?Sized> Accumulator<'a, T> {
         }
     }
 
-    /// Returns the length of the queue that took it. Slots are random, so a branch here would often be mispredicted.
+    /// Returns the length of the queue that took it.
     #[inline(always)]
     fn place(&mut self, addition: Addition) -> usize {
         let slot = &mut self.slots[addition.slot as usize];
         let Slot { batch, filled, negated } = *slot;
-        let waits = filled & (batch == self.batch);
-        *slot = Slot {
-            batch: select_unpredictable(filled, self.batch, batch),
-            filled: true,
-            negated: select_unpredictable(filled, negated, addition.negate),
-        };
-        let queue =
-            &mut self.queues[select_unpredictable(waits, WAITING, select_unpredictable(filled, ADDITIONS, COPIES))];
+        // The usual case has a branch, so that the next addition need not wait to learn where this one is written.
+        if filled & (batch != self.batch) {
+            slot.batch = self.batch;
+            let queue = &mut self.queues[ADDITIONS];
+            queue.push(Addition { negate: addition.negate ^ negated, ..addition });
+            return queue.len();
+        }
+        *slot = Slot { batch, filled: true, negated: select_unpredictable(filled, negated, addition.negate) };
         // One that waits keeps its own sign, since the slot's may change first.
-        queue.push(Addition { negate: addition.negate ^ (slot.negated & !waits), ..addition });
+        let queue = &mut self.queues[select_unpredictable(filled, WAITING, COPIES)];
+        queue.push(addition);
         queue.len()
     }
 

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 
 /// So weak that `buckets` alone sets its size.
 pub fn condenser(least_prime: u32, passes: u32, buckets: u32) -> Condenser {
-    let condenser = Condenser::new(&Strength::new(1, least_prime, true), passes, buckets).unwrap().0;
+    let condenser = Condenser::new(&Strength::new(1, least_prime, true), None, passes, buckets).unwrap().0;
     assert_eq!(condenser.bucket_counts(), vec![buckets; passes as usize]);
     condenser
 }
@@ -37,7 +37,7 @@ fn the_two_errors_add_up_to_the_one_allowed() {
         (1..300).step_by(7).flat_map(move |bits| (1..20).map(move |passes| (least_prime, bits, passes)))
     }) {
         let strength = Strength::new(bits, least_prime, true);
-        let Some((condenser, rest)) = Condenser::new(&strength, passes, 1) else {
+        let Some((condenser, rest)) = Condenser::new(&strength, None, passes, 1) else {
             assert!(bits > 25 * passes);
             continue;
         };
@@ -166,7 +166,7 @@ fn a_large_check_condenses_and_every_sum_gates_it() {
         }
 
         toy.forge(29_999, order.into(), 1);
-        assert!(run(&toy, None).is_err());
-        assert!(toy.log.lock().unwrap().sums.len() <= PROBES, "the probe ends the check early");
+        let suspects = run(&toy, None).unwrap_err().suspects;
+        assert!(suspects.contains(&29_999) && suspects.len() < 300, "the probe ends the check, and points to a bucket");
     }
 }

@@ -124,5 +124,5 @@ fn a_lone_forgery_costs_few_exact_tests() {
         search_in_batches(&toy, toy.indices(), false, Goal { bits: 128, identify: true }, &mut Randomness::seeded(5)),
         [777]
     );
-    assert_eq!(toy.log.lock().unwrap().exact_tests, 2);
+    assert!(toy.log.lock().unwrap().exact_tests <= 26, "one line of a grid of side 26");
 }

@@ -59,7 +59,7 @@ fn eight_outsiders_hide_in_a_pass_at_most_128_times_in_w_to_the_fourth() {
         }
     }
     assert_eq!([1, 2, 3, 4].map(|blocks| partitions(8, blocks)), [1, 119, 490, 105]);
-    let weakest = Condenser::with_grid(&Strength::new(1, 3, true), Grid { side: 12 }, 1).unwrap().0;
+    let weakest = Condenser::new(&Strength::new(1, 3, true), Some(Grid { side: 12 }), 1, 1).unwrap().0;
     let buckets = u128::from(weakest.buckets);
     // Over 16·buckets⁸. Each block has a bucket, and cancels there for at most half of its signs.
     let hiding: u128 = (1..=4).map(|blocks| (partitions(8, blocks) * buckets.pow(blocks)) << (4 - blocks)).sum();
@@ -79,7 +79,7 @@ fn the_errors_of_a_grid_its_passes_and_its_sums_add_up_to_the_one_allowed() {
             let all = &among * BigUint::from(draws).pow(4 * passes);
             (&hiding << (7 * passes)) * BigUint::from(3u32).pow(strength.digits + 1) <= all * 2u32
         };
-        let Some((condenser, rest)) = Condenser::with_grid(&strength, Grid { side }, passes) else {
+        let Some((condenser, rest)) = Condenser::new(&strength, Some(Grid { side }), passes, 1) else {
             assert!(!holds(u16::MAX.into()));
             continue;
         };
@@ -92,7 +92,7 @@ fn the_errors_of_a_grid_its_passes_and_its_sums_add_up_to_the_one_allowed() {
 #[test]
 fn a_grid_needs_signs_and_a_side_that_is_proved() {
     for (least_prime, can_negate, side) in [(2, true, 20), (3, false, 20), (3, true, 11), (3, true, 129)] {
-        assert!(Condenser::with_grid(&Strength::new(8, least_prime, can_negate), Grid { side }, 1).is_none());
+        assert!(Condenser::new(&Strength::new(8, least_prime, can_negate), Some(Grid { side }), 1, 1).is_none());
     }
     let sides = [1, 1728, 1729, 1 << 21, (1 << 21) + 1].map(|count| Grid::holding(count).map(|grid| grid.side));
     assert_eq!(sides, [Some(12), Some(12), Some(13), Some(128), None]);
@@ -131,7 +131,7 @@ fn cells_and_signs_are_uniform_and_independent() {
 #[test]
 fn every_line_and_bucket_is_kept_and_is_the_naive_sum() {
     let toy = Toy::new(3, 1, 1500);
-    let condenser = Condenser::with_grid(&Strength::new(130, 3, true), Grid { side: 12 }, 3).unwrap().0;
+    let condenser = Condenser::new(&Strength::new(130, 3, true), Some(Grid { side: 12 }), 3, 1).unwrap().0;
     let draws = condenser.draw(toy.values.len(), &mut Randomness::seeded(22)).unwrap();
     let up_to_sign = |value: &i128| toy.reduce(*value).min(toy.reduce(-value));
     let naive = draws.iter().zip([144, 144, 144].into_iter().chain([condenser.buckets as usize; 3]));
