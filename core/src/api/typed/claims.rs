@@ -31,14 +31,14 @@ pub trait Claims: Sync {
         2
     }
 
-    /// The most weights that are multiplied together in one equation's exponent: 2 for aᵢ·bⱼ. The weights are made
+    /// The highest degree of an equation's exponent as a polynomial in the weights: 2 for aᵢ·bⱼ. The weights are made
     /// longer to pay for it.
     fn weight_degree(&self) -> u32 {
         1
     }
 
-    /// Pushes the equations of `items`, which ascend, each raised to an exponent of its own: one weight, or a product
-    /// of weights that no other equation has.
+    /// Pushes the equations of `items`, which ascend, each raised to an exponent of its own: one weight, or a
+    /// polynomial in the weights. **Soundness rests on the exponents being linearly independent.**
     ///
     /// It is called again with subsets when a batch fails, so hashes and challenges are best computed beforehand.
     fn combine<'a>(
