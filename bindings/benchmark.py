@@ -32,7 +32,8 @@ def prepare(built: Path, scratch: Path) -> dict[str, list[str | Path]]:
     shutil.copytree(BINDINGS / "python/pointgate", scratch / "pointgate")
     shutil.copy(built / "lib_native.so", scratch / "pointgate/_native.abi3.so")
     go_build = ["go", "build", "-o", str(scratch / "timing"), "./internal/timing"]
-    subprocess.run(go_build, cwd=BINDINGS / "go", env={**os.environ, "CGO_LDFLAGS": f"-L{built}"}, check=True)
+    cgo = {"CC": "gcc", **os.environ, "CGO_ENABLED": "1", "CGO_LDFLAGS": f"-L{built}"}
+    subprocess.run(go_build, cwd=BINDINGS / "go", env=cgo, check=True)
     return {
         "Rust": [built / "examples/timing"],
         "Python": [sys.executable, "-c", PYTHON_SIDE],
