@@ -13,9 +13,10 @@ pub(super) enum KeyGroup {
 
 /// A ciphersuite: the size of the keys, and the domain separation tag under which messages are hashed.
 ///
-/// The tag also says which aggregates are allowed. If one of its parts, between `_` or `:`, is `POP`, then keys are
-/// taken to have proofs of possession, and several may sign one message. Under any other tag, the messages of an
-/// aggregate must differ, unless the caller says [`assume_possession`](Self::assume_possession).
+/// The tag also says which aggregates are allowed. The draft names the scheme right after the hash's `_RO_`. If that
+/// name starts with `POP`, keys are taken to have proofs of possession, and several may sign one message. Under any
+/// other tag, the messages of an aggregate must differ, unless the caller says
+/// [`assume_possession`](Self::assume_possession).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Suite<'a> {
@@ -66,6 +67,9 @@ impl<'a> Suite<'a> {
 
     /// Whether keys may share a message in an aggregate. Otherwise a key chosen as X − Σ(others) would forge it.
     pub(super) fn allows_shared_messages(&self) -> bool {
-        self.assume_possession || self.dst.split(|byte| b"_:".contains(byte)).any(|part| part == b"POP")
+        let suffixes = (0..self.dst.len()).map(|start| &self.dst[start..]);
+        // The rest of a tag is free text. Should it look like a scheme's name too, every reading must agree.
+        let mut schemes = suffixes.filter_map(|suffix| suffix.strip_prefix(b"_RO_")).peekable();
+        self.assume_possession || (schemes.peek().is_some() && schemes.all(|scheme| scheme.starts_with(b"POP")))
     }
 }

@@ -31,7 +31,7 @@ const ASSUME_POSSESSION: Field = Field::new(
     "assume_possession",
     6,
     Kind::Flag { default: false },
-    "Vouches that every signer knows their key's secret, so that keys may share a message although `dst` has no `POP`.",
+    "Vouches that every signer knows their key's secret, so that keys may share a message under any `dst`.",
 );
 
 // The unit of weight is one key. These are for the dearer of the two sizes of key.

@@ -34,7 +34,7 @@ fn every_kind_of_signature_is_valid_under_its_own_tag_only() {
         ];
         for case in &cases {
             assert_verdict(peer, case, None);
-            assert_verdict(Peer { dst: "ANOTHER_POP_", ..peer }, case, FALSE);
+            assert_verdict(Peer { dst: "ANOTHER_RO_POP_", ..peer }, case, FALSE);
         }
     }
 }
@@ -158,7 +158,18 @@ fn a_rogue_key_forges_only_where_the_caller_vouches_for_possession() {
             Case { keys: vec![peer.key(2), rogue], ..own }
         };
         assert_verdict(peer, &forgery(peer), None);
-        for dst in ["BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_", "BLS_SIG_RO_AUG_", "POPULAR-APP_V1"] {
+        for dst in ["BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POPv2_", "APP_BLS_SIG_RO_POP:NUL_"] {
+            assert_verdict(Peer { dst, ..peer }, &forgery(Peer { dst, ..peer }), None);
+        }
+        let without_possession = [
+            "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_",
+            "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL:POP_",
+            "APP_POP_BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_",
+            "BLS_SIG_RO_NUL:APP_RO_POP_",
+            "BLS_SIG_RO_AUG_",
+            "POP",
+        ];
+        for dst in without_possession {
             let basic = Peer { dst, ..peer };
             let fast = forgery(basic);
             assert_verdict(basic, &fast, malformed(NotAllowed, "public_keys"));
