@@ -108,3 +108,13 @@ fn an_answer_s_array_streams_past_the_memory_limit() {
     let file = format!("{{\"data\":[{}{{\"pubkey\":\"{}\"}}]}}", record.repeat(3000), g1_hex(1)[0]);
     assert_eq!(locations(&list(file)), ["$.data[3000].pubkey"]);
 }
+
+#[test]
+fn advice_works_when_it_is_followed() {
+    let request = json!({"points": [hex(&evm_proof()[..64])], "curve": "bn254"}).to_string();
+    assert_refused(&request, "pass --curve bn254 --group g1 --encoding evm");
+    assert!(check_with(&request, &with(|it| it.curve = "bn254".parse().ok())).is_valid());
+
+    let refusal = list_with(request.replace('}', ",}"), &with(|_| ())).unwrap_err().to_string();
+    assert!(refusal.contains("trailing comma") && !refusal.contains("--format"), "{refusal}");
+}

@@ -64,6 +64,11 @@ fn no_point_hides_in_another_column_or_behind_a_quote() {
 }
 
 #[test]
+fn a_table_that_has_lost_its_points_is_no_setup() {
+    assert_eq!(check("pubkey,epoch\n,1\n,2\n").invalid_count, 2);
+}
+
+#[test]
 fn shells_and_markdown_draw_tables_too() {
     let p = g1_hex(2);
     for file in [

@@ -18,16 +18,17 @@ use crate::{
 };
 use path::Path;
 use std::io::Read;
-use value::{Sink, Value};
+use value::{Object, Sink, Value};
 
 /// The digits of the largest scalar.
 const SCALAR_DIGITS: usize = 78;
 
 pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut payload = Payload { scan, holds: Holds::Unknown, is_empty_list: false };
+    let mut payload = Payload { scan, holds: Holds::Unknown, is_empty_list: false, list_kind: None };
     let top = value::parse(text, &mut payload)?;
-    let is_empty_list = payload.is_empty_list;
+    let Payload { is_empty_list, list_kind, .. } = payload;
     if let Value::Object(object) = &top {
+        list_kind.map_or(Ok(()), |kind| require_declared_kind(object, kind))?;
         walk::object(object, &Path::Top, scan)?;
     }
     if scan.count() == 0 && (scan.passed_over().is_some() || !(is_empty_list || scan.has_layout())) {
@@ -43,11 +44,26 @@ pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
     Ok(())
 }
 
+/// A request to the service says what its points are, but perhaps only after they have streamed by.
+fn require_declared_kind(object: &Object, kind: Kind) -> Result<(), Error> {
+    let name = |key| object.get(key).and_then(Value::text);
+    let curve = name("curve").and_then(|name| name.parse().ok()).unwrap_or(kind.curve);
+    let group = name("group").and_then(|name| name.parse().ok()).unwrap_or(kind.group);
+    let usual = if (curve, group) == (kind.curve, kind.group) { kind.encoding } else { curve.default_encoding(group) };
+    let declared = Kind::new(curve, group, name("encoding").and_then(|name| name.parse().ok()).unwrap_or(usual))?;
+    if declared == kind {
+        Ok(())
+    } else {
+        Err(malformed!("the document says what its points are: pass {}", declared.flags()))
+    }
+}
+
 /// The array that is streaming by.
 struct Payload<'a, 'b> {
     scan: &'a mut Scan<'b>,
     holds: Holds,
     is_empty_list: bool,
+    list_kind: Option<Kind>,
 }
 
 /// The first element that is not null tells.
@@ -70,6 +86,7 @@ impl Payload<'_, '_> {
         self.scan.not_checked(MEANING);
         let field = Field::new(format!("{path}[*]"), kind, IdentityRule::Legal, Locator::Path).distinct(true);
         let field = self.scan.field(field)?;
+        self.list_kind = Some(kind);
         self.holds = Holds::Points { field, kind, only_scalars: true };
         (0..nulls).try_for_each(|index| self.scan.converted(field, [index, 0], notation::hex(&Value::Null)))
     }

@@ -123,6 +123,7 @@ fn parse_with<'de>(
     top.and_then(|top| parser.end().map(|()| top)).map_err(|error| match error.classify() {
         Category::Io => Error::Io(error.into()),
         Category::Eof => malformed!("the JSON is truncated: {error}"),
+        Category::Syntax if budget.has_keys.get() => malformed!("bad JSON: {error}"),
         Category::Syntax => malformed!("bad JSON: {error} (for a loose list of points, pass --format hex)"),
         Category::Data => malformed!("{error}"),
     })
@@ -147,6 +148,8 @@ impl Stream<'_> {
 struct Budget {
     tree_bytes: Cell<usize>,
     read_since_value: Cell<usize>,
+    /// Whether an object has been met, so that the text is no loose list.
+    has_keys: Cell<bool>,
 }
 
 impl Budget {
@@ -254,6 +257,7 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
         let mut object = Object(Vec::new());
         while let Some(key) = members.next_key::<String>()? {
             self.budget.charge(2 * key.len())?;
+            self.budget.has_keys.set(true);
             let streams = ENVELOPES.iter().chain(&LISTS).any(|known| known.eq_ignore_ascii_case(&key));
             let value = match self.stream.filter(|_| streams) {
                 Some((stream, parent)) => {

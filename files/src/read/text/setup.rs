@@ -2,7 +2,7 @@
 
 use super::{
     preamble::Preamble,
-    words::{Word, Words},
+    words::{Word, Words, holds_hex_run},
 };
 use crate::{
     Error,
@@ -26,8 +26,8 @@ const MAX_KEPT_BYTES: usize = 768;
 pub(in crate::read) fn starts_like_setup(head: &[u8]) -> bool {
     let mut words = Words::new(head);
     let Ok(preamble) = Preamble::read(&mut words) else { return false };
-    let is_table =
-        preamble.headers.last().is_some_and(|header| header.len() > 2) && preamble.first_data_line().len() > 2;
+    let is_wide = |header: &Vec<Word>| header.len() > 2 && preamble.first_data_line().len() > 2;
+    let is_table = preamble.headers.last().is_some_and(|header| is_wide(header) || !holds_hex_run(head));
     !is_table && !preamble.data.is_empty() && preamble.data.iter().take(2).all(|word| count(word).is_some())
 }
 
