@@ -5,6 +5,8 @@ use crate::pairing::{Engine, MillerValue, Pair};
 use crate::points::{Backends, Context};
 use crate::{Group, PairingAlgorithm, parallel};
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::iter::successors;
 
 /// The pairs in one lane of a Miller loop. Fewer would not be worth a thread; more would not stay in the cache.
 const SHORTEST_TRACK: usize = 4;
@@ -102,6 +104,20 @@ impl Evaluator {
             encoded.extend(bytes[..width].iter().rev());
         }
         encoded
+    }
+
+    /// For two products with the values v and vᵏ, where v ≠ 1 and 1 ≤ k ≤ `most`: that k, by baby steps and giant steps.
+    pub fn exponent(&self, products: &[Vec<Pair<'_>>], most: usize) -> Option<usize> {
+        let [base, power] = &self.words(products)[..] else { return None };
+        let engine = self.backends.narrow.engine();
+        let steps = |from: &Vec<u64>, by| successors(Some(from.clone()), move |at| Some(engine.multiply(at, by)));
+        let stride = most.isqrt() + 1;
+        let baby_steps: HashMap<_, _> = steps(power, base).zip(0..).take(stride).collect();
+        let giant = steps(base, base).nth(stride - 1)?;
+        let mut giant_steps = steps(&giant, &giant).zip((1..=stride).map(|count| count * stride));
+        let found = giant_steps.find_map(|(value, exponent)| Some(exponent - baby_steps.get(&value)?));
+        // The steps from v = 1 all coincide.
+        found.filter(|exponent| *exponent <= most && baby_steps.len() == stride)
     }
 
     /// Whether each product is 1.

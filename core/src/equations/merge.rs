@@ -37,6 +37,11 @@ impl Merger {
         self.with_pairs(products, |pairs| self.evaluator.are_one(pairs))
     }
 
+    /// As [`Evaluator::exponent`].
+    pub fn exponent(&self, base: Vec<Factor<'_>>, power: Vec<Factor<'_>>, most: usize) -> Option<usize> {
+        self.with_pairs(vec![base, power], |pairs| self.evaluator.exponent(pairs, most))
+    }
+
     /// Evaluates the sums of all products together. A pairing with a sum that is the identity is 1, and is left out.
     pub(super) fn with_pairs<T>(&self, products: Vec<Vec<Factor<'_>>>, work: impl FnOnce(&[Vec<Pair<'_>>]) -> T) -> T {
         let mut pairs = vec![Vec::new(); products.len()];

@@ -1,5 +1,5 @@
 //! How the search goes about equations: a set that fails is split, as long as that is cheaper than checking each alone.
-//! This affects only speed.
+//! Where it is cheaper still, the first failure is put down to one suspect. All this affects only speed.
 
 use crate::batch::{Last, Randomness, Step, Tests};
 
@@ -17,18 +17,29 @@ pub(crate) trait EquationTests {
     fn together_time(&self, sets: &[&[u32]], bits: u32) -> f64;
     fn alone(&self, items: &[u32], bits: u32, randomness: &mut Randomness) -> Vec<bool>;
     fn together(&self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool>;
+
+    /// The time of [`lone_suspect`](Self::lone_suspect), where it applies.
+    fn suspect_time(&self, _items: &[u32]) -> Option<f64> {
+        None
+    }
+
+    /// The false item, if there is just one. Otherwise any, or none.
+    fn lone_suspect(&self, _items: &[u32]) -> Option<u32> {
+        None
+    }
 }
 
 pub(crate) struct Splitting<'a> {
     tests: &'a dyn EquationTests,
     allowance: f64,
+    has_failed: bool,
     /// Whether any set was checked.
     pub has_combined: bool,
 }
 
 impl<'a> Splitting<'a> {
     pub fn new(tests: &'a dyn EquationTests, items: &[u32]) -> Self {
-        Self { tests, allowance: WASTE_ALLOWED * tests.alone_time(items), has_combined: false }
+        Self { tests, allowance: WASTE_ALLOWED * tests.alone_time(items), has_failed: false, has_combined: false }
     }
 
     /// Lets a first check of all `items` start whenever it is worthwhile, although its failure may cost more than is
@@ -36,6 +47,28 @@ impl<'a> Splitting<'a> {
     pub fn hopeful(tests: &'a dyn EquationTests, items: &[u32], bits: u32) -> Self {
         let cautious = Self::new(tests, items);
         Self { allowance: cautious.allowance.max(tests.together_time(&[items], bits + 1)), ..cautious }
+    }
+
+    /// The time in which splitting would name one false item.
+    fn splitting_time(&self, mut open: &[u32], bits: u32) -> f64 {
+        let mut time = 0.0;
+        while open.len() > PARTS {
+            let sets: Vec<_> = open.chunks(open.len().div_ceil(PARTS)).collect();
+            time += self.tests.together_time(&sets, bits);
+            open = sets[0];
+        }
+        time + self.tests.alone_time(open)
+    }
+
+    /// Looks for one only if that beats splitting, although the other items need a new check afterwards.
+    fn suspect(&mut self, open: &[u32], bits: u32) -> Option<u32> {
+        let time = self.tests.suspect_time(open)? + self.tests.alone_time(&open[..1]);
+        let with_check = time + self.tests.together_time(&[open], bits);
+        if with_check > self.allowance.min(self.splitting_time(open, bits)) {
+            return None;
+        }
+        self.allowance -= time;
+        self.tests.lone_suspect(open)
     }
 }
 
@@ -54,7 +87,13 @@ impl Tests for Splitting<'_> {
 
     /// Checks the longest prefix whose failure the allowance covers.
     fn next_step(&mut self, mut open: &[u32], last: Last, bits: u32, _: &mut Randomness) -> Step {
-        let parts = if last == Last::Nothing { 1 } else { PARTS };
+        if last == Last::FailedCheck
+            && !std::mem::replace(&mut self.has_failed, true)
+            && let Some(suspect) = self.suspect(open, bits)
+        {
+            return Step::Suspects(vec![suspect]);
+        }
+        let parts = if matches!(last, Last::Nothing | Last::Named(1..)) { 1 } else { PARTS };
         while open.len() > parts {
             let set_size = open.len().div_ceil(parts);
             let time = self.tests.together_time(&open.chunks(set_size).collect::<Vec<_>>(), bits);

@@ -54,6 +54,8 @@ pub(crate) trait Engine: Send + Sync {
     fn miller(&self, algorithm: PairingAlgorithm, tracks: &[&[Pair<'_>]]) -> Vec<MillerValue>;
     /// The words of the final power of each product of values. At most one product per lane.
     fn finish(&self, products: &[Vec<MillerValue>]) -> Vec<Vec<u64>>;
+    /// The product of two elements of GT, as [`finish`](Self::finish) gives them.
+    fn multiply(&self, left: &[u64], right: &[u64]) -> Vec<u64>;
     /// What a [`LineCache`] comes to hold, at most.
     fn line_cache_bytes(&self) -> usize;
 }
@@ -138,6 +140,11 @@ impl<H: HalfField> Engine for Ate<H> {
             value = self.gt.field.mul(&value, &self.import(products, factor));
         }
         self.export(&self.final_power.raise(&self.gt, &value), products.len())
+    }
+
+    fn multiply(&self, left: &[u64], right: &[u64]) -> Vec<u64> {
+        let factors = [vec![left.to_vec(), right.to_vec()]];
+        self.export(&self.gt.field.mul(&self.import(&factors, 0), &self.import(&factors, 1)), 1).remove(0)
     }
 
     fn line_cache_bytes(&self) -> usize {

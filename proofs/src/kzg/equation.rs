@@ -12,7 +12,7 @@
 use super::claim::{Claim, Statement};
 use super::domain::{CELL_ROOTS, bit_reversed, powers, roots_of_unity};
 use super::values::{CellValues, added_up, interpolate};
-use super::{CELLS_PER_BLOB, Fr, G1, Setup};
+use super::{CELL_SCALARS, CELLS_PER_BLOB, Fr, G1, Setup};
 use ark_ff::{AdditiveGroup, Field};
 use ark_poly::EvaluationDomain;
 use pointgate_core::typed::{Bls12_381, ClaimSize, Claims, Point, Product, Verification, Weights, parallel_map};
@@ -25,6 +25,7 @@ pub(super) struct Batch<'a> {
     /// For each claim of each item: the sum of an extension's 128 proofs, and otherwise the identity.
     proof_sums: Vec<Vec<G1>>,
     has_extensions: bool,
+    has_cells: bool,
 }
 
 impl<'a> Batch<'a> {
@@ -35,7 +36,8 @@ impl<'a> Batch<'a> {
         let mut sums = verification.msm_each(&terms).into_iter();
         let mut sum_of = |claim| if is_extension(claim) { sums.next().expect("one each") } else { G1::identity() };
         let proof_sums = items.iter().map(|claims| claims.iter().map(&mut sum_of).collect()).collect();
-        Self { verification, setup, items, proof_sums, has_extensions: !terms.is_empty() }
+        let has_cells = items.iter().flatten().any(|claim| !matches!(claim.statement, Statement::Opening { .. }));
+        Self { verification, setup, items, proof_sums, has_extensions: !terms.is_empty(), has_cells }
     }
 }
 
@@ -50,6 +52,11 @@ impl Claims for Batch<'_> {
         let claims = &self.items[item];
         let equations = claims.iter().map(|claim| claim.proofs.len()).sum();
         ClaimSize::new(equations, equations + 2 * claims.len(), 0)
+    }
+
+    /// The coefficients of the remainder.
+    fn constant_terms(&self) -> usize {
+        if self.has_cells { CELL_SCALARS } else { 1 }
     }
 
     /// An extension's weight times a cell's, which has degree 127.

@@ -5,7 +5,7 @@ use super::product::Product;
 use crate::batch::Randomness;
 use crate::equations::{EquationTests, Merger, WeightSize};
 use crate::parallel;
-use ark_ff::Field;
+use ark_ff::{AdditiveGroup, Field};
 use foldhash::fast::RandomState;
 use std::collections::HashMap;
 use std::fmt;
@@ -29,6 +29,11 @@ pub trait Claims: Sync {
     /// The pairings that every combination has, whatever its items. For planning only.
     fn shared_pairings(&self) -> usize {
         2
+    }
+
+    /// The terms that every combination has, such as those of [`Product::push_fixed`]. For planning only.
+    fn constant_terms(&self) -> usize {
+        0
     }
 
     /// The highest degree of an equation's exponent as a polynomial in the weights: 2 for aᵢ·bⱼ. The weights are made
@@ -72,6 +77,8 @@ pub struct Weights<C: PairingCurve>(Source<C>);
 enum Source<C: PairingCurve> {
     /// For an exact check of one equation.
     Ones,
+    /// 1, 2, 3, … to find a suspect, and never for a verdict. It holds the last that was drawn.
+    Counting(Fr<C>),
     Random(WeightSize, Box<Randomness>),
     #[cfg_attr(not(any(test, feature = "measure")), expect(dead_code, reason = "only tests fix their weights"))]
     Fixed(std::vec::IntoIter<Fr<C>>),
@@ -82,6 +89,10 @@ impl<C: PairingCurve> Weights<C> {
     pub fn draw(&mut self) -> Fr<C> {
         match &mut self.0 {
             Source::Ones => Fr::<C>::ONE,
+            Source::Counting(last) => {
+                *last += Fr::<C>::ONE;
+                *last
+            }
             Source::Random(size, randomness) => C::glv().join(size.draw(randomness)),
             Source::Fixed(weights) => weights.next().expect("the test gave enough weights"),
         }
@@ -164,24 +175,26 @@ impl<C: PairingCurve> ClaimTests<'_, C> {
         matches!(set, [item] if self.claims.size(*item as usize).equations == 1)
     }
 
+    fn combined(&self, set: &[u32], mut weights: Weights<C>) -> Product<'_, C> {
+        let items: Vec<usize> = set.iter().map(|item| *item as usize).collect();
+        let mut product = Product::new();
+        self.claims.combine(&items, &mut weights, &mut product);
+        product
+    }
+
     /// Whether each set's combination is 1, for one draw of weights.
     fn round(&self, sets: &[&[u32]], size: WeightSize, randomness: &mut Randomness) -> Vec<bool> {
         let jobs = sets.iter().map(|set| match self.is_one_equation(set) {
             true => (set, Weights(Source::Ones)),
             false => (set, Weights(Source::Random(size, Box::new(randomness.fork())))),
         });
-        let products = parallel::map(jobs, |(set, mut weights)| {
-            let items: Vec<usize> = set.iter().map(|item| *item as usize).collect();
-            let mut product = Product::new();
-            self.claims.combine(&items, &mut weights, &mut product);
-            product
-        });
+        let products = parallel::map(jobs, |(set, weights)| self.combined(set, weights));
         self.merger.are_one(parallel::map(products.iter(), Product::factors))
     }
 
     /// The nominal time of `sets` products that hold `items` between them, and the number of their own pairings.
     fn round_time(&self, sets: usize, items: impl Iterator<Item = u32>) -> (f64, usize) {
-        let mut shared_terms = 0;
+        let mut shared_terms = sets * self.claims.constant_terms();
         let mut own_pairings = 0;
         for size in items.map(|item| self.claims.size(item as usize)) {
             shared_terms += size.shared_terms;
@@ -217,5 +230,19 @@ impl<C: PairingCurve> EquationTests for ClaimTests<'_, C> {
             size.rounds = 1;
         }
         size.all_rounds(sets.len(), || self.round(sets, size, randomness))
+    }
+
+    /// It needs one weight for each item. Its two products have short weights, and take about 1.5 times a check's sums.
+    fn suspect_time(&self, items: &[u32]) -> Option<f64> {
+        let applies = self.claims.weight_degree() == 1 && items.chunks(1).all(|item| self.is_one_equation(item));
+        let (time, own_pairings) = self.round_time(2, items.iter().chain(&items[..items.len() / 2]).copied());
+        (applies && own_pairings == 0).then_some(time)
+    }
+
+    /// If only the k-th item is false, with the value v, the weights 1, 1, … give v and the weights 1, 2, … give vᵏ.
+    fn lone_suspect(&self, items: &[u32]) -> Option<u32> {
+        let sources = [Source::Ones, Source::Counting(Fr::<C>::ZERO)];
+        let products = parallel::map(sources.into_iter(), |source| self.combined(items, Weights(source)));
+        Some(items[self.merger.exponent(products[0].factors(), products[1].factors(), items.len())? - 1])
     }
 }

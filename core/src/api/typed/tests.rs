@@ -103,6 +103,32 @@ fn false_items_escape_at_the_rate_of_the_bound() {
 }
 
 #[test]
+fn a_lone_false_item_is_the_suspect_wherever_it_stands() {
+    for count in [1, 2, 8, 9, 10] {
+        let suspect = |errors: &dyn Fn(u32) -> i64| {
+            let claims =
+                Errors { items: (0..3 * count).map(|item| vec![errors(item)]).collect(), ..Errors::new(&[], 1) };
+            claims.tests().lone_suspect(&Vec::from_iter((0..3 * count).step_by(3)))
+        };
+        for planted in (0..3 * count).step_by(3) {
+            assert_eq!(suspect(&|item| if item == planted { -5 } else { 0 }), Some(planted));
+        }
+        assert_eq!(suspect(&|_| 0), None);
+    }
+}
+
+#[test]
+fn false_items_that_frame_a_true_one_or_hide_each_other_are_all_named() {
+    let verification = Verification::new(Options::new()).unwrap();
+    // The suspect is item 20, no item, and the false item 30.
+    for planted in [&[(10, 1), (30, 1)][..], &[(10, 1), (30, -1)], &[(10, 1), (11, -2), (12, 1), (30, 1)]] {
+        let mut claims = Errors::new(&[&[0][..]; 600], 1);
+        planted.iter().for_each(|&(item, error)| claims.items[item] = vec![error]);
+        assert_eq!(verification.false_items(&claims).unwrap(), Vec::from_iter(planted.iter().map(|(item, _)| *item)));
+    }
+}
+
+#[test]
 fn only_a_lone_equation_goes_without_weights() {
     let claims = Errors::new(&[&[1], &[0], &[1, -1], &[0, 0]], 1);
     assert_eq!(claims.tests().alone(&[0, 1, 2, 3], 128, &mut Randomness::seeded(3)), [false, true, false, true]);

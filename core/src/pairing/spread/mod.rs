@@ -136,6 +136,10 @@ impl<P: CrossLane> Engine for SpreadAte<P> {
         products.iter().map(finish).collect()
     }
 
+    fn multiply(&self, left: &[u64], right: &[u64]) -> Vec<u64> {
+        self.export(&self.fp12.mul(&self.import(left), &self.import(right)))
+    }
+
     fn line_cache_bytes(&self) -> usize {
         self.line_formulas.steps.len().div_ceil(MAX_LANES) * size_of::<LineBlock<P>>()
     }
