@@ -3,8 +3,10 @@
 use ark_ec::pairing::Pairing;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::Zero;
+use ark_groth16::{Groth16, Proof, VerifyingKey, prepare_verifying_key};
 use ark_serialize::{CanonicalDeserialize, Compress, Validate};
-use std::{env, io::Read, time::Instant};
+use std::time::{Duration, Instant};
+use std::{env, io::Read};
 
 /// BLS12-381's reader leaves out the curve equation.
 fn point<C: SWCurveConfig>(input: &mut &[u8], form: Compress) -> Affine<C> {
@@ -39,9 +41,32 @@ where
     }
 }
 
+/// A key, then proofs that are each followed by their inputs, all uncompressed. Preparing the key is not timed, and a
+/// short list is repeated, so that it is measured warm.
+fn groth16_time<E: Pairing>(mut input: &[u8]) -> Duration {
+    const TURN: Duration = Duration::from_millis(30);
+    let key = prepare_verifying_key(&VerifyingKey::<E>::deserialize_uncompressed(&mut input).expect("a key"));
+    let turn = Instant::now();
+    let mut best = Duration::MAX;
+    while turn.elapsed() < TURN {
+        let start = Instant::now();
+        let mut rest = input;
+        while !rest.is_empty() {
+            let proof = Proof::deserialize_uncompressed(&mut rest).expect("a proof");
+            let inputs = Vec::deserialize_uncompressed(&mut rest).expect("its inputs");
+            assert!(Groth16::<E>::verify_proof(&key, &proof, &inputs).expect("as many inputs as the key takes"));
+        }
+        best = best.min(start.elapsed());
+    }
+    best
+}
+
 fn main() {
     let (task, mut input) = (env::args().nth(1).expect("a task"), Vec::new());
     std::io::stdin().read_to_end(&mut input).expect("items on standard input");
+    if task == "bn254 groth16" {
+        return println!("{}", groth16_time::<ark_bn254::Bn254>(&input).as_secs_f64());
+    }
     let (task, form) =
         task.strip_suffix(" arkworks").map_or((task.as_str(), Compress::No), |task| (task, Compress::Yes));
     let start = Instant::now();

@@ -9,6 +9,7 @@ mod operations;
 mod pairings;
 mod planner;
 mod signatures;
+mod snarks;
 
 pub use attack::Worker;
 
@@ -45,6 +46,10 @@ pub enum Section {
     Signatures,
     /// The cost of naming false signatures.
     FalseSignatures,
+    /// Groth16 beside ark-groth16, and PLONK and fflonk beside single calls.
+    Snarks,
+    /// The cost of naming false SNARK proofs.
+    FalseSnarks,
 }
 
 impl Section {
@@ -69,6 +74,8 @@ impl Section {
             Self::FalseKzg => Ok(kzg::naming_costs()),
             Self::Signatures => Ok(signatures::against_blst()),
             Self::FalseSignatures => Ok(signatures::naming_costs()),
+            Self::Snarks => Ok(snarks::speeds()),
+            Self::FalseSnarks => Ok(snarks::false_proofs()),
         }
     }
 }
