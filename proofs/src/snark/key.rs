@@ -102,6 +102,7 @@ impl Key {
         match (keys.as_slice(), refusals.into_iter().next()) {
             ([key], _) => Ok(key.clone()),
             ([], Some(refusal)) => Err(refusal),
+            ([], None) if format.is_none() && curve.is_none() => Err(bad_key(unrecognised(bytes, &misfits[0]))),
             ([], None) => Err(bad_key(misfits.join("; "))),
             _ => Err(bad_key("it can be read in more than one way; give its format and curve")),
         }
@@ -216,6 +217,17 @@ impl Key {
         let call =
             Call { verification: &verification, statements: &statements, field, commitment_hash: self.commitment_hash };
         Ok(Report { warnings: self.warnings().to_vec(), ..self.shared.circuit.verify(&call)? })
+    }
+}
+
+/// What to say of bytes that fit no format. A list of every misfit would bury the cause.
+fn unrecognised<'a>(bytes: &[u8], as_snarkjs: &'a str) -> &'a str {
+    if bytes.starts_with(b"zkey") {
+        "this is a proving key; use `snarkjs zkey export verificationkey`"
+    } else if bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
+        as_snarkjs
+    } else {
+        "it is neither a snarkjs key nor a Groth16 key of gnark or arkworks, on bn254 or bls12-381"
     }
 }
 

@@ -21,7 +21,8 @@ fn format_and_curve_are_told_from_the_bytes_and_must_agree_if_given() {
     assert_refused(Key::read(&file, Some(KeyFormat::Arkworks), None), "as arkworks on bls12-381");
     assert_refused(Key::read(&file, None, Some(Curve::Bls12_377)), "no SNARK is offered on bls12-377");
     assert_refused(Key::read(&[&file[..], &[0]].concat(), None, None), "bad key");
-    assert_refused(Key::read(&[], None, None), "bad key");
+    assert_refused(Key::read(&[], None, None), "it is neither");
+    assert_refused(Key::read(b"zkey", None, None), "a proving key");
     let proof = Setup::<Bn254>::new(Protocol::Groth16, 0, 9).proof(0).json;
     assert_refused(Key::read(proof.as_bytes(), None, None), "this is a proof");
 }
