@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 /// Every back end that this CPU runs, `auto` included. The others are named past the test harness's capture.
+#[allow(clippy::explicit_write, reason = "the harness captures `eprintln!`")]
 pub fn backends() -> Vec<Backend> {
     let runs = |backend: &Backend| {
         backend.resolve().inspect_err(|error| writeln!(std::io::stderr(), "SKIPPED: {error}").unwrap()).is_ok()
