@@ -39,21 +39,22 @@ pub async fn beside_hostile_clients(server: &Server) -> anyhow::Result<Vec<Row>>
             report = probe => report,
             _ = senders => anyhow::bail!("{}: the service failed the senders", attack.name),
         };
-        report.ensure_correct_or_shed().context(attack.name)?;
         let [p50, p99] = [50.0, 99.0].map(|percent| report.latency_at(percent).unwrap_or(f64::INFINITY));
         let counts = report.requests;
+        ensure!(counts.wrong == 0, "{}: {:?}", attack.name, report.errors);
+        let unanswered = counts.shed + counts.failed;
         rows.push(Row {
             work: format!(
                 "A {SMALL}-point client beside {HOSTILE_CLIENTS} with {}, against its idle median",
                 attack.name
             ),
             measured: format!(
-                "p50 {p50:.1} ms, p99 {p99:.1} over {} requests, {} shed; idle {median:.1}",
-                counts.correct, counts.shed
+                "p50 {p50:.1} ms, p99 {p99:.1} over {} requests, {unanswered} unanswered; idle {median:.1}",
+                counts.correct
             ),
             result: format!("{:.1}×, {:.1}×", p50 / median, p99 / median),
-            target: "≤ 3×, ≤ 10×, none shed".into(),
-            met: counts.shed == 0 && p50 <= 3.0 * median && p99 <= 10.0 * median,
+            target: "≤ 3×, ≤ 10×, all answered".into(),
+            met: unanswered == 0 && p50 <= 3.0 * median && p99 <= 10.0 * median,
         });
     }
     sleep(SETTLING_TIME).await;

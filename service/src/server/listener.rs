@@ -78,8 +78,6 @@ impl Listener {
                 },
             }
             open.set(connections.len() as i64);
-            // In a flood of connections, those already accepted must still get their turn.
-            tokio::task::yield_now().await;
         }
         drop(socket);
         while connections.reap().await.is_some() {}
