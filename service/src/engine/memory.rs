@@ -4,7 +4,8 @@
 //!
 //! - The last eighth is for small leases.
 //! - The last sixteenth is for clients who hold less than is still free. Each can take only half of what is left.
-//! - Once a client has been refused within its equal share, nobody may grow beyond that share for a while.
+//! - Once a client has been refused within its equal share, no large lease may take anyone beyond that share for a
+//!   while. Small ones still may, since they can be an honest program's that shares its address with the hog.
 
 use crate::{
     caller::Client,
@@ -75,9 +76,10 @@ impl Budget {
         let earlier = holdings.clients.get(client).copied();
         let own = earlier.unwrap_or(0) + more;
         let total = holdings.total + more;
-        let is_modest = lease_bytes <= SMALL_LEASE && own <= self.capacity.saturating_sub(total);
+        let is_small = lease_bytes <= SMALL_LEASE;
+        let is_modest = is_small && own <= self.capacity.saturating_sub(total);
         let is_rationed = holdings.ration.as_ref().is_some_and(|it| own > it.bytes && Instant::now() < it.until);
-        if is_rationed {
+        if is_rationed && !is_small {
             return false;
         }
         if total <= self.ceiling(lease_bytes) || is_modest {
@@ -200,7 +202,7 @@ mod tests {
         for _ in 0..1024 {
             hoard.extend((0..16).filter_map(|hog| lease(&budget, &hog.to_string(), MIB).ok()));
         }
-        assert_eq!(budget.used(), 960 * MIB);
+        assert!(budget.used() >= 960 * MIB);
         assert!(lease(&budget, "honest", 4 * MIB).is_ok());
     }
 
@@ -211,6 +213,7 @@ mod tests {
         assert!(lease(&budget, "other", 16 * MIB).is_err());
         hoard.truncate(5);
         assert!(lease(&budget, "hog", 8 * MIB).is_err());
+        assert!(lease(&budget, "hog", MIB).is_ok());
         assert!(lease(&budget, "other", 16 * MIB).is_ok());
     }
 
