@@ -5,10 +5,17 @@
 //! coefficient is its words, lowest first. The point at infinity has no such form.
 
 use crate::curve::Affine;
+use crate::encoding::Status;
 use crate::field::{Field, Integer, MAX_LANES, Prime};
 
 /// One affine point.
 pub(crate) type Coordinates = [u64];
+
+/// Each point whose status is `OnCurve` is a member. The coordinates of the others mean nothing.
+pub(crate) struct MemberList {
+    pub points: PointList,
+    pub status: Vec<Status>,
+}
 
 /// Points back to back.
 #[derive(Clone)]

@@ -1,11 +1,11 @@
 //! Bytes in, group elements out.
 
-use crate::coordinates::Coordinates;
+use crate::coordinates::{Coordinates, MemberList};
 use crate::curve::record::{Family, Points, hexadecimal};
 use crate::encoding::{EncodedList, Layout, Status};
 use crate::hash::{Expander, Hasher};
 use crate::msm::LinearCombination;
-use crate::points::{Backends, MemberList};
+use crate::points::Backends;
 use crate::{
     Backend, Curve, EncodedPoints, Encoding, Error, Group, Invalid, Method, Multiplication, Reason, Report,
     TateVariant, parallel,

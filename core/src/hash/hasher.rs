@@ -4,13 +4,12 @@ use super::Expander;
 use super::svdw::SvdwMap;
 use super::swu::SwuMap;
 use super::to_field::{self, FieldHasher};
-use crate::coordinates::{PointList, export_points, point_words};
+use crate::coordinates::{MemberList, PointList, export_points, point_words};
 use crate::curve::record::Hashing;
 use crate::curve::{Jacobian, Law, Record};
 use crate::encoding::{PointCodec, Status};
 use crate::field::{Field, Integer, Mask};
 use crate::ops::Clearing;
-use crate::points::MemberList;
 use crate::{Group, Reason, parallel};
 use ark_ff::BigInteger;
 

@@ -4,7 +4,7 @@
 use super::context::{Backends, Context};
 use super::decoder::{DecodedList, Decoder, with_status};
 use crate::batch::{Budget, Goal};
-use crate::coordinates::PointList;
+use crate::coordinates::MemberList;
 use crate::encoding::{EncodedList, Layout, Status};
 use crate::membership::{Strategy, outsiders};
 use crate::{Error, Group, Method, Reason};
@@ -40,12 +40,6 @@ pub(crate) struct OnCurveList {
     elements: Box<dyn DecodedList>,
     pub status: Vec<Status>,
     pub strategy: Strategy,
-}
-
-/// Each point whose status is `OnCurve` is a member. The coordinates of the others mean nothing.
-pub(crate) struct MemberList {
-    pub points: PointList,
-    pub status: Vec<Status>,
 }
 
 impl OnCurveList {

@@ -8,7 +8,7 @@ mod lists;
 mod validation;
 
 pub(crate) use context::{Backends, Context};
-pub(crate) use lists::{ListPlan, MemberList, OnCurveList};
+pub(crate) use lists::{ListPlan, OnCurveList};
 pub(crate) use validation::Validation;
 
 #[cfg(test)]
