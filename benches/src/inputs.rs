@@ -35,7 +35,9 @@ pub fn width(curve: Curve, group: Group, encoding: Encoding) -> usize {
 /// Packed and `raw`. A pool is mixed by random sums, and each member is the sum of a different pair from it.
 pub fn members(curve: Curve, group: Group, count: usize) -> Vec<u8> {
     const MIXING_ROUNDS: usize = 24;
-    let (mut pool, mut random, side) = (vectors(curve, group, "random valid"), generator(), count.isqrt() as u32 + 1);
+    let mut pool = vectors(curve, group, "random valid");
+    let mut random = generator();
+    let side = count.isqrt() as u32 + 1;
     for _ in 0..MIXING_ROUNDS {
         let size = (pool.len() / width(curve, group, Encoding::Raw)) as u32;
         let pairs: Vec<[u32; 2]> =
@@ -57,7 +59,8 @@ pub fn encoded(curve: Curve, group: Group, raw: &[u8], encoding: Encoding) -> Ve
 /// BLS12-381 G1 `members` with a point of order 3 added at `count` random places, and those places. Without flags,
 /// `raw` is `zcash-uncompressed`.
 pub fn forged(members: &[u8], count: usize) -> (Vec<u8>, Vec<usize>) {
-    let (curve, total) = (Curve::Bls12_381, members.len() / 96);
+    let curve = Curve::Bls12_381;
+    let total = members.len() / 96;
     let mut places = index::sample(&mut generator(), total, count).into_vec();
     places.sort_unstable();
     let with_torsion = [members, &vectors(curve, Group::G1, "on the curve with the smallest x")].concat();

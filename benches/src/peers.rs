@@ -46,8 +46,8 @@ pub fn blst_equations(equations: &[Vec<u8>]) -> Side<'_> {
 
 /// The second binary, built on first use.
 static ARKWORKS: LazyLock<String> = LazyLock::new(|| {
-    let (source, target) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/arkworks"), concat!(env!("CARGO_MANIFEST_DIR"), "/../target/arkworks"));
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/arkworks");
+    let target = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/arkworks");
     let build =
         Command::new(env!("CARGO")).args(["build", "--release", "--target-dir", target]).current_dir(source).status();
     assert!(build.is_ok_and(|status| status.success()), "could not build the arkworks peer");
@@ -70,6 +70,7 @@ pub fn arkworks(task: String, items: usize, input: &[u8]) -> Side<'_> {
 /// Points in one of arkworks' two forms, which on BLS12-381 are Zcash's.
 pub fn arkworks_points(curve: Curve, group: Group, encoding: Encoding, packed: &[u8]) -> Side<'_> {
     let width = width(curve, group, encoding);
-    let (input, form) = (sample(packed, width), encoding.name().replace("zcash", "arkworks"));
+    let input = sample(packed, width);
+    let form = encoding.name().replace("zcash", "arkworks");
     arkworks(format!("{curve} {group} {form}"), input.len() / width, input)
 }

@@ -21,7 +21,8 @@ impl Plot<'_> {
             let values = self.series.iter().flat_map(|(_, points)| points).map(axis);
             (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max))
         };
-        let ((left, right), (bottom, top)) = (extent(|point| point.0), extent(|point| point.1));
+        let (left, right) = extent(|point| point.0);
+        let (bottom, top) = extent(|point| point.1);
         let axis = |low: f64, high: f64, steps: &[f64]| {
             let ticks = (-1..7).flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
             (low..high).log_scale().with_key_points(ticks.filter(|tick| (low..=high).contains(tick)).collect())

@@ -9,7 +9,8 @@ fn pick<T: Copy>(values: &[T], byte: u8) -> T {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [curve, group, encoding, bytes @ ..] = input else { return };
-    let (curve, group) = (pick(Curve::ALL, *curve), pick(Group::ALL, *group));
+    let curve = pick(Curve::ALL, *curve);
+    let group = pick(Group::ALL, *group);
     let encoding = pick(Encoding::ALL, *encoding);
     let Some(width) = curve.width(group, encoding) else { return };
     let mut point = bytes.to_vec();

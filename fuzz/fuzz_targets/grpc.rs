@@ -59,7 +59,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         return;
     }
     let answer = answer.to_bytes();
-    let (requests, answers) = (messages(&body), messages(&answer));
+    let requests = messages(&body);
+    let answers = messages(&answer);
     assert_eq!(requests.len(), answers.len());
     for (request, answer) in requests.into_iter().zip(answers) {
         assert_covers(method, request, answer);

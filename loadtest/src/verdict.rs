@@ -40,7 +40,8 @@ impl Verdict {
             return None;
         }
         let agreeing = self.invalid.iter().zip(&answer.invalid).take_while(|(ours, theirs)| ours == theirs).count();
-        let (expected, answered) = (self.invalid.get(agreeing), answer.invalid.get(agreeing));
+        let expected = self.invalid.get(agreeing);
+        let answered = answer.invalid.get(agreeing);
         let totals = |verdict: &Self| (verdict.valid, verdict.count, verdict.invalid_count, verdict.identity_count);
         Some(if expected == answered {
             format!("expected (valid, count, invalid, identities) {:?}, got {:?}", totals(self), totals(answer))

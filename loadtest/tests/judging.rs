@@ -42,7 +42,8 @@ fn run_against(status: u16, body: &str, options: &[&str]) -> Run {
         }
     });
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(address.port().to_string());
-    let (json, svg) = (file.with_extension("json"), file.with_extension("svg"));
+    let json = file.with_extension("json");
+    let svg = file.with_extension("svg");
     let output = Command::new(env!("CARGO_BIN_EXE_pointgate-loadtest"))
         .args(["run", "--workload=plonk", "--variety=2", "--protocol=json,packed", "--seconds=1", "--clients=2"])
         .args([format!("--http-addr={address}"), format!("--grpc-addr={address}")])

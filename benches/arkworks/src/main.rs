@@ -62,7 +62,8 @@ fn groth16_time<E: Pairing>(mut input: &[u8]) -> Duration {
 }
 
 fn main() {
-    let (task, mut input) = (env::args().nth(1).expect("a task"), Vec::new());
+    let task = env::args().nth(1).expect("a task");
+    let mut input = Vec::new();
     std::io::stdin().read_to_end(&mut input).expect("items on standard input");
     if task == "bn254 groth16" {
         return println!("{}", groth16_time::<ark_bn254::Bn254>(&input).as_secs_f64());

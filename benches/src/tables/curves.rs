@@ -28,7 +28,8 @@ pub fn by_method() -> String {
          `endomorphism` / `auto`",
     );
     for (curve, group) in other_curves().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
-        let (points, methods) = (members(curve, group, LARGE), curve.methods(group));
+        let points = members(curve, group, LARGE);
+        let methods = curve.methods(group);
         let sample = |count: usize| &points[..count * width(curve, group, Encoding::Raw)];
         let side = |method, points| validating(raw(curve, group, method), points, &[]);
         let mut sides = vec![side(Method::Order, sample(16)), side(Method::Auto, &points)];
@@ -93,7 +94,8 @@ pub fn tate() -> String {
         let [tate, floor, exact] =
             best(25, [side(Method::Tate), floor(curve, Group::G1, Method::Tate), side(Method::Endomorphism)]);
         let paper = printed.iter().find(|(own, _)| *own == curve).map_or(String::new(), |(_, ratio)| ratio.to_string());
-        let (counted, gain) = (figure(tate / floor), figure(exact / tate));
+        let counted = figure(tate / floor);
+        let gain = figure(exact / tate);
         table.row(format!(
             "{curve} | {} | {counted}× | {} | **{gain}** | {paper}",
             microseconds(tate),

@@ -13,7 +13,8 @@ const ENCODING: Encoding = Encoding::ArkworksUncompressed;
 
 /// Equations as pairs back to back. Their first `shared` points of G2 are the same in all, and each is false or true.
 pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_false: bool) -> Vec<Vec<u8>> {
-    let (r, mut random) = (BigUint::from_bytes_be(&curve.order()), generator());
+    let r = BigUint::from_bytes_be(&curve.order());
+    let mut random = generator();
     let multiple = |group, log: &BigUint| {
         let arithmetic = Arithmetic::new(curve, group).encoding(ENCODING);
         arithmetic
@@ -25,7 +26,8 @@ pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_fa
     let with_point = |log: BigUint| (multiple(Group::G2, &log), log);
     let fixed: Vec<_> = (0..shared).map(|_| with_point(log())).collect();
     let equation = |_| {
-        let (mut bytes, mut total) = (Vec::new(), BigUint::from(are_false));
+        let mut bytes = Vec::new();
+        let mut total = BigUint::from(are_false);
         for pair in 0..pairs {
             let (right, b) = fixed.get(pair).cloned().unwrap_or_else(|| with_point(log()));
             let a = if pair + 1 < pairs { log() } else { (&r - &total % &r) * b.modinv(&r).expect("not zero") % &r };
@@ -38,8 +40,8 @@ pub fn equations(curve: Curve, count: usize, pairs: usize, shared: usize, are_fa
 }
 
 fn checking(curve: Curve, equations: &[Vec<u8>], false_ones: usize) -> Side<'_> {
-    let (checker, list) =
-        (PairingChecker::new(curve).encoding(ENCODING), equations.iter().map(|input| Equation::Input(input)));
+    let checker = PairingChecker::new(curve).encoding(ENCODING);
+    let list = equations.iter().map(|input| Equation::Input(input));
     let list: Vec<_> = list.collect();
     timed(list.len(), move || assert_eq!(checker.check(&list).expect("good options").invalid.len(), false_ones))
 }
@@ -72,7 +74,8 @@ pub fn batches() -> String {
     let by_eights: Side<'_> = Box::new(move || eights.iter_mut().map(|side| side()).sum::<f64>() / 4.0);
     let [batch, lone, eights] =
         best(3, [checking(Bls12_381, &all_false, 256), checking(Bls12_381, &all_false[..1], 1), by_eights]);
-    let (lone, eights) = (figure(batch / lone), figure(batch / eights));
+    let lone = figure(batch / lone);
+    let eights = figure(batch / eights);
     format!(
         "{table}\nWith all 256 false, naming them takes {lone}× the time of a call for each, and {eights}× that of a call for each eight.\n"
     )

@@ -25,20 +25,20 @@ fn rivals(count: usize) -> Vec<(Method, Backend)> {
 
 pub fn measure(write: bool) -> Result<String> {
     let mut table = Table::new("Points | Form | `auto`, µs a point | It chose | Best forced | `auto` against it");
-    let (raw, mut series) = (members(CURVE, Group::G1, 1 << 20), Vec::new());
+    let raw = members(CURVE, Group::G1, 1 << 20);
+    let mut series = Vec::new();
     for (form, encoding, largest) in
         [("uncompressed", Encoding::ZcashUncompressed, 1 << 20), ("compressed", Encoding::Zcash, 1 << 14)]
     {
-        let (all, validator) = (
-            encoded(CURVE, Group::G1, &raw[..96 * largest], encoding),
-            Validator::new(CURVE, Group::G1).encoding(encoding),
-        );
+        let all = encoded(CURVE, Group::G1, &raw[..96 * largest], encoding);
+        let validator = Validator::new(CURVE, Group::G1).encoding(encoding);
         let mut lines = [Vec::new(), Vec::new(), Vec::new()];
         for count in [1, 2, 4, 8, 32, 128, 256, 1024, 1 << 12, 1 << 14, 1 << 17, 1 << 20]
             .into_iter()
             .filter(|count| *count <= largest)
         {
-            let (points, rivals) = (&all[..count * validator.width()?], rivals(count));
+            let points = &all[..count * validator.width()?];
+            let rivals = rivals(count);
             let peers = [blst_points(Group::G1, encoding, points), arkworks_points(CURVE, Group::G1, encoding, points)];
             let forced = rivals
                 .iter()
@@ -48,7 +48,8 @@ pub fn measure(write: bool) -> Result<String> {
             let (best, (method, backend)) =
                 times[3..].iter().zip(rivals).min_by(|a, b| a.0.total_cmp(b.0)).context("a rival")?;
             let chosen = validator.validate_packed(points)?.method;
-            let (time, ratio) = (microseconds(times[0]), figure(times[0] / best));
+            let time = microseconds(times[0]);
+            let ratio = figure(times[0] / best);
             table.row(format!("{count} | {form} | {time} | `{chosen}` | `{method}` on `{backend}` | {ratio}×"));
             lines.iter_mut().zip(&times).for_each(|(line, time)| line.push((count as f64, time * 1e6)));
         }

@@ -20,7 +20,8 @@ fn converts<C: SWCurveConfig>()
 where
     Affine<C>: ArkworksPoint,
 {
-    let (mut random, generator) = (ark_std::test_rng(), Affine::<C>::generator());
+    let mut random = ark_std::test_rng();
+    let generator = Affine::<C>::generator();
     let mut points = vec![generator, -generator, Affine::identity()];
     points.extend((0..3).map(|_| (generator * C::ScalarField::rand(&mut random)).into_affine()));
     points

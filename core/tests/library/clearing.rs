@@ -20,11 +20,13 @@ fn images(arithmetic: Arithmetic, points: &[Vec<u8>]) -> Vec<Vec<u8>> {
 fn every_vector_lands_in_the_subgroup(curve: Curve) {
     let vectors = vectors(curve);
     for group in point_groups(curve) {
-        let (cases, raw) = (list(&vectors[group.name()]), Arithmetic::new(curve, group).encoding(Encoding::Raw));
+        let cases = list(&vectors[group.name()]);
+        let raw = Arithmetic::new(curve, group).encoding(Encoding::Raw);
         let points: Vec<_> = cases.iter().map(|case| bytes(&case["point"])).collect();
         let report = raw.clear_cofactor(&points).unwrap();
         for (case, verdict) in cases.iter().zip(verdicts(&report)) {
-            let (expected, note) = (case["expect"].as_str().unwrap(), case["note"].as_str().unwrap());
+            let expected = case["expect"].as_str().unwrap();
+            let note = case["note"].as_str().unwrap();
             let allowed = match expected {
                 "not_in_subgroup" if note.starts_with("order ") => &["identity"][..],
                 "not_in_subgroup" if note.starts_with("valid + ") || note.starts_with("random") => &["valid"],
@@ -47,7 +49,8 @@ for_each_curve!(every_vector_lands_in_the_subgroup);
 
 fn is_additive_and_gives_order_r(curve: Curve) {
     for group in point_groups(curve).filter(|group| curve.cofactor(*group).unwrap() != [1]) {
-        let (plain, point) = (PlainGroup::new(curve, group), noted(curve, group, "random on the curve").remove(0));
+        let plain = PlainGroup::new(curve, group);
+        let point = noted(curve, group, "random on the curve").remove(0);
         let other = plain.sum(&plain.times(&point, &0x9e37_79b9u32.into()), &plain.generator);
         let sum = plain.sum(&point, &other);
         let images = images(Arithmetic::new(curve, group).encoding(Encoding::Raw), &[point, other, sum]);
@@ -71,7 +74,8 @@ fn maps_that_are_multiplications_have_their_documented_multiplier() {
         cases.push((curve, G2, 3 * (seed(curve).pow(2) - 1) * cofactor));
     }
     for (curve, group, multiplier) in cases {
-        let (plain, order) = (PlainGroup::new(curve, group), number(&facts(curve)[group.name()]["ambient_order"]));
+        let plain = PlainGroup::new(curve, group);
+        let order = number(&facts(curve)[group.name()]["ambient_order"]);
         let point =
             noted(curve, group, if order == plain.r { "random valid" } else { "random on the curve" }).remove(0);
         let expected = plain.times(&point, (multiplier + BigInt::from(order)).magnitude());

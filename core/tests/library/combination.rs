@@ -20,7 +20,8 @@ impl Pool {
         let notes = ["generator", "minus the generator", "identity", "random valid"];
         let mut points: Vec<_> = notes.map(|note| noted(curve, group, note).remove(0)).into();
         if curve.cofactor(group).unwrap() != [1] {
-            let (plain, outsider) = (PlainGroup::new(curve, group), noted(curve, group, "valid + order").remove(0));
+            let plain = PlainGroup::new(curve, group);
+            let outsider = noted(curve, group, "valid + order").remove(0);
             points.extend([plain.times(&outsider, &plain.r), outsider]);
         }
         let arithmetic = Arithmetic::new(curve, group).encoding(Encoding::Raw);
@@ -79,7 +80,8 @@ for_each_curve!(takes_any_count_and_any_scalars: bls12_381 bls12_377 bn254 bw14_
 #[test]
 fn long_lists_are_summed_in_parts() {
     const COUNT: usize = (1 << 17) + 3;
-    let (pool, scalars) = (Pool::new(Curve::Bn254, Group::G1), random_scalars(COUNT, |_| 2));
+    let pool = Pool::new(Curve::Bn254, Group::G1);
+    let scalars = random_scalars(COUNT, |_| 2);
     pool.assert_sum(&scalars);
     let mut terms: Vec<_> = scalars.iter().map(|scalar| (&pool.points[0][..], scalar)).collect();
     (terms[COUNT - 2].0, terms[COUNT - 1].0) = (&[1; 64], &[]);

@@ -112,7 +112,8 @@ fn encodings_agree_with_arkworks() {
 pub fn mutants(originals: &[Vec<u8>], count: usize) -> Vec<Vec<u8>> {
     let mut random = ark_std::test_rng();
     let mut mutate = |mut bytes: Vec<u8>| {
-        let (last, anywhere) = (bytes.len() - 1, random.gen_range(0..bytes.len()));
+        let last = bytes.len() - 1;
+        let anywhere = random.gen_range(0..bytes.len());
         match random.gen_range(0..7) {
             0 | 1 => bytes[0] ^= 0x80 >> random.gen_range(0..4),
             2 => bytes[last] ^= 0x80 >> random.gen_range(0..3),

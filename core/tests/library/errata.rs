@@ -31,7 +31,8 @@ fn torsion(plain: &PlainGroup, curve: Curve, prime: u32) -> Points {
 
 /// What passes the Tate test if its point is P = \[r\](x, y), which Lemma 1 of that paper allows: \[e₂/prime\]P.
 fn unseen_by(plain: &PlainGroup, curve: Curve, x: u32, prime: u32) -> Vec<u8> {
-    let (x, e2) = (plain.field.constant(x), number(&facts(curve)["g1"]["e2"]));
+    let x = plain.field.constant(x);
+    let e2 = number(&facts(curve)["g1"]["e2"]);
     plain.times(&plain.point(&x, &plain.field.sqrt(&plain.y_squared(&x))), &(&plain.r * e2 / prime))
 }
 
@@ -109,7 +110,8 @@ pub fn counter_examples(curve: Curve, group: Group) -> Cases {
     }
     if group != Group::Gt {
         // (4x, 8y) has order r on another curve, and the group law never looks at b.
-        let (f, [x, y]) = (&plain.field, plain.coordinates(&plain.generator));
+        let f = &plain.field;
+        let [x, y] = plain.coordinates(&plain.generator);
         cases.push((
             plain.point(&f.mul(&f.constant(4u32), &x), &f.mul(&f.constant(8u32), &y)),
             "not_on_curve".to_owned(),
@@ -141,7 +143,8 @@ fn on_the_quadratic_twist() -> Cases {
 /// uncompressed and, where a point may be tested without its y, compressed.
 fn assert_refused(curve: Curve, backends: &[Backend], arrange: impl Fn(&Cases, &Cases) -> Vec<Cases>) {
     for &group in curve.groups() {
-        let (all, bad) = (cases(&vectors(curve), group), counter_examples(curve, group));
+        let all = cases(&vectors(curve), group);
+        let bad = counter_examples(curve, group);
         let mut forms = vec![(Encoding::Raw, arrange(&all, &bad))];
         if group == Group::G1 && facts(curve)["family"] == "BLS12" {
             forms.push((Encoding::Sec1, arrange(&compressed(&all, group), &compressed(&bad, group))));
@@ -165,7 +168,8 @@ for_each_curve!(are_refused_together: bls12_381 bls12_377 bls12_377_strong bls12
 #[test]
 fn no_pairing_algorithm_sees_a_point_of_order_13() {
     let curve = Curve::Bls12_381;
-    let (p, bad) = (PlainGroup::new(curve, Group::G1).generator, counter_examples(curve, Group::G2));
+    let p = PlainGroup::new(curve, Group::G1).generator;
+    let bad = counter_examples(curve, Group::G2);
     let equations: Vec<_> = bad.iter().map(|(q, _)| vec![(p.clone(), q.clone())]).collect();
     let expected: Vec<(Reason, _)> = bad.iter().map(|(_, reason)| (reason.parse().unwrap(), Some(Group::G2))).collect();
     for checker in checkers(curve, Encoding::Raw) {

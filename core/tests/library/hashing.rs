@@ -40,8 +40,10 @@ struct ShallueVanDeWoestijne {
 
 impl ShallueVanDeWoestijne {
     fn new(plain: PlainGroup) -> Self {
-        let (f, [a, _]) = (&plain.field, plain.equation.as_ref().unwrap());
-        let (three, four) = (f.constant(3u32), f.constant(4u32));
+        let f = &plain.field;
+        let [a, _] = plain.equation.as_ref().unwrap();
+        let three = f.constant(3u32);
+        let four = f.constant(4u32);
         let slope = |z: &Element| f.add(&f.mul(&three, &f.square(z)), &f.mul(&four, a));
         let minus_half = |z: &Element| f.mul(z, &f.constant(&f.p >> 1));
         // Appendix H.1.
@@ -61,9 +63,11 @@ impl ShallueVanDeWoestijne {
 
     /// The point, and which of the three candidates it is.
     fn map_to_curve(&self, u: &Element) -> (Vec<u8>, usize) {
-        let (plain, f) = (&self.plain, &self.plain.field);
+        let plain = &self.plain;
+        let f = &self.plain.field;
         let tv1 = f.mul(&f.square(u), &plain.y_squared(&self.z));
-        let (tv1, tv2) = (f.sub(&f.constant(1u32), &tv1), f.add(&f.constant(1u32), &tv1));
+        let tv2 = f.add(&f.constant(1u32), &tv1);
+        let tv1 = f.sub(&f.constant(1u32), &tv1);
         let tv3 = f.invert(&f.mul(&tv1, &tv2));
         let tv5 = f.mul(&f.mul(u, &tv1), &f.mul(&tv3, &self.tv4));
         let x3 = f.add(&self.z, &f.mul(&self.tv6, &f.square(&f.mul(&f.square(&tv2), &tv3))));
@@ -88,7 +92,8 @@ impl ShallueVanDeWoestijne {
 
 /// Returns how many of the map's three cases the inputs reached.
 fn assert_follows_the_rfc(curve: Curve, group: Group, inputs: &[(Vec<u8>, Vec<u8>)]) -> usize {
-    let (reference, mut chosen) = (ShallueVanDeWoestijne::new(PlainGroup::new(curve, group)), BTreeSet::new());
+    let reference = ShallueVanDeWoestijne::new(PlainGroup::new(curve, group));
+    let mut chosen = BTreeSet::new();
     let raw = Arithmetic::new(curve, group).encoding(Encoding::Raw);
     for (message, dst) in inputs {
         let cleared =

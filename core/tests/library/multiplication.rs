@@ -21,8 +21,10 @@ fn fast_algorithm(curve: Curve) -> Multiplication {
 
 /// Scalars at which digits carry, parts of the decomposition vanish, or partial sums meet.
 fn edge_scalars(curve: Curve, group: Group) -> Vec<BigUint> {
-    let (facts, one) = (facts(curve), BigUint::from(1u32));
-    let (r, p) = (&number(&facts["r"]), number(&facts["p"]));
+    let facts = facts(curve);
+    let one = BigUint::from(1u32);
+    let r = &number(&facts["r"]);
+    let p = number(&facts["p"]);
     let mut scalars: Vec<BigUint> = (0..5u32).map(Into::into).collect();
     scalars.extend([r - 2u32, r - 1u32, r.clone(), r + 1u32, r >> 1, (r >> 1) + 1u32, r / 3u32]);
     scalars.extend([(&one << (r.bits() - 1)) - 1u32, one << (r.bits() / 2), p % r]);
@@ -35,10 +37,11 @@ fn edge_scalars(curve: Curve, group: Group) -> Vec<BigUint> {
 fn every_algorithm_agrees(curve: Curve) {
     let mut random = ChaCha8Rng::seed_from_u64(curve as u64);
     for &group in curve.groups() {
-        let (plain, element) = (PlainGroup::new(curve, group), noted(curve, group, "random valid").remove(0));
+        let plain = PlainGroup::new(curve, group);
+        let element = noted(curve, group, "random valid").remove(0);
         let raw = Arithmetic::new(curve, group).encoding(Encoding::Raw);
-        let (slow, fast) =
-            (raw.multiplication(Multiplication::DoubleAndAdd), raw.multiplication(fast_algorithm(curve)));
+        let slow = raw.multiplication(Multiplication::DoubleAndAdd);
+        let fast = raw.multiplication(fast_algorithm(curve));
 
         let long = random_bytes(&mut random, 100);
         let expected = plain.times(&element, &(BigUint::from_bytes_be(&long) % &plain.r));
@@ -80,7 +83,8 @@ fn double_and_add_is_right_outside_the_subgroup() {
         (Curve::Bn254Nogami, Group::Gt, "order 13"),
     ];
     for (curve, group, note) in outsiders {
-        let (plain, raw) = (PlainGroup::new(curve, group), Arithmetic::new(curve, group).encoding(Encoding::Raw));
+        let plain = PlainGroup::new(curve, group);
+        let raw = Arithmetic::new(curve, group).encoding(Encoding::Raw);
         let element = noted(curve, group, note).remove(0);
         for scalar in (1..15u32).map(BigUint::from).chain([&plain.r + 1u32]) {
             let product = raw.multiplication(Multiplication::DoubleAndAdd);

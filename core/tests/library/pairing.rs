@@ -107,7 +107,8 @@ fn true_equations_leave_a_long_product_unchanged(curve: Curve) {
     let short: Pairs = two_pairs(false).cloned().collect();
     let long: Pairs = two_pairs(true).cycle().take(44).chain(&short).cloned().collect();
     let checker = PairingChecker::new(curve).encoding(Encoding::Raw);
-    let (value, one_thread) = (checker.product(&borrowed(&short)), rayon::ThreadPoolBuilder::new().num_threads(1));
+    let value = checker.product(&borrowed(&short));
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1);
     assert_ne!(value, checker.product(&[]));
     one_thread.build().unwrap().install(|| {
         for backend in distinct_backends() {
@@ -120,8 +121,10 @@ for_each_pairing!(true_equations_leave_a_long_product_unchanged);
 fn a_bad_point_gives_its_reason_and_place(curve: Curve) {
     let vectors = vectors(curve);
     let good = &equations(curve).into_iter().find(|case| case.0.len() == 2 && case.1).unwrap().0;
-    let (zero_g1, zero_g2) = (vec![0; good[0].0.len()], vec![0; good[0].1.len()]);
-    let (mut batch, mut expected) = (Vec::new(), Vec::new());
+    let zero_g1 = vec![0; good[0].0.len()];
+    let zero_g2 = vec![0; good[0].1.len()];
+    let mut batch = Vec::new();
+    let mut expected = Vec::new();
     for group in [Group::G1, Group::G2] {
         let mut bad = cases(&vectors, group);
         bad.retain(|(_, verdict)| verdict != "valid" && verdict != "identity");
@@ -149,7 +152,8 @@ for_each_curve!(a_bad_point_gives_its_reason_and_place: bls12_381 bn254 bw14_351
 
 #[test]
 fn a_false_equation_is_named_beside_a_bad_point_and_without_identification() {
-    let (all, checker) = (equations(Curve::Bn254), PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw));
+    let all = equations(Curve::Bn254);
+    let checker = PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw);
     let two_pairs = |holds| &all.iter().find(|case| case.0.len() == 2 && case.1 == holds).unwrap().0;
     assert_eq!(named_false(&check(checker.identify(false), [two_pairs(true), two_pairs(false)])), [1]);
     let outsider = vec![(vec![0; 64], points(Curve::Bn254, Group::G2, "not_in_subgroup").remove(0))];
@@ -159,7 +163,8 @@ fn a_false_equation_is_named_beside_a_bad_point_and_without_identification() {
 
 #[test]
 fn identities_are_counted_and_may_be_rejected() {
-    let (curve, checker) = (Curve::Bn254, PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw));
+    let curve = Curve::Bn254;
+    let checker = PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw);
     let p = points(curve, Group::G1, "valid").remove(0);
     let batch = [vec![], vec![(p, vec![0; 128]), (vec![0; 64], vec![0; 128])]];
     let report = check(checker, &batch);

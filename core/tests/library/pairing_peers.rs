@@ -47,7 +47,8 @@ fn values_agree_with_blst() {
     let mut rng = StdRng::seed_from_u64(2);
     for _ in 0..4 {
         let pair = pairs::<Bls12_381>(&[[(); 2].map(|()| UniformRand::rand(&mut rng))]);
-        let (p, q) = (PublicKey::uncompress(&pair[0].0).unwrap(), Signature::uncompress(&pair[0].1).unwrap());
+        let p = PublicKey::uncompress(&pair[0].0).unwrap();
+        let q = Signature::uncompress(&pair[0].1).unwrap();
         let theirs = blst::blst_fp12::miller_loop(&q.into(), &p.into()).final_exp().to_bendian();
         // blst writes the coefficients of 1, w, w² …; `raw` has the even powers first.
         let raw: Vec<u8> = [0, 2, 4, 1, 3, 5].iter().flat_map(|power| &theirs[96 * power..][..96]).copied().collect();
@@ -75,7 +76,8 @@ fn batch<E: Pairing>(count: usize, (own, shared): (usize, usize), error: impl Fn
 fn names_exactly_the_false_ones<E: Pairing>(curve: Curve, shape: (usize, usize)) {
     const COUNT: usize = 48;
     // Neighbours cancel: the plain product of equations 2i and 2i + 1 is 1.
-    let (good, bad) = (batch::<E>(COUNT, shape, |_| 0), batch::<E>(COUNT, shape, |i| 1 - 2 * (i as i64 % 2)));
+    let good = batch::<E>(COUNT, shape, |_| 0);
+    let bad = batch::<E>(COUNT, shape, |i| 1 - 2 * (i as i64 % 2));
     let mixed = |wrong: &[usize]| (0..COUNT).map(|i| if wrong.contains(&i) { &bad[i] } else { &good[i] }).collect();
     let auto = PairingChecker::new(curve).encoding(Encoding::Arkworks);
     assert!(check(auto, [&bad[..2].concat()]).is_valid());
@@ -110,7 +112,8 @@ fn false_groth16_proofs_are_named() {
 #[test]
 fn sums_that_vanish_count_for_one() {
     let [one, two] = [1, 2].map(ark_bn254::Fr::from);
-    let (cancelling, lone) = (pairs::<Bn254>(&[[two, one], [-two, one]]), pairs::<Bn254>(&[[one, two]]));
+    let cancelling = pairs::<Bn254>(&[[two, one], [-two, one]]);
+    let lone = pairs::<Bn254>(&[[one, two]]);
     for checker in checkers(Curve::Bn254, Encoding::Arkworks) {
         let mut batch = vec![&cancelling; 80];
         assert!(check(checker, [&cancelling]).is_valid() && check(checker, batch.clone()).is_valid());

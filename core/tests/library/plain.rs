@@ -172,7 +172,8 @@ impl PlainGroup {
 
     /// x³ + ax + b.
     pub fn y_squared(&self, x: &Element) -> Element {
-        let (f, [a, b]) = (&self.field, self.equation.as_ref().unwrap());
+        let f = &self.field;
+        let [a, b] = self.equation.as_ref().unwrap();
         f.add(&f.mul(&f.add(&f.square(x), a), x), b)
     }
 
@@ -194,7 +195,8 @@ impl PlainGroup {
 
     /// Σ [scalar]element.
     pub fn combination<'a>(&self, terms: impl IntoIterator<Item = (&'a [u8], &'a BigUint)>) -> Vec<u8> {
-        let (f, terms) = (&self.field, terms.into_iter());
+        let f = &self.field;
+        let terms = terms.into_iter();
         if self.equation.is_none() {
             let powers = terms.map(|(element, scalar)| f.pow(&f.read(element), scalar));
             return f.write(&powers.fold(f.constant(1u32), |product, power| f.mul(&product, &power)));
@@ -230,8 +232,13 @@ impl PlainGroup {
         if self.is_edwards {
             return self.add_edwards([x1, y1, z1], [x2, y2, z2]);
         }
-        let (f, [a, _]) = (&self.field, self.equation.as_ref().unwrap());
-        let (x1, y1, x2, y2, z) = (f.mul(x1, z2), f.mul(y1, z2), f.mul(x2, z1), f.mul(y2, z1), f.mul(z1, z2));
+        let f = &self.field;
+        let [a, _] = self.equation.as_ref().unwrap();
+        let x1 = f.mul(x1, z2);
+        let y1 = f.mul(y1, z2);
+        let x2 = f.mul(x2, z1);
+        let y2 = f.mul(y2, z1);
+        let z = f.mul(z1, z2);
         let (rise, run) = if x1 != x2 {
             (f.sub(&y2, &y1), f.sub(&x2, &x1))
         } else if y1 == f.neg(&y2) {

@@ -6,7 +6,8 @@ use crate::vectors::{cancelling_sets, cases};
 use pointgate_core::{Arithmetic, Curve, Encoding, Group, TateVariant};
 
 fn assert_verdicts(curve: Curve, variant: TateVariant) {
-    let (vectors, group) = (vectors(curve), Group::G1);
+    let vectors = vectors(curve);
+    let group = Group::G1;
     let all = [cases(&vectors, group), cancelling_sets(&vectors, group).concat(), counter_examples(curve, group)];
     for (point, expected) in all.concat() {
         for &backend in backends() {

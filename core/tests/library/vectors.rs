@@ -90,7 +90,8 @@ fn in_a_batch(curve: Curve, count: impl Fn(Group, Method) -> usize) {
 
 #[test]
 fn bls12_381_forgeries_are_found_by_bisection_in_a_large_batch() {
-    let (curve, vectors) = (Curve::Bls12_381, vectors(Curve::Bls12_381));
+    let curve = Curve::Bls12_381;
+    let vectors = vectors(Curve::Bls12_381);
     let backends = distinct_backends();
     for group in [Group::G1, Group::G2] {
         let batch = hidden(&cases(&vectors, group), &cancelling_sets(&vectors, group).concat(), 20_000);

@@ -34,13 +34,15 @@ fn kzg_openings(count: usize, rng: &mut StdRng) -> Vec<Equation<BlsG1, BlsG2>> {
 /// e(−A, B) · e(α, β) · e(L, γ) · e(C, δ) = 1.
 fn groth16_proofs(count: usize, rng: &mut StdRng) -> Vec<Equation<BnG1, BnG2>> {
     let [alpha, beta, gamma, delta] = key::<ark_bn254::Fr, 4>();
-    let (mut g1_logs, mut g2_logs) = (vec![alpha], vec![beta, gamma, delta]);
+    let mut g1_logs = vec![alpha];
+    let mut g2_logs = vec![beta, gamma, delta];
     for _ in 0..count {
         let [a, b, inputs] = [(); 3].map(|()| rng.r#gen::<ark_bn254::Fr>());
         g1_logs.extend([-a, inputs, (a * b - alpha * beta - inputs * gamma) / delta]);
         g2_logs.push(b);
     }
-    let (g1, g2) = (multiples::<BnG1>(&g1_logs), multiples::<BnG2>(&g2_logs));
+    let g1 = multiples::<BnG1>(&g1_logs);
+    let g2 = multiples::<BnG2>(&g2_logs);
     iter::zip(g1[1..].chunks(3), &g2[3..])
         .map(|(proof, &b)| vec![(proof[0], b), (g1[0], g2[0]), (proof[1], g2[1]), (proof[2], g2[2])])
         .collect()
@@ -48,7 +50,8 @@ fn groth16_proofs(count: usize, rng: &mut StdRng) -> Vec<Equation<BnG1, BnG2>> {
 
 /// A true equation of `pairs` ≥ 2 pairs that share no point.
 fn unrelated_pairs(pairs: usize, rng: &mut StdRng) -> Equation<BnG1, BnG2> {
-    let (mut g1_logs, g2_logs) = (scalars::<ark_bn254::Fr>(pairs - 1, rng), scalars::<ark_bn254::Fr>(pairs, rng));
+    let mut g1_logs = scalars::<ark_bn254::Fr>(pairs - 1, rng);
+    let g2_logs = scalars::<ark_bn254::Fr>(pairs, rng);
     let sum: ark_bn254::Fr = iter::zip(&g1_logs, &g2_logs).map(|(a, b)| a * b).sum();
     g1_logs.push(-sum / g2_logs[pairs - 1]);
     iter::zip(multiples(&g1_logs), multiples(&g2_logs)).collect()

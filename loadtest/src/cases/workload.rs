@@ -103,7 +103,8 @@ impl Recipe {
         let forged_before = |turn: u32| (u64::from(turn) * u64::from(self.forged_percent)).div_ceil(100);
         let forged = if forged_before(turn + 1) > forged_before(turn) { Forgeries::Few } else { Forgeries::None };
         let size = |usual: usize| self.size.map_or(usual, |size| size as usize);
-        let (second_of_two, last_of_five) = (turn % 2 == 1, turn % 5 == 4);
+        let second_of_two = turn % 2 == 1;
+        let last_of_five = turn % 5 == 4;
         match workload {
             W::Transaction => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_cell_proofs, forged, rng),
             W::TransactionV0 => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_blob_proof, forged, rng),

@@ -107,7 +107,8 @@ pub fn attacks() -> Vec<Attack> {
         unreachable!("each protocol has one kind of message for points")
     };
     let call = Bytes::from(call.encode_to_vec());
-    let (soon, late) = (Leave(Duration::from_millis(100)), Leave(Duration::from_secs(10)));
+    let soon = Leave(Duration::from_millis(100));
+    let late = Leave(Duration::from_secs(10));
 
     let chunk: Bytes = [format!("{MIB:x}\r\n").as_bytes(), &ZEROS, b"\r\n"].concat().into();
     let chunked = head(PACKED, "application/octet-stream", "Transfer-Encoding: chunked");

@@ -176,10 +176,12 @@ async fn on_socket(attack: &Attack, mut socket: TcpStream) -> Reaction {
 }
 
 async fn in_grpc_call(attack: &Attack, socket: TcpStream) -> Reaction {
-    let (all_sent, over) = (CancellationToken::new(), CancellationToken::new());
+    let all_sent = CancellationToken::new();
+    let over = CancellationToken::new();
     // Hyper drives a body in a task of its own, which would otherwise outlive the attack.
     let _end_the_body = over.drop_guard_ref();
-    let (sent, ending) = (all_sent.clone(), attack.ending);
+    let sent = all_sent.clone();
+    let ending = attack.ending;
     let after_the_pieces = stream::once(async move {
         sent.cancel();
         if ending == Ending::Stall {

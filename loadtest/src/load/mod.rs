@@ -76,7 +76,8 @@ impl Load {
     async fn run(self, end: impl Future, abandoned: CancellationToken) -> Report {
         let clients: Vec<Client> = (0..self.clients).map(|_| Client::new(self.target)).collect();
         let run = Arc::new(Run { load: self, next: AtomicUsize::new(0), tally: Mutex::new(Tally::new()), abandoned });
-        let (tasks, stop) = (TaskTracker::new(), CancellationToken::new());
+        let tasks = TaskTracker::new();
+        let stop = CancellationToken::new();
         match run.load.rate {
             Some(rate) => drop(tasks.spawn(run.clone().open_loop(clients, rate, tasks.clone(), stop.clone()))),
             None => {
@@ -130,7 +131,8 @@ impl Run {
                 self.tally().record_failure(&format!("not sent: {MAX_UNANSWERED} requests are unanswered"));
                 continue;
             }
-            let (run, mut client) = (self.clone(), client.clone());
+            let run = self.clone();
+            let mut client = client.clone();
             tasks.spawn(async move { run.send(&mut client, due).await });
         }
     }

@@ -20,7 +20,8 @@ impl Display for Plot<'_> {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 980 370" font-family="sans-serif" font-size="12">"#
         )?;
         writeln!(f, r#"<rect width="980" height="370" fill="white"/>"#)?;
-        let (seconds, rate) = (report.seconds, report.items_per_second);
+        let seconds = report.seconds;
+        let rate = report.items_per_second;
         text(f, 490.0, 22.0, "middle", format_args!("{} in {seconds:.1} s; {rate:.0} items/s", report.requests))?;
         outcomes(f, report)?;
         latency(f, report)?;

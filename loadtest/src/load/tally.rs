@@ -75,7 +75,8 @@ impl Tally {
     }
 
     pub fn report(&self) -> Report {
-        let (seconds, requests) = (self.start.elapsed().as_secs_f64(), self.counts());
+        let seconds = self.start.elapsed().as_secs_f64();
+        let requests = self.counts();
         let percentile = |percent| Percentile {
             percent,
             milliseconds: self.microseconds.value_at_percentile(percent) as f64 / 1000.0,

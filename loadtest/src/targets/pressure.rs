@@ -60,7 +60,9 @@ pub async fn small_beside_huge(server: &Server) -> anyhow::Result<Row> {
 pub async fn overload(server: &Server) -> anyhow::Result<Row> {
     const CLIENTS: usize = 64;
     let requests = prepare(&Recipe::clean_g1(SMALL, 128).cases(), Protocol::value_variants());
-    let (mut peak, mut good, mut shed) = (0f64, 0f64, 0);
+    let mut peak = 0f64;
+    let mut good = 0f64;
+    let mut shed = 0;
     for _ in 0..2 {
         let saturated = Load::closed(server.target, requests.clone(), CLIENTS).run_for(seconds(4)).await;
         saturated.ensure_correct()?;
@@ -91,7 +93,8 @@ pub async fn memory(server: &Server, in_flight_mebibytes: u64) -> anyhow::Result
     let siege = siege?;
     siege.honest.ensure_correct_or_shed().context("honest clients under attack")?;
     ensure!(huge.requests.wrong + siege.flood.requests.wrong == 0, "wrong verdicts under attack");
-    let (peak, bound) = (server.peak_mebibytes()?, 2 * in_flight_mebibytes + 256);
+    let peak = server.peak_mebibytes()?;
+    let bound = 2 * in_flight_mebibytes + 256;
     Ok(Row {
         work: "Peak resident memory under the hostile load and eight senders of 2^20 points".into(),
         measured: format!("{peak} MiB, with {in_flight_mebibytes} MiB allowed in flight"),

@@ -24,7 +24,8 @@ impl Server {
     pub fn start(binary: &Path, settings: &[String]) -> anyhow::Result<Self> {
         let target = {
             let free_port = || TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
-            let (http, grpc) = (free_port()?, free_port()?);
+            let http = free_port()?;
+            let grpc = free_port()?;
             Target { http_addr: http.local_addr()?, grpc_addr: grpc.local_addr()? }
         };
         let process = Command::new(binary)

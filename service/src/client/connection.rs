@@ -89,7 +89,8 @@ fn tls(arguments: &RemoteArguments) -> anyhow::Result<TlsConfig> {
         config = config.root_certs(RootCerts::new_with_certs(&certificates(path)?));
     }
     if let (Some(chain), Some(path)) = (&arguments.tls_cert, &arguments.tls_key) {
-        let (chain, pem) = (certificates(chain)?, read(path)?);
+        let chain = certificates(chain)?;
+        let pem = read(path)?;
         let key = PrivateKeyDer::from_pem_slice(&pem).with_context(|| format!("no PEM private key in {path:?}"))?;
         // ureq panics on a pair that rustls refuses.
         CertifiedKey::from_der(

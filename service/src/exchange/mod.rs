@@ -259,7 +259,9 @@ impl Exchange {
 
 impl Drop for Exchange {
     fn drop(&mut self) {
-        let (transport, route, seconds) = (self.transport, self.route, self.started.elapsed().as_secs_f64());
+        let transport = self.transport;
+        let route = self.route;
+        let seconds = self.started.elapsed().as_secs_f64();
         let metrics = &self.gateway.metrics;
         let outcome = match self.result {
             Some(Ok(())) => {

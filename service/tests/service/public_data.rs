@@ -42,7 +42,8 @@ async fn assert_named_every_way(client: Client, group: &str, points: &[Bytes], f
     }
     let chunks: Vec<_> = points.chunks(1000).map(packed).collect();
     let mut answers = validator.validate_stream(stream::iter(chunks)).await.unwrap().into_inner();
-    let (mut streamed, mut count) = (Vec::new(), 0);
+    let mut streamed = Vec::new();
+    let mut count = 0;
     while let Some(answer) = answers.message().await.unwrap() {
         streamed.extend(named(&answer.invalid));
         count += answer.count;

@@ -142,8 +142,9 @@ async fn pooled_callers_get_the_verdicts_they_would_get_alone() {
         let among = if random.random_bool(0.5) { 9 } else { all.len() };
         let cases: Vec<_> =
             (0..random.random_range(0..30)).map(|_| all[random.random_range(0..among)].clone()).collect();
-        let (reject, identify, bits) =
-            (random.random_bool(0.3), random.random_bool(0.7), random.random_range(60..=256));
+        let reject = random.random_bool(0.3);
+        let identify = random.random_bool(0.7);
+        let bits = random.random_range(60..=256);
         async move {
             let path = format!(
                 "{VALIDATE_G1}&encoding=raw&reject_identity={reject}&identify={identify}&soundness_bits={bits}"

@@ -92,7 +92,8 @@ async fn connect(address: SocketAddr, mut config: ClientConfig, protocol: &str) 
 
 /// Whether REST, and whether gRPC, gives this client a verdict.
 async fn is_served(server: &pointgate::Server, config: ClientConfig) -> (bool, bool) {
-    let (address, grpc_config) = (server.grpc_addr(), config.clone());
+    let address = server.grpc_addr();
+    let grpc_config = config.clone();
     let rest = async {
         let stream = connect(server.http_addr(), config, "http/1.1").await?;
         exchange(stream, "POST", VALIDATE_G1, &[("content-type", PACKED)], generator().into()).await
@@ -110,7 +111,8 @@ async fn is_served(server: &pointgate::Server, config: ClientConfig) -> (bool, b
 
 #[tokio::test]
 async fn tls_and_client_certificates_guard_both_ports() {
-    let (authority, stranger) = (Authority::new("ours"), Authority::new("theirs"));
+    let authority = Authority::new("ours");
+    let stranger = Authority::new("theirs");
     let (certificate, key) = authority.issue();
     let certificate = file_flag("tls-cert", "cert.pem", &certificate.pem());
     let key = file_flag("tls-key", "key.pem", &key.serialize_pem());

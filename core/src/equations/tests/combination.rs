@@ -105,7 +105,8 @@ fn each_sum_is_the_naive_one_for_the_exponents_drawn() {
 fn every_round_gates_the_verdict_of_every_set() {
     // With one bit each, a and b are both zero in a quarter of the rounds, and only then does a false equation pass.
     const ROUNDS: usize = 3;
-    let (size, mut sole_causes) = (WeightSize { rounds: ROUNDS as u32, half_bits: 1 }, [[0; ROUNDS]; 2]);
+    let size = WeightSize { rounds: ROUNDS as u32, half_bits: 1 };
+    let mut sole_causes = [[0; ROUNDS]; 2];
     with_equations(Backend::Auto, &[vec![[1, 1]], vec![[2, 1]]], |equations| {
         for seed in 0..150 {
             let mut replay = Randomness::seeded(seed);
@@ -130,10 +131,12 @@ fn false_equations_escape_at_the_rate_of_the_bound() {
     let logarithms = [vec![[2, 3], [-6, 1]], vec![[2, 3], [-5, 1]], vec![[2, 3], [-7, 1]]];
     with_equations(Backend::Auto, &logarithms, |equations| {
         for (set, bits) in [(&[0, 1][..], 2), (&[0, 1, 2], 2), (&[1, 2], 4)] {
-            let (size, mut randomness) = (WeightSize::new(bits, equations.order_bits, 1), Randomness::seeded(7));
+            let size = WeightSize::new(bits, equations.order_bits, 1);
+            let mut randomness = Randomness::seeded(7);
             let passed = equations.check(&vec![set; TRIALS], size, &mut randomness);
             // These cases meet the bound exactly.
-            let (escapes, expected) = (passed.iter().filter(|passed| **passed).count(), (TRIALS >> bits) as f64);
+            let escapes = passed.iter().filter(|passed| **passed).count();
+            let expected = (TRIALS >> bits) as f64;
             assert!((escapes as f64 - expected).abs() < 4.0 * expected.sqrt(), "{escapes} of {TRIALS} at {bits} bits");
         }
     });

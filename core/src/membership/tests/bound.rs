@@ -12,7 +12,8 @@ use crate::membership::outsiders::search_in_batches;
 pub fn assert_rate(trials: usize, rate: f64, mut escapes: impl FnMut(&mut Randomness) -> bool) {
     let mut randomness = Randomness::seeded(6);
     let escaped = (0..trials).filter(|_| escapes(&mut randomness)).count() as f64;
-    let (expected, deviation) = (trials as f64 * rate, (trials as f64 * rate * (1.0 - rate)).sqrt());
+    let expected = trials as f64 * rate;
+    let deviation = (trials as f64 * rate * (1.0 - rate)).sqrt();
     assert!((escaped - expected).abs() < 4.5 * deviation, "{escaped} of {trials} escaped, and not about {expected}");
 }
 

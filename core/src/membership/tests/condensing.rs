@@ -45,7 +45,8 @@ fn the_two_errors_add_up_to_the_one_allowed() {
         assert_eq!(condenser.draws(), condenser.buckets * (least_prime - 1));
         // (3/W²)^passes + 1/radix^(t+1) ≤ 1/radix^t, cleared of fractions.
         let holds = |draws: u32| {
-            let (all, hiding) = (BigUint::from(draws).pow(2 * passes), BigUint::from(3u32).pow(passes));
+            let all = BigUint::from(draws).pow(2 * passes);
+            let hiding = BigUint::from(3u32).pow(passes);
             hiding * BigUint::from(least_prime).pow(rest.digits) + &all <= all * least_prime
         };
         assert!(holds(condenser.draws()) && !holds(condenser.draws().saturating_sub(3)));
@@ -55,7 +56,8 @@ fn the_two_errors_add_up_to_the_one_allowed() {
 #[test]
 fn every_bucket_is_kept_and_is_the_naive_sum() {
     for (least_prime, together, buckets) in [(2, 1, 30), (2, 3, 500), (3, 2, 30), (3, 5, 500)] {
-        let (mut toy, condenser) = (Toy::new(least_prime, 1, 300), condenser(least_prime, 5, buckets));
+        let mut toy = Toy::new(least_prime, 1, 300);
+        let condenser = condenser(least_prime, 5, buckets);
         for repeating in [false, true] {
             if repeating {
                 toy.values = (0..300).map(|i| toy.reduce([5, 5, -5][i % 3])).collect();
@@ -86,7 +88,8 @@ fn draws_are_refused_just_when_two_elements_share_every_bucket() {
     // One thread and several sort the keys differently.
     for (least_prime, threads) in [(2, 1), (2, 2), (3, 1), (3, 2)] {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let (condenser, mut seen) = (condenser(least_prime, 2, 5), HashSet::new());
+        let condenser = condenser(least_prime, 2, 5);
+        let mut seen = HashSet::new();
         let is_accepted = |randomness: &mut Randomness| {
             let Some(draws) = condenser.draw(4, randomness) else { return false };
             let buckets = |i: usize| [0, 1].map(|pass| meaning(least_prime, draws[pass][i]).0);
@@ -102,7 +105,8 @@ fn draws_are_refused_just_when_two_elements_share_every_bucket() {
 #[test]
 fn refused_draws_lead_to_a_check_of_the_elements_with_the_extra_digit() {
     // More elements than buckets: two always share one.
-    let (mut toy, rest) = (Toy::new(3, 3, 60), Strength::new(20, 3, true));
+    let mut toy = Toy::new(3, 3, 60);
+    let rest = Strength::new(20, 3, true);
     let plan = Condensing { condenser: condenser(3, 1, 5), tables: TABLES, rest, cost: 0.0 };
     assert!(condensed(&toy, &toy.indices(), &plan, &mut Randomness::seeded(13)).is_ok());
     assert_eq!(toy.log.lock().unwrap().sums.len(), rest.digits as usize);
@@ -121,7 +125,8 @@ fn one_pass_hides_outsiders_as_often_as_the_proof_counts() {
         (2, &[1, 1, 1], 0.0),
     ];
     for (order, multiples, hiding) in cases {
-        let (mut toy, condenser) = (Toy::new(order, order.into(), 4), condenser(order, 1, 6 / (order - 1)));
+        let mut toy = Toy::new(order, order.into(), 4);
+        let condenser = condenser(order, 1, 6 / (order - 1));
         multiples.iter().enumerate().for_each(|(i, multiple)| toy.forge(i, order.into(), *multiple));
         let all_draws = (0..6i32.pow(4)).map(|number| vec![(0..4).map(|i| number / 6i32.pow(i) % 6).collect()]);
         assert_eq!(all_draws.filter(|draws| hides(&toy, &condenser, draws)).count() as f64, hiding, "{multiples:?}");
@@ -131,7 +136,8 @@ fn one_pass_hides_outsiders_as_often_as_the_proof_counts() {
 #[test]
 fn a_cancelling_pair_never_hides() {
     for order in [2, 3] {
-        let (mut toy, condenser) = (Toy::new(order, order.into(), 2), condenser(order, 2, 3));
+        let mut toy = Toy::new(order, order.into(), 2);
+        let condenser = condenser(order, 2, 3);
         [1, -1].into_iter().enumerate().for_each(|(i, multiple)| toy.forge(i, order.into(), multiple));
         assert!(hides(&toy, &condenser, &[vec![1, 1], vec![0, 0]]), "the draws to refuse");
         let mut randomness = Randomness::seeded(9);

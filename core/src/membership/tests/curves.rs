@@ -44,7 +44,9 @@ fn assert_naive<C: Codec>(subgroup: &Subgroup<C>, curve: Curve, group: Group) {
     let on_curve: Vec<_> = on_curve.map(|(stored, _)| *stored).take(20).collect();
     elements.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
 
-    let (law, strength, widths) = (subgroup.codec.law(), elements.profile().strength(128), [1, 3]);
+    let law = subgroup.codec.law();
+    let strength = elements.profile().strength(128);
+    let widths = [1, 3];
     let mut table = elements.slots(Pass::side_by_side(strength.radix, &widths).1);
     for (coefficients, slot, sign) in combinations(&mut table, elements.stored.len(), &widths, &strength) {
         let terms = coefficients.iter().zip(&elements.stored).map(|(coefficient, stored)| (*coefficient, stored));
@@ -78,7 +80,8 @@ impl OnTower for Naive {
     type Output = ();
 
     fn run<H: HalfField>(self, twist: H::Twist) {
-        let (record, pairing) = (self.records().0, self.records().1.unwrap());
+        let record = self.records().0;
+        let pairing = self.records().1.unwrap();
         assert_naive(&Subgroup::g2(twist.clone(), record, pairing, self.1), self.0, Group::G2);
         assert_naive(&Subgroup::<TargetCodec<H>>::gt(twist, record, pairing, self.1), self.0, Group::Gt);
     }
@@ -107,7 +110,8 @@ fn condensing_keeps_each_bucket_of_real_points() {
         let (elements, _) = Context::of(curve, Cpu::new(Backend::Auto).unwrap())
             .decoder(Group::G1)
             .decode(&raw(curve, Group::G1), EncodedList { count: points.len(), bytes: &|index| points[index].0 });
-        let (condenser, indices) = (condenser(order, 4, BUCKETS as u32), (0..points.len() as u32).collect::<Vec<_>>());
+        let condenser = condenser(order, 4, BUCKETS as u32);
+        let indices = (0..points.len() as u32).collect::<Vec<_>>();
         let mut draws = condenser.draw(points.len(), &mut Randomness::seeded(12)).unwrap();
         // The pair cancels in the first pass, and so gets by the probe.
         draws[0][points.len() - 2..].fill(0);
@@ -162,8 +166,8 @@ fn the_prefilter_alone_sees_all_torsion_of_its_orders() {
             let order = note.split_once("order ").and_then(|(_, rest)| rest.split([',', ';']).next());
             order.is_some_and(|order| orders.contains(&order)) || note.contains("11-part")
         };
-        let (outsiders, members) =
-            (vectors(curve, Group::G1, has_small_torsion), vectors(curve, Group::G1, |note| note == "random valid"));
+        let outsiders = vectors(curve, Group::G1, has_small_torsion);
+        let members = vectors(curve, Group::G1, |note| note == "random valid");
         assert!(outsiders.len() >= 8);
         for cpu in [Cpu::scalar(), Cpu::new(Backend::Auto).unwrap()] {
             for (point, expected) in

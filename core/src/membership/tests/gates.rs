@@ -46,7 +46,8 @@ fn gated_sums(toy: &Toy, run: impl Fn() -> bool) -> Vec<(i128, i128)> {
 #[test]
 fn every_shape_tests_every_digit() {
     for (least_prime, bits, digits) in [(3, 129, 82), (2, 33, 33), (3, 3, 2)] {
-        let (toy, strength) = (Toy::new(least_prime, least_prime.into(), 60), Strength::new(bits, least_prime, true));
+        let toy = Toy::new(least_prime, least_prime.into(), 60);
+        let strength = Strength::new(bits, least_prime, true);
         for (width, together) in [(1, 200), (3, 1), (4, 3), (5, 2)] {
             let run = || {
                 check(&toy, &toy.indices(), &strength, &Shape { width, together }, &mut Randomness::seeded(1)).is_ok()
@@ -77,7 +78,8 @@ fn a_few_residues_are_tested_one_by_one() {
 #[test]
 fn each_attempt_gets_one_more_bit() {
     for identify in [true, false] {
-        let (toy, goal) = (Toy::new(2, 2, 16_384), Goal { bits: 40, identify });
+        let toy = Toy::new(2, 2, 16_384);
+        let goal = Goal { bits: 40, identify };
         assert!(search_in_batches(&toy, toy.indices(), false, goal, &mut Randomness::seeded(4)).is_empty());
         assert_eq!(std::mem::take(&mut toy.log.lock().unwrap().sums).len(), 41);
 

@@ -15,7 +15,8 @@ pub fn combinations(
     widths: &[u32],
     strength: &Strength,
 ) -> Vec<(Vec<i64>, u32, Option<bool>)> {
-    let (mut randomness, radix) = (Randomness::seeded(count as u64), strength.radix as i64);
+    let mut randomness = Randomness::seeded(count as u64);
+    let radix = strength.radix as i64;
     let mut replay = randomness.clone();
     let (passes, slots) = Pass::side_by_side(strength.radix, widths);
     let mut sums = Sums::new(table, slots);
@@ -23,7 +24,8 @@ pub fn combinations(
 
     let lowest = |digits: u32| if radix == 3 { (1 - radix.pow(digits)) / 2 } else { 0 };
     let replayed = |width: &u32| {
-        let (low, high) = (lowest(*width), lowest(*width) + radix.pow(*width) - 1);
+        let low = lowest(*width);
+        let high = lowest(*width) + radix.pow(*width) - 1;
         replay.uniform(low as i32..=high as i32, count).into_iter().map(i64::from).collect()
     };
     let draws: Vec<Vec<i64>> = widths.iter().map(replayed).collect();
@@ -76,7 +78,8 @@ fn draws_cover_their_range_evenly() {
     const EXPECTED: f64 = 4000.0;
     for (radix, range) in [(Radix::Binary, 0..=15), (Radix::Ternary, -40..=40)] {
         assert_eq!(radix.numbers(4), range);
-        let (lowest, mut counts) = (*range.start(), vec![0.0; range.clone().count()]);
+        let lowest = *range.start();
+        let mut counts = vec![0.0; range.clone().count()];
         let draws = (EXPECTED as usize) * counts.len();
         Randomness::seeded(3)
             .uniform(range, draws)

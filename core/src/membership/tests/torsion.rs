@@ -20,10 +20,13 @@ impl OnPrime for BlindPrimes {
     type Output = Vec<BigInt>;
 
     fn run<P: Prime>(self, prime: P) -> Vec<BigInt> {
-        let (record, g1) = (self.0.record(), &facts(self.0)["g1"]);
+        let record = self.0.record();
+        let g1 = &facts(self.0)["g1"];
         let codec = PointCodec::new(Weierstrass::base(prime, record), record);
-        let (curve, (e2, point)) = (&codec.curve, torsion_point(&codec, record, &self.1));
-        let (e2, times) = (BigInt::from(e2), |point: &Jacobian<P>, n: &BigInt| curve.times(point, &Digits::new(n)));
+        let curve = &codec.curve;
+        let (e2, point) = torsion_point(&codec, record, &self.1);
+        let e2 = BigInt::from(e2);
+        let times = |point: &Jacobian<P>, n: &BigInt| curve.times(point, &Digits::new(n));
         assert_eq!([&e2, &e2], [&number(&g1["e2"]), &(3 * number(&g1["e1"]))]);
         assert!(number(&g1["remainder"]).is_one() && BigInt::from(record.p() - 1u32).is_multiple_of(&e2));
         assert_eq!(curve.contains(&point) & curve.is_identity(&times(&curve.lift(&point), &e2)), P::ALL);

@@ -98,7 +98,9 @@ impl Elements for Toy {
         };
         let values: Vec<i128> = (0..jobs).flat_map(kept).collect();
         self.log.lock().unwrap().derived = values.clone();
-        let (count, profile, log) = (values.len(), self.profile.clone(), self.log.clone());
+        let count = values.len();
+        let profile = self.profile.clone();
+        let log = self.log.clone();
         (Box::new(Toy { cofactor: self.cofactor, values, profile, log }), count)
     }
 
