@@ -24,7 +24,7 @@ fn floor<'a>(curve: Curve, group: Group, method: Method) -> Side<'a> {
 
 pub fn by_method() -> String {
     let mut table = Table::new(
-        "Curve | Group | `order` | `endomorphism` | against its count | `prefilter-batch` | `auto` | It chose | \
+        "Curve | Group | `order` | `endomorphism` | over its multiplications | `prefilter-batch` | `auto` | It chose | \
          `endomorphism` / `auto`",
     );
     for (curve, group) in other_curves().flat_map(|curve| curve.groups().iter().map(|group| (*curve, *group))) {
@@ -86,7 +86,7 @@ pub fn tate() -> String {
         (Bls48_575, 2.23),
     ];
     let mut table = Table::new(
-        "Curve | `tate`, µs a point | against its count | `endomorphism` | Speed-up of `tate` | In the paper",
+        "Curve | `tate`, µs a point | over its multiplications | `endomorphism` | Speed-up of `tate` | In the paper",
     );
     for &curve in other_curves().filter(|curve| curve.methods(Group::G1).contains(&Method::Tate)) {
         let points = members(curve, Group::G1, SAMPLE);
