@@ -24,12 +24,14 @@ pub(crate) fn from_little_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reaso
     F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange)
 }
 
-/// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not.
+/// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not. Nor is a
+/// zero-padded word of 64 digits with no `0x`, which is more likely hex than decimal.
 pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
     /// The radix to this power fits a word.
     const DIGITS_AT_ONCE: usize = 15;
     let (digits, radix) = match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         Some(digits) => (digits, 16),
+        None if text.len() == 2 * SCALAR_BYTES && text.starts_with('0') => return Err(Reason::BadEncoding),
         None => (text, 10),
     };
     if digits.is_empty() || !digits.bytes().all(|digit| char::from(digit).is_digit(radix)) {
@@ -81,7 +83,7 @@ mod tests {
         for text in [R_DECIMAL, &format!("0x{R_HEX}"), &wraps_to_one] {
             assert_eq!(from_text::<Fr>(text), Err(Reason::ScalarOutOfRange), "{text}");
         }
-        for text in ["", "0x", "-1", "+1", " 1", "1_0", "ff", "1.0"] {
+        for text in ["", "0x", "-1", "+1", " 1", "1_0", "ff", "1.0", &format!("{:064x}", 51)] {
             assert_eq!(from_text::<Fr>(text), Err(Reason::BadEncoding), "{text}");
         }
     }

@@ -15,7 +15,6 @@ mod keys;
 mod kzg_setup;
 mod metrics;
 mod operations;
-#[allow(dead_code, unused_imports)]
 mod request;
 mod rest;
 mod seeds;

@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
     /// Print no report; the exit code gives the verdict
     #[arg(long, short, conflicts_with = "json")]
     pub(super) quiet: bool,
+    /// Exit 1 on a warning, such as one about a key that lets anyone forge proofs
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
     /// Compute threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(super) threads: Option<u16>,

@@ -49,12 +49,15 @@ pub(super) struct Verdicts {
     /// In the order of the items.
     pub invalid: Vec<InvalidEntry>,
     pub warnings: Vec<Warning>,
+    /// Whether a warning fails the file.
+    pub denies_warnings: bool,
 }
 
 pub(super) struct Judge {
     verifier: Verifier,
     soundness_bits: u32,
     client: Option<Client>,
+    denies_warnings: bool,
 }
 
 impl Judge {
@@ -66,7 +69,7 @@ impl Judge {
             verifier = verifier.kzg_setup(kzg_setup::load(path)?);
         }
         let client = remote.server.as_ref().map(|url| Client::new(url, remote, 1)).transpose()?;
-        Ok(Self { verifier, soundness_bits, client })
+        Ok(Self { verifier, soundness_bits, client, denies_warnings: arguments.deny_warnings })
     }
 
     pub fn verify<S: Scheme>(&self, scheme: &S, located: Vec<Located<S::Item>>) -> Result<Verdicts> {
@@ -88,6 +91,7 @@ impl Judge {
             Some(client) => self.ask(client, scheme, &items)?,
             None => scheme.verify(self.verifier, &items)?.into(),
         };
+        verdicts.denies_warnings = self.denies_warnings;
         verdicts.count = locations.len() as u64;
         verdicts.invalid.iter_mut().for_each(|entry| entry.index = indices[entry.index as usize]);
         verdicts.invalid.extend(malformed);
@@ -142,6 +146,7 @@ impl From<Report> for Verdicts {
             soundness_bits: report.soundness_bits,
             invalid: report.invalid.into_iter().map(|bad| entry(bad.index, bad.reason, bad.field)).collect(),
             warnings: report.warnings.into_iter().map(warning).collect(),
+            denies_warnings: false,
         }
     }
 }

@@ -97,6 +97,9 @@ fn verify(document: Document, arguments: &Arguments, judge: &Judge) -> Result<(D
 fn reader_of(document: &Document, arguments: &Arguments) -> Result<&'static Reader> {
     let mut fitting = READERS.iter().filter(|reader| (reader.recognises)(document, arguments));
     match (fitting.next(), fitting.next()) {
+        (Some(reader), None) if arguments.transactions.are_given() && reader.kind != transactions::READER.kind => {
+            bail!("it is {}, and --max-blobs and --wrapper-version apply only to transactions", reader.kind)
+        }
         (Some(reader), None) => Ok(reader),
         (Some(one), Some(other)) => bail!("it could be {} or {}", one.kind, other.kind),
         (None, _) => {

@@ -36,11 +36,12 @@ struct Answer<'a> {
 
 impl Findings {
     pub fn is_valid(&self) -> bool {
-        self.verdicts.invalid.is_empty()
+        let Verdicts { invalid, warnings, denies_warnings, .. } = &self.verdicts;
+        invalid.is_empty() && (warnings.is_empty() || !denies_warnings)
     }
 
     pub fn write_json(&self, out: &mut impl Write, document: &Document) -> io::Result<()> {
-        let Verdicts { count, soundness_bits, ref invalid, ref warnings } = self.verdicts;
+        let Verdicts { count, soundness_bits, ref invalid, ref warnings, .. } = self.verdicts;
         let answer = Answer {
             verification: Verification {
                 valid: self.is_valid(),

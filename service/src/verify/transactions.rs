@@ -14,7 +14,7 @@ use pointgate_core::Reason;
 use pointgate_proofs::{Report, Verifier, kzg::TransactionRules};
 use serde_json::{Value, json};
 
-pub(super) const READER: Reader = Reader { kind: "a raw blob transaction, in binary or hex", recognises, verify };
+pub(super) const READER: Reader = Reader { kind: "a raw blob transaction (binary or hex)", recognises, verify };
 
 const FIELD: &str = "transaction";
 /// Bounds the memory that a file of tiny lines takes. No file within the size limit holds as many real transactions.
@@ -29,6 +29,12 @@ pub(super) struct Rules {
     /// Refuse the other wrapper: 0 has blob proofs (EIP-4844), and 1 has cell proofs (EIP-7594)
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=1))]
     wrapper_version: Option<u8>,
+}
+
+impl Rules {
+    pub fn are_given(&self) -> bool {
+        self.max_blobs.is_some() || self.wrapper_version.is_some()
+    }
 }
 
 impl Scheme for Rules {

@@ -64,6 +64,24 @@ fn snarkjs_proofs_are_verified_alone_or_listed_with_their_inputs() {
 }
 
 #[test]
+fn a_forgery_under_a_forgeable_key_fails_when_warnings_are_denied() {
+    const P_MINUS_TWO: &str = "21888242871839275222246405745257275088696311157297823662689037894645226208581";
+    let bench = Bench::new();
+    let mut key = Setup::<Bn254>::new(Protocol::Groth16, 0, 1).snarkjs_key();
+    key["vk_delta_2"] = key["vk_gamma_2"].clone();
+    key["IC"] = json!([["1", "2", "1"]]);
+    let forgery = json!({
+        "protocol": "groth16", "curve": "bn128",
+        "pi_a": key["vk_alpha_1"], "pi_b": key["vk_beta_2"], "pi_c": ["1", P_MINUS_TWO, "1"],
+    });
+    let key = bench.flag("key", key.to_string());
+    let inputs = bench.flag("inputs", "[]");
+    assert_eq!(bench.findings(forgery.to_string(), &[&key, &inputs]), VALID);
+    let denied = verify(forgery.to_string(), &[&key, &inputs, "--deny-warnings", "--json"]);
+    assert_eq!((denied.code, &denied.json()["valid"]), (1, &json!(false)));
+}
+
+#[test]
 fn the_callers_key_and_inputs_count_and_never_the_provers() {
     let bench = Bench::new();
     let [ours, theirs] = [1, 2].map(|seed| Setup::<Bn254>::new(Protocol::Groth16, 1, seed));

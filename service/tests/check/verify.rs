@@ -63,6 +63,7 @@ fn the_examples_verify_unless_they_are_forged() {
     for version in ["--wrapper-version=0", "--wrapper-version=1"] {
         let bundle = example(&["blob-bundle", "--blobs=2", "--forge", version]);
         assert_eq!(outcome(&bundle, &[]), (2, vec!["$.blobs[1]: equation_false".into()]));
+        verify(&bundle, &["--max-blobs=1"]).assert_could_not_check("apply only to transactions");
     }
 }
 

@@ -130,7 +130,7 @@ impl<R: Read> Words<R> {
             if word.text.len() > MAX_WORD_BYTES {
                 return Err(malformed!(
                     "line {} has a word of more than {MAX_WORD_BYTES} bytes; separate the points with line breaks, \
-                     spaces or commas",
+                     spaces or commas. For a blob transaction, use `pointgate verify`",
                     word.line
                 ));
             }
