@@ -156,6 +156,15 @@ impl Layout {
         }
     }
 
+    /// The element of GT whose coefficients, lowest first, are these words.
+    pub fn element(&self, words: &[u64]) -> Vec<u8> {
+        let mut bytes = vec![0; self.width()];
+        for (index, coefficient) in words.chunks(words.len() / self.degree).enumerate() {
+            self.write(&mut bytes, self.slot(0, index), coefficient);
+        }
+        bytes
+    }
+
     /// The identity of G1 or G2.
     pub fn infinity(&self) -> Vec<u8> {
         let mut bytes = vec![0; self.width()];

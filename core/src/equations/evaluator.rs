@@ -1,9 +1,10 @@
 //! Products of pairings, spread over lanes and threads, and what they cost.
 
+use crate::encoding::Layout;
 use crate::membership::Profile;
 use crate::pairing::{Engine, MillerValue, Pair};
 use crate::points::{Backends, Context};
-use crate::{Group, PairingAlgorithm, parallel};
+use crate::{Encoding, Group, PairingAlgorithm, parallel};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::iter::successors;
@@ -97,13 +98,8 @@ impl Evaluator {
 
     /// The value of each product in the `raw` encoding, back to back.
     pub fn values(&self, products: &[Vec<Pair<'_>>]) -> Vec<u8> {
-        let width = self.backends.wide.curve.record().coefficient_bytes();
-        let mut encoded = Vec::new();
-        for coefficient in self.words(products).concat().chunks(self.backends.wide.modulus().len()) {
-            let bytes: Vec<u8> = coefficient.iter().flat_map(|word| word.to_le_bytes()).collect();
-            encoded.extend(bytes[..width].iter().rev());
-        }
-        encoded
+        let layout = Layout::new(self.backends.wide.curve, Group::Gt, Encoding::Raw).expect("the curve has pairings");
+        self.words(products).iter().flat_map(|words| layout.element(words)).collect()
     }
 
     /// For two products with the values v and vᵏ, where v ≠ 1 and 1 ≤ k ≤ `most`: that k, by baby steps and giant steps.
