@@ -20,10 +20,6 @@ impl<'a> Value<'a> {
         Self { request, kind: &Kind::Bytes, slot: Slot::Bytes(span), depth: 1, position: 0 }
     }
 
-    pub(crate) fn is_present(self) -> bool {
-        !matches!(self.slot, Slot::Absent)
-    }
-
     /// False only for text that stood where hex should.
     pub(crate) fn is_hex(self) -> bool {
         !matches!(self.slot, Slot::NotHex)
