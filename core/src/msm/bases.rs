@@ -1,7 +1,7 @@
 //! The steps of a multi-scalar multiplication that know the field.
 
 use super::table::SumTable;
-use super::windows::{BucketPlan, Signed, Timing};
+use super::windows::{Plan, Signed, Timing};
 use crate::coordinates::{Coordinates, PointList, export_points, import_points};
 use crate::curve::{Jacobian, Law, Summable, Weierstrass};
 use crate::field::{Field, MAX_LANES, mask_where};
@@ -18,8 +18,8 @@ pub(crate) trait Loader: Sync {
 
 /// Points in a back end's own form, known by their indices.
 pub(crate) trait Bases: Sync {
-    /// The table that the plan fills from these points, and what [`BucketPlan::run`] says of it.
-    fn fill_buckets(&self, plan: BucketPlan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>);
+    /// The table that the plan fills from these points, and what [`Plan::run`] says of it.
+    fn fill_table(&self, plan: &mut dyn Plan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>);
     fn export(&self, indices: &[u32]) -> PointList;
     /// Σ 2^i·row\[i\] for each row.
     fn horner(&self, rows: &[&[Option<Signed>]]) -> Vec<Total>;
@@ -81,8 +81,8 @@ impl<F: Field> Loaded<'_, F> {
 }
 
 impl<F: Field> Bases for Loaded<'_, F> {
-    fn fill_buckets(&self, plan: BucketPlan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>) {
-        let mut table = SumTable::new(self.curve, &self.stored, plan.slots);
+    fn fill_table(&self, plan: &mut dyn Plan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>) {
+        let mut table = SumTable::new(self.curve, &self.stored, plan.slots());
         let bit_sums = plan.run(&mut table);
         (Box::new(Loaded { curve: self.curve, stored: table.slots }), bit_sums)
     }

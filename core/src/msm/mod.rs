@@ -7,6 +7,7 @@ mod accumulator;
 mod bases;
 pub(crate) mod buckets;
 mod combination;
+mod joint;
 mod schedule;
 mod table;
 #[cfg(test)]

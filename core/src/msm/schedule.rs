@@ -4,6 +4,7 @@
 
 use super::bases::{Bases, Loader, Total};
 use super::combination::LinearCombination;
+use super::joint::JointPlan;
 use super::windows::{BucketPlan, Signed, Window};
 use crate::coordinates::{Coordinates, PointList, negate};
 use crate::parallel;
@@ -131,7 +132,10 @@ impl Msm {
         let count = bundle.sums.len();
         let is_wide = horner_step(self.wide, count) <= horner_step(self.narrow, count);
         if is_wide && bundle.tables() < 2.0 {
-            let (table, bit_sums) = bases.fill_buckets(BucketPlan::new(&bundle.windows));
+            let (table, bit_sums) = match JointPlan::new(&bundle.sums) {
+                Some(mut plan) => bases.fill_table(&mut plan),
+                None => bases.fill_table(&mut BucketPlan::new(&bundle.windows)),
+            };
             return table.horner(&bundle.rows(&bit_sums));
         }
 
@@ -159,7 +163,7 @@ fn horner_step(loader: &dyn Loader, count: usize) -> f64 {
 
 /// The bit sums of `windows`, and in their order those that are not the identity.
 fn exported_bit_sums(bases: &dyn Bases, windows: &[Window<'_>]) -> (PointList, Vec<Option<Signed>>) {
-    let (table, bit_sums) = bases.fill_buckets(BucketPlan::new(windows));
+    let (table, bit_sums) = bases.fill_table(&mut BucketPlan::new(windows));
     let slots: Vec<u32> = bit_sums.iter().flatten().map(|sum| sum.slot).collect();
     (table.export(&slots), bit_sums)
 }

@@ -6,6 +6,7 @@ use crate::batch::Randomness;
 use crate::points::Backends;
 use crate::{Backend, Curve, Group};
 use ark_bn254::{Fr, G1Affine};
+use ark_ec::scalar_mul::glv::GLVConfig;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::PrimeField;
 
@@ -71,4 +72,29 @@ fn signed_halves_are_right_at_their_extremes() {
     let sums = halves.map(|half| LinearCombination::of_halves([([half, 0], &point[..])]));
     let totals = Backends::new(Curve::Bn254, Backend::Auto).unwrap().msm(Group::G1, 1).evaluate(&sums);
     assert_eq!(totals, halves.map(|half| multiple(Fr::from(half) * Fr::from(5))));
+}
+
+/// With the power 0, τ is the identity map, so that entries of the joint tables coincide and cancel.
+#[test]
+fn sums_of_one_point_and_its_image_are_right_for_all_digits() {
+    let extremes = [i128::MAX, i128::MIN, 1 << 64, -(1 << 64), (1 << 65) - 1, 0x6c3a_91e5_7b20_d84f];
+    let halves = Vec::from_iter((-9..=9).chain(extremes));
+    let pairs = Vec::from_iter(halves.iter().flat_map(|&a| halves.iter().map(move |&b| [a, b])));
+    let logarithms = (1..=7).map(Fr::from);
+    let points = Vec::from_iter(logarithms.clone().filter_map(multiple));
+    let terms = pairs.iter().zip(points.iter().cycle());
+    let sums = Vec::from_iter(terms.map(|(pair, point)| LinearCombination::of_halves([(*pair, &point[..])])));
+
+    let root = <ark_bn254::g1::Config as GLVConfig>::LAMBDA;
+    let expected = |lambda: Fr| {
+        let total = |(&[a, b], logarithm): (&[i128; 2], Fr)| multiple((Fr::from(a) + Fr::from(b) * lambda) * logarithm);
+        Vec::from_iter(pairs.iter().zip(logarithms.clone().cycle()).map(total))
+    };
+    let [plain, by_root, by_other_root] = [Fr::from(1), root, root * root].map(expected);
+    for &backend in Backend::ALL.iter().filter(|backend| Cpu::for_test(**backend).is_some()) {
+        let totals = |power| Backends::new(Curve::Bn254, backend).unwrap().msm(Group::G1, power).evaluate(&sums);
+        assert!(totals(0) == plain, "{backend}");
+        // τ acts as one of the two cube roots of unity.
+        assert!([&by_root, &by_other_root].contains(&&totals(1)), "{backend}");
+    }
 }

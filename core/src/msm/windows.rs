@@ -67,7 +67,7 @@ pub(crate) struct Signed {
 
 /// Booth's digit of a scalar in two's complement, from `width` bits at `first` and the bit below: within
 /// ±2^(width − 1), with no carry from one digit to the next.
-fn digit(scalar: &[u64], first: u32, width: u32) -> i32 {
+pub(super) fn digit(scalar: &[u64], first: u32, width: u32) -> i32 {
     let bits_from = |bit: u32| {
         let word = bit as usize / 64;
         let next = scalar.get(word + 1).copied().unwrap_or(0);
@@ -93,8 +93,15 @@ impl<'a> Window<'a> {
     }
 }
 
+/// Additions that fill a table, and leave some sums ready for Horner's rule.
+pub(crate) trait Plan {
+    fn slots(&self) -> usize;
+    /// For each bit in turn: the slot that it weighs, or `None` for the identity. A plan runs once.
+    fn run(&mut self, table: &mut dyn Table) -> Vec<Option<Signed>>;
+}
+
 /// The additions of some windows that share a table, in rounds whose slots are distinct.
-pub(crate) struct BucketPlan {
+pub(super) struct BucketPlan {
     /// One for each window. It is a bit narrower than the window, and so folds all magnitudes but the largest. That
     /// one's bucket comes right after the pass's own, and is already the sum for the top bit.
     passes: Vec<Pass>,
@@ -102,7 +109,7 @@ pub(crate) struct BucketPlan {
     /// The buckets that overflow, and for each the first and the count of its further slots.
     overflowing: Vec<u32>,
     overflows: Vec<(u32, u32)>,
-    pub slots: usize,
+    slots: usize,
 }
 
 impl BucketPlan {
@@ -149,11 +156,16 @@ impl BucketPlan {
         }
         Self { passes, rounds, overflowing, overflows, slots: slots as usize }
     }
+}
 
-    /// For each bit of each window in turn: the sum that it weighs, or `None` for the identity.
-    pub fn run(mut self, table: &mut dyn Table) -> Vec<Option<Signed>> {
+impl Plan for BucketPlan {
+    fn slots(&self) -> usize {
+        self.slots
+    }
+
+    fn run(&mut self, table: &mut dyn Table) -> Vec<Option<Signed>> {
         let mut sums = Accumulator::for_distinct_slots(table, self.slots);
-        self.rounds.into_iter().for_each(|round| sums.add_elements(round.into_iter()));
+        self.rounds.drain(..).for_each(|round| sums.add_elements(round.into_iter()));
         halve(&mut sums, &mut self.overflows, 1);
         let merges = self.overflowing.iter().zip(&self.overflows);
         sums.add_slots(merges.map(|(&slot, &(source, _))| Addition { slot, source, negate: false }));

@@ -67,6 +67,7 @@ impl<H: HalfField> Ate<H> {
             runs.push(if term == 0 { q.double(&running.y) } else { q.sub(&state.signed[side].x, &running.x) });
         }
         q.invert_all(runs);
+        let mut waiting = None;
         for (AffineState { state, running: Affine { x, y }, scales }, inverse) in
             affine_states.iter_mut().zip(runs.iter())
         {
@@ -79,8 +80,30 @@ impl<H: HalfField> Ate<H> {
             let constant = q.sub(&q.mul(&slope, x), y);
             *x = q.sub_both(&q.square(&slope), x, other_x);
             *y = q.sub(&constant, &q.mul(&slope, x));
-            self.times_monic_line(value, &q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
+            let line = [q.mul_prime(&slope, &scales[0]), q.mul_prime(&constant, &scales[1])];
+            match waiting.take() {
+                Some(other) => *value = self.gt.field.mul(value, &self.monic_lines_product(&line, &other)),
+                None => waiting = Some(line),
+            }
         }
+        if let Some([x, c]) = &waiting {
+            self.times_monic_line(value, x, c);
+        }
+    }
+
+    /// Two lines, each given by its x and c. Multiplying by their product is cheaper than by each in turn.
+    #[inline(never)]
+    fn monic_lines_product(&self, [x1, c1]: &[TwistElem<H>; 2], [x2, c2]: &[TwistElem<H>; 2]) -> Fpk<H> {
+        let q = &self.g2.field;
+        let xi = self.gt.xi;
+        let xx = q.mul(x1, x2);
+        let cc = q.mul(c1, c2);
+        let mixed = q.dot(&[Product::of(x1, c2), Product::of(x2, c1)]);
+        let [even, odd] = match self.twist {
+            Twist::D => [[q.add_scaled(&q.one(), &cc, xi), xx, mixed], [q.add(x1, x2), q.add(c1, c2), q.zero()]],
+            Twist::M => [[q.add_scaled(&cc, &q.one(), xi), mixed, xx], [q.zero(), q.add(c1, c2), q.add(x1, x2)]],
+        };
+        [H::from_parts(|i| even[i]), H::from_parts(|i| odd[i])]
     }
 
     /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, where w⁶ = ξ.
