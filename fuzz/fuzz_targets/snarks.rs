@@ -9,12 +9,14 @@ use std::sync::LazyLock;
 
 const WORD: [u8; 32] = [1; 32];
 
+type Check = dyn Fn(&[u8]) -> bool + Send + Sync;
+
 /// True bytes, and what tells whether such bytes are valid.
 struct Case {
     original: Vec<u8>,
     /// Whether a few changed bytes could spell the same thing, or something that no equation uses.
     has_slack: bool,
-    is_valid: Box<dyn Fn(&[u8]) -> bool + Send + Sync>,
+    is_valid: Box<Check>,
 }
 
 fn case(
