@@ -10,15 +10,13 @@ use crate::{
     error::Result,
     request::{Field, Kind, Record},
 };
-use pointgate_core::{Curve, typed::Bn254};
+use pointgate_core::{Backend, Curve, typed::Bn254};
 use pointgate_proofs::{
     Report,
     snark::{CommitmentHash, ProofEncoding, Protocol, example::Setup},
 };
 use serde_json::{Value, json};
 use std::time::Duration;
-
-pub(super) const TIME_PER_PROOF: Duration = Duration::from_micros(80);
 
 const COMMITMENT_HASH: Field = Field::new(
     "commitment_hash",
@@ -64,8 +62,8 @@ impl Scheme for Groth16 {
         snark_item::weight(item, &self.held.key)
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        self.held.cost(weight, TIME_PER_PROOF)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        self.held.cost(weight, backend)
     }
 
     fn memory_per_weight(&self) -> usize {

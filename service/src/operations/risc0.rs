@@ -2,7 +2,6 @@
 
 use super::{
     Context,
-    groth16::TIME_PER_PROOF,
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT, KEY_NAME, RequestKey, settled_word},
     verify::{Call, Scheme},
 };
@@ -10,7 +9,7 @@ use crate::{
     error::{ApiError, Result},
     request::{Field, Kind, Record},
 };
-use pointgate_core::{Curve, typed::Bn254};
+use pointgate_core::{Backend, Curve, typed::Bn254};
 use pointgate_proofs::{
     Report, Verifier,
     snark::{Protocol, Risc0Receipt, example::Setup},
@@ -81,8 +80,8 @@ impl Scheme for Risc0 {
         snark_key::weight_with_hashing(item.bytes(JOURNAL))
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        self.held.cost(weight, TIME_PER_PROOF)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        self.held.cost(weight, backend)
     }
 
     fn memory_per_weight(&self) -> usize {

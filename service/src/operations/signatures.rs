@@ -2,13 +2,13 @@
 
 use super::{
     Context,
-    verify::{Call, Scheme},
+    verify::{Call, Scheme, cost_of_pairs},
 };
 use crate::{
     error::Result,
     request::{Field, Kind, Record},
 };
-use pointgate_core::Curve;
+use pointgate_core::{Backend, Curve};
 use pointgate_proofs::{
     Report,
     signatures::{Signed, Suite},
@@ -35,14 +35,12 @@ const ASSUME_POSSESSION: Field = Field::new(
 );
 
 // The unit of weight is one key. These are for the dearer of the two sizes of key.
-const KEY_TIME: Duration = Duration::from_micros(20);
+const WEIGHT_OF_A_PAIR: usize = 5;
 const KEY_MEMORY: usize = 2048;
 /// Hashing to the curve, a Miller loop, and a signature.
 const MESSAGE_WEIGHT: usize = 7;
 /// What SHA-256 reads in the time of one key.
 const BYTES_PER_WEIGHT: usize = 16 << 10;
-/// The last pairings and the final exponentiation.
-const CALL_TIME: Duration = Duration::from_millis(1);
 
 #[derive(PartialEq)]
 pub(super) struct Signatures {
@@ -92,8 +90,9 @@ impl Scheme for Signatures {
         item.get(PUBLIC_KEYS).len().max(1) + MESSAGE_WEIGHT * item.get(MESSAGES).len().max(1) + bytes / BYTES_PER_WEIGHT
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        CALL_TIME + KEY_TIME.mul_f64(weight as f64)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        // The signatures share one further pair.
+        cost_of_pairs(weight.div_ceil(WEIGHT_OF_A_PAIR) + 1, self.curve(), backend)
     }
 
     fn memory_per_weight(&self) -> usize {

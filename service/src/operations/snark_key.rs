@@ -1,12 +1,12 @@
 //! The options by which a request gives a SNARK's verification key.
 
-use super::{Context, options::CURVE_NAME};
+use super::{Context, options::CURVE_NAME, verify::cost_of_pairs};
 use crate::{
     error::{ApiError, Result},
     keys::HeldKey,
     request::{Field, Kind, Record},
 };
-use pointgate_core::Curve;
+use pointgate_core::Backend;
 use pointgate_proofs::snark::KeyFormat;
 use std::{ops::Deref, sync::Arc, time::Duration};
 
@@ -58,11 +58,10 @@ impl RequestKey {
         Ok(Self(held))
     }
 
-    /// The time on one core for proofs of this weight, each unit of which takes `each` on bn254.
-    pub(super) fn cost(&self, weight: usize, each: Duration) -> Duration {
-        const LAST_PAIRINGS: Duration = Duration::from_micros(800);
-        let on_bn254 = LAST_PAIRINGS + each.mul_f64(weight as f64);
-        if self.key.curve() == Curve::Bn254 { on_bn254 } else { 2 * on_bn254 }
+    /// In every scheme a proof takes about as long as one pair, beside the pairs that a batch shares.
+    pub(super) fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        const SHARED_PAIRS: usize = 3;
+        cost_of_pairs(weight + SHARED_PAIRS, self.key.curve(), backend)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::{
     Context,
-    groth16::TIME_PER_PROOF,
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT, KEY_NAME, RequestKey, settled_word},
     verify::{Call, Scheme},
 };
@@ -10,7 +9,7 @@ use crate::{
     error::Result,
     request::{Field, Kind, Record},
 };
-use pointgate_core::{Curve, typed::Bn254};
+use pointgate_core::{Backend, Curve, typed::Bn254};
 use pointgate_proofs::{
     Report, Verifier,
     snark::{Protocol, Sp1Proof, example::Setup},
@@ -70,8 +69,8 @@ impl Scheme for Sp1 {
         snark_key::weight_with_hashing(item.bytes(PUBLIC_VALUES))
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        self.held.cost(weight, TIME_PER_PROOF)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        self.held.cost(weight, backend)
     }
 
     fn memory_per_weight(&self) -> usize {

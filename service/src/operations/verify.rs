@@ -12,7 +12,7 @@ use crate::{
     request::{Field, Kind, Record, Value},
     rest::render,
 };
-use pointgate_core::{Backend, Curve};
+use pointgate_core::{Backend, Curve, PairingChecker};
 use pointgate_proofs::{Report, Verifier};
 use pointgate_proto::v1::{InvalidItem, VerifyResponse, Warning};
 use prometheus::IntCounter;
@@ -49,7 +49,7 @@ pub(super) trait Scheme: PartialEq + Send + Sync + Sized + 'static {
     }
 
     /// The estimated time on one core for items of this weight, if all are good.
-    fn cost(&self, weight: usize) -> Duration;
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration>;
 
     /// An allowance for what [`verify`](Self::verify) allocates for each unit of weight.
     fn memory_per_weight(&self) -> usize;
@@ -70,6 +70,12 @@ impl Call {
     pub(super) fn verifier(self) -> Verifier {
         Verifier::new().soundness_bits(self.soundness_bits).identify(self.identify).backend(self.backend)
     }
+}
+
+/// The estimated time to validate this many pairs and check their equations. Schemes state their costs in pairs, so
+/// that these follow the curve and the back end.
+pub(super) fn cost_of_pairs(pairs: usize, curve: Curve, backend: Backend) -> Result<Duration> {
+    Ok(Duration::from_nanos(PairingChecker::new(curve).backend(backend).estimated_cost(pairs)?))
 }
 
 pub(super) fn interface<S: Scheme>() -> Interface {
@@ -107,7 +113,7 @@ impl<S: Scheme> Operation for Verify<S> {
     }
 
     fn cost(&self, weight: usize, _: u32) -> Result<Duration> {
-        Ok(self.scheme.cost(weight))
+        self.scheme.cost(weight, self.backend)
     }
 
     fn memory_per_weight(&self) -> usize {

@@ -9,7 +9,7 @@ use crate::{
     },
     request::{Field, Kind, Record},
 };
-use pointgate_core::Curve;
+use pointgate_core::{Backend, Curve};
 use pointgate_proofs::{
     Report,
     kzg::{BLOB_BYTES, Blob},
@@ -60,8 +60,8 @@ impl Scheme for Blobs {
         }
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        self.0.cost(weight)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        super::cost(weight, backend)
     }
 
     fn memory_per_weight(&self) -> usize {

@@ -9,8 +9,14 @@ mod transactions;
 
 pub(super) use {blobs::Blobs, cells::Cells, openings::Openings, transactions::Transactions};
 
-use super::{Context, verify::Call};
-use crate::request::{Field, Kind};
+use super::{
+    Context,
+    verify::{Call, cost_of_pairs},
+};
+use crate::{
+    error::Result,
+    request::{Field, Kind},
+};
 use pointgate_core::{Backend, Curve, Group, Validator};
 use pointgate_proofs::{
     Verifier,
@@ -30,25 +36,23 @@ const COMMITMENT: Field = Field::new("commitment", 1, Kind::Bytes, "A compressed
 #[derive(PartialEq)]
 struct Kzg {
     setup: Option<&'static Setup>,
-    backend: Backend,
 }
 
 impl Kzg {
     fn new(context: &Context) -> Self {
-        Self { setup: context.kzg_setup, backend: context.settings.backend }
+        Self { setup: context.kzg_setup }
     }
 
     fn verifier(&self, call: Call) -> Verifier {
         let verifier = call.verifier();
         self.setup.map_or(verifier, |setup| verifier.kzg_setup(setup))
     }
+}
 
-    /// On every back end, the sums take about as long as validating the points.
-    fn cost(&self, weight: usize) -> Duration {
-        const PAIRINGS: Duration = Duration::from_millis(1);
-        let validation = Validator::new(CURVE, Group::G1).backend(self.backend).estimated_cost(weight);
-        2 * Duration::from_nanos(validation.expect("the back end was checked at the start")) + PAIRINGS
-    }
+/// On every back end, the sums take about as long as validating the points. Two pairings follow.
+fn cost(weight: usize, backend: Backend) -> Result<Duration> {
+    let validation = Validator::new(CURVE, Group::G1).backend(backend).estimated_cost(weight)?;
+    Ok(2 * Duration::from_nanos(validation) + cost_of_pairs(2, CURVE, backend)?)
 }
 
 /// The point at infinity, which is the commitment to the zero polynomial and each of its proofs.

@@ -9,7 +9,7 @@ use crate::{
     },
     request::{Field, Kind, Record},
 };
-use pointgate_core::Curve;
+use pointgate_core::{Backend, Curve};
 use pointgate_proofs::{
     Report,
     kzg::{BLOB_BYTES, TransactionRules},
@@ -68,8 +68,8 @@ impl Scheme for Transactions {
         item.bytes(TRANSACTION).len() / BLOB_BYTES * EXTENSION_WEIGHT
     }
 
-    fn cost(&self, weight: usize) -> Duration {
-        self.kzg.cost(weight)
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+        super::cost(weight, backend)
     }
 
     fn memory_per_weight(&self) -> usize {
