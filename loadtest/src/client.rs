@@ -102,6 +102,11 @@ impl Client {
             Message::VerifyTransactions(request) => {
                 grpc_verdict!(self.verifier.verify_blob_transactions(request.clone()))
             }
+            Message::VerifyBlobs(request) => grpc_verdict!(self.verifier.verify_blobs(request.clone())),
+            Message::VerifyCells(request) => grpc_verdict!(self.verifier.verify_cells(request.clone())),
+            Message::VerifySignatures(request) => grpc_verdict!(self.verifier.verify_signatures(request.clone())),
+            Message::VerifyGroth16(request) => grpc_verdict!(self.verifier.verify_groth16(request.clone())),
+            Message::VerifyPlonk(request) => grpc_verdict!(self.verifier.verify_plonk(request.clone())),
             Message::Rest { path, content_type, body } => {
                 let request = hyper::Request::post(format!("http://{}{path}", self.http_addr))
                     .header(CONTENT_TYPE, *content_type)

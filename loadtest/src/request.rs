@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use const_hex::encode_prefixed as hex;
 use pointgate_proto::v1::{
     BlobTransactionItem, CheckPairingsRequest, Equation, Pair, ValidateRequest, VerifyBlobTransactionsRequest,
+    VerifyBlobsRequest, VerifyCellsRequest, VerifyGroth16Request, VerifyPlonkRequest, VerifySignaturesRequest,
 };
 use serde_json::{Value, json};
 use std::{fmt, sync::Arc};
@@ -41,6 +42,11 @@ pub enum Message {
     Validate(ValidateRequest),
     CheckPairings(CheckPairingsRequest),
     VerifyTransactions(VerifyBlobTransactionsRequest),
+    VerifyBlobs(VerifyBlobsRequest),
+    VerifyCells(VerifyCellsRequest),
+    VerifySignatures(VerifySignaturesRequest),
+    VerifyGroth16(VerifyGroth16Request),
+    VerifyPlonk(VerifyPlonkRequest),
 }
 
 /// Every case in every protocol. Neighbours differ in both, so that concurrent requests do not repeat points.

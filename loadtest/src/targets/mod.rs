@@ -3,6 +3,7 @@
 mod cost;
 mod neighbours;
 mod pressure;
+mod schemes;
 mod server;
 mod work;
 

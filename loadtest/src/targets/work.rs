@@ -1,19 +1,13 @@
 //! Valid requests whose cost is measured, each with a call that does the same work without the server.
 
+use super::schemes;
 use crate::{
     cases::{Case, Input, Recipe, Workload},
-    request::{Message, Protocol, Request, prepare},
-    verdict::Verdict,
+    request::{Protocol, Request, prepare},
 };
 use clap::ValueEnum;
-use const_hex::encode_prefixed as hex;
 use pointgate_core::{Backend, Curve, Equation, Group, PairingChecker, Validator};
-use pointgate_proofs::{
-    Verifier,
-    kzg::TransactionRules,
-    signatures::{ETHEREUM_DST, Signed, Suite},
-};
-use serde_json::{Value, json};
+use pointgate_proofs::{Verifier, kzg::TransactionRules};
 use std::sync::Arc;
 
 const JSON_AND_GRPC: &[Protocol] = &[Protocol::Json, Protocol::Grpc];
@@ -40,18 +34,6 @@ impl Work {
             reference: Box::new(move |number| is_valid(&cases[number % cases.len()])),
         }
     }
-
-    /// One request of `/v1/verify`, in JSON, which is the dearest form.
-    fn of_scheme(name: &str, scheme: &str, body: &Value, is_valid: impl Fn() -> bool + Sync + 'static) -> Self {
-        let count = body["items"].as_array().map_or(0, Vec::len);
-        let expected = Verdict { identity_count: None, ..Verdict::expected(&vec![None; count], 0) };
-        let request = Request { message: Message::json(&format!("/v1/verify/{scheme}"), body), expected };
-        Self {
-            name: name.into(),
-            requests: vec![(Protocol::Json, [request].into())],
-            reference: Box::new(move |_| is_valid()),
-        }
-    }
 }
 
 pub fn of_each_operation(backend: Backend) -> Vec<Work> {
@@ -66,7 +48,13 @@ pub fn of_each_operation(backend: Backend) -> Vec<Work> {
     };
     vec![
         Work::new("A transaction of six blobs", clean(Workload::Transaction, 6), ALSO_BINARY, transaction),
-        signatures(verifier),
+        schemes::blobs(verifier, 32),
+        schemes::cells(verifier, 768),
+        schemes::signatures(verifier, 512),
+        schemes::signatures(verifier, 1),
+        schemes::groth16(verifier, 256),
+        schemes::groth16(verifier, 1),
+        schemes::plonk(verifier, 256),
         Work::new("256 KZG opening equations", clean(Workload::Kzg, 256), JSON_AND_GRPC, equations),
         Work::new("774 compressed G1", Recipe::clean_g1(774, 2), ALSO_BINARY, points),
         Work::new("65,536 compressed G1", Recipe::clean_g1(65_536, 1), ALSO_BINARY, points),
@@ -76,26 +64,6 @@ pub fn of_each_operation(backend: Backend) -> Vec<Work> {
 pub fn small_for_blst(points: u32, variety: u32) -> Work {
     let blst = |case: &Case| bytes(case).chunks(48).all(|point| blst::min_pk::PublicKey::key_validate(point).is_ok());
     Work::new(&format!("{points} compressed G1"), Recipe::clean_g1(points, variety), Protocol::value_variants(), blst)
-}
-
-fn signatures(verifier: Verifier) -> Work {
-    let sign = |number: u32| {
-        let message = number.to_be_bytes().repeat(8);
-        let secret = blst::min_pk::SecretKey::key_gen(&message, &[]).expect("32 bytes make a key");
-        (secret.sign(&message, ETHEREUM_DST.as_bytes(), &[]).to_bytes(), secret.sk_to_pk().to_bytes(), message)
-    };
-    let signed: Vec<_> = (0..512).map(sign).collect();
-    let items = signed
-        .iter()
-        .map(|(signature, key, message)| json!({"signature": hex(signature), "public_key": hex(key), "message": hex(message)}));
-    let body = json!({"items": items.collect::<Value>()});
-    Work::of_scheme("512 signatures on distinct messages", "signatures", &body, move || {
-        let items: Vec<_> = signed
-            .iter()
-            .map(|(signature, key, message)| Signed::new(signature).public_key(key).message(message))
-            .collect();
-        verifier.signatures(&items, Suite::ETHEREUM).is_ok_and(|report| report.is_valid())
-    })
 }
 
 fn bytes(case: &Case) -> &[u8] {
