@@ -26,8 +26,10 @@ impl Circuit {
         let setup = Setup::<C>::new(protocol, INPUTS, 1);
         let true_proofs = Vec::from_iter((0..COUNT).map(|number| setup.proof(number)));
         let falsified = |mut example: Example| {
-            example.inputs.reverse();
-            example.arkworks_inputs[size_of::<u64>()] ^= 1;
+            match protocol {
+                Protocol::Groth16 => example.arkworks_inputs[size_of::<u64>()] ^= 1,
+                _ => example.inputs.reverse(),
+            }
             example
         };
         let false_proofs = true_proofs.iter().cloned().map(falsified).collect();
