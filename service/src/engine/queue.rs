@@ -13,8 +13,10 @@ use std::{
 
 /// Smaller differences in rank do not interrupt running work, and do not keep work out of a pool.
 const MARGIN: Duration = Duration::from_millis(20);
-/// The most estimated work in one pool. It bounds what a neighbour's forgeries can cost a caller.
+/// The most estimated work in one pool.
 const MAX_POOL_COST: Duration = Duration::from_millis(100);
+/// The same for a pool of several clients. It bounds what a stranger's forgeries can cost a caller.
+const MAX_MIXED_POOL_COST: Duration = Duration::from_millis(25);
 
 pub(super) struct Entry<K, T> {
     pub(super) caller: Caller,
@@ -87,7 +89,8 @@ impl<K: PartialEq, T> Queue<K, T> {
     pub(super) fn take(&mut self, leader: &Caller, shares: &Shares) -> Vec<Entry<K, T>> {
         let first = self.0.get_mut(leader).and_then(VecDeque::pop_front).expect("the leader is waiting");
         let mut followers = Vec::new();
-        let mut room = MAX_POOL_COST.saturating_sub(first.cost);
+        let mut cost = first.cost;
+        let mut is_mixed = false;
         for caller in first.key.iter().flat_map(|_| self.peers_of(&first, shares)).collect::<Vec<_>>() {
             let entries = self.0.get_mut(&caller).expect("a peer is waiting");
             let mut index = 0;
@@ -96,8 +99,12 @@ impl<K: PartialEq, T> Queue<K, T> {
                     index += 1;
                     continue;
                 }
-                let Some(left) = room.checked_sub(entry.cost) else { break };
-                room = left;
+                let mixes = is_mixed || caller.client != leader.client;
+                if cost + entry.cost > if mixes { MAX_MIXED_POOL_COST } else { MAX_POOL_COST } {
+                    break;
+                }
+                cost += entry.cost;
+                is_mixed = mixes;
                 followers.extend(entries.remove(index));
             }
         }
@@ -169,6 +176,15 @@ mod tests {
         let mut bench = Bench::new();
         (0..5).for_each(|due| bench.push(&Caller::of("a", 0), Some('a'), 40, due));
         assert_eq!(bench.batches(), [vec![0, 1], vec![2, 3], vec![4]]);
+    }
+
+    #[test]
+    fn pools_of_several_clients_are_smaller() {
+        let mut bench = Bench::new();
+        for (due, client) in (0..).zip(["a", "b", "a", "a", "a", "c"]) {
+            bench.push(&Caller::of(client, due.into()), Some('a'), 10, due);
+        }
+        assert_eq!(bench.batches(), [vec![0, 1], vec![2, 3, 4], vec![5]]);
     }
 
     #[test]

@@ -2,7 +2,8 @@
 //!
 //! Only recent use counts. Each ledger has a floor, which follows the least served of those who have work, at the
 //! distance [`CREDIT`]. One who returns from a rest enters at the floor, and so gets that much time ahead of everyone
-//! who has been busy. One who is alone gets everything, and owes nothing for it.
+//! who has been busy. One who is alone gets everything. Once all work is done, nobody owes anything: otherwise a
+//! client that was served on an idle server would wait for the credit of every newcomer.
 
 use crate::caller::{Caller, Client};
 use std::{collections::HashMap, hash::Hash, time::Duration};
@@ -32,6 +33,9 @@ impl Shares {
         let client = self.0.account(&caller.client);
         client.tasks -= 1;
         client.within.account(&caller.connection).tasks -= 1;
+        if self.0.accounts.values().all(|client| client.tasks == 0) {
+            *self = Self::default();
+        }
     }
 
     pub(super) fn served(&self, caller: &Caller) -> Served {
@@ -147,6 +151,17 @@ mod tests {
         shares.enter(&callers[1]);
         assert_eq!(turns(&mut shares, &callers, 50), [0, 50]);
         assert_eq!(turns(&mut shares, &callers, 100), [50, 50]);
+    }
+
+    #[test]
+    fn work_on_an_idle_server_leaves_no_debt_to_newcomers() {
+        let mut shares = Shares::default();
+        let callers = [Caller::of("old", 0), Caller::of("new", 1)];
+        shares.enter(&callers[0]);
+        turns(&mut shares, &[callers[0].clone()], 100);
+        shares.leave(&callers[0]);
+        callers.iter().for_each(|caller| shares.enter(caller));
+        assert_eq!(turns(&mut shares, &callers, 50), [25, 25]);
     }
 
     #[test]
