@@ -63,11 +63,9 @@ fn is_early_arkworks_identity(bytes: &[u8]) -> bool {
 
 /// An identity's bytes, of which at most one is other than zero.
 fn abbreviated(bytes: &[u8]) -> String {
-    match bytes {
-        [_, middle @ .., _] if let Some(place) = middle.iter().position(|byte| *byte != 0) => {
-            format!("{} zero bytes, {:02x}, {} zero bytes", place + 1, middle[place], middle.len() - place)
-        }
-        [first, middle @ .., last] => format!("{first:02x}, {} zero bytes, {last:02x}", middle.len()),
-        _ => "the single byte 00, in a list of points".to_owned(),
+    let [first, middle @ .., last] = bytes else { return "the single byte 00, in a list of points".to_owned() };
+    match middle.iter().position(|byte| *byte != 0) {
+        Some(place) => format!("{} zero bytes, {:02x}, {} zero bytes", place + 1, middle[place], middle.len() - place),
+        None => format!("{first:02x}, {} zero bytes, {last:02x}", middle.len()),
     }
 }
