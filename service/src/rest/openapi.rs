@@ -94,7 +94,7 @@ impl RequestSchemas<'_> {
             Overloaded,
             DeadlineExceeded,
         ];
-        let request = self.named_object(&interface.request_schema, &interface.fields);
+        let request = self.named_object(&interface.request_schema, &interface.fields, Level::Request);
         let mut post = json!({
             "operationId": interface.route.replace('/', "-"),
             "summary": interface.summary,
@@ -112,24 +112,26 @@ impl RequestSchemas<'_> {
         ));
         post["requestBody"]["content"][BINARY] = json!({"schema": {"type": "string", "format": "binary"}});
         let options = interface.fields[..interface.fields.len() - 1].iter();
-        post["parameters"] =
-            options.map(|field| json!({"name": field.name, "in": "query", "schema": self.field(field)})).collect();
+        let parameter =
+            |field: &Field| json!({"name": field.name, "in": "query", "schema": self.field(field, Level::Request)});
+        post["parameters"] = options.map(parameter).collect();
         post
     }
 
-    fn named_object(&mut self, name: &str, fields: &[Field]) -> Value {
+    fn named_object(&mut self, name: &str, fields: &[Field], level: Level) -> Value {
         let (alternatives, common): (Vec<Field>, Vec<Field>) =
             fields.iter().partition(|field| field.presence == Presence::Alternative);
-        let forms: Vec<_> = alternatives.iter().map(|&one| self.object(&[&common[..], &[one]].concat())).collect();
-        self.named[name] = if forms.is_empty() { self.object(fields) } else { json!({"oneOf": forms}) };
+        let forms: Vec<_> =
+            alternatives.iter().map(|&one| self.object(&[&common[..], &[one]].concat(), level)).collect();
+        self.named[name] = if forms.is_empty() { self.object(fields, level) } else { json!({"oneOf": forms}) };
         reference(name)
     }
 
-    fn object(&mut self, fields: &[Field]) -> Value {
+    fn object(&mut self, fields: &[Field], level: Level) -> Value {
         let mut properties = Map::new();
         let mut required = Vec::new();
         for field in fields {
-            let mut property = self.field(field);
+            let mut property = self.field(field, level);
             match field.presence {
                 Presence::Required | Presence::Alternative => required.push(field.name),
                 Presence::Optional => property = json!({"anyOf": [property, {"type": "null"}]}),
@@ -139,8 +141,8 @@ impl RequestSchemas<'_> {
         json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
     }
 
-    fn field(&mut self, field: &Field) -> Value {
-        let mut schema = self.kind(&field.kind);
+    fn field(&mut self, field: &Field, level: Level) -> Value {
+        let mut schema = self.kind(&field.kind, level);
         let of_kind = schema["description"].as_str().unwrap_or_default();
         schema["description"] = format!("{} {of_kind}", field.description).trim_end().into();
         if field.name == SOUNDNESS_BITS.name {
@@ -152,20 +154,30 @@ impl RequestSchemas<'_> {
         schema
     }
 
-    fn kind(&mut self, kind: &Kind) -> Value {
+    fn kind(&mut self, kind: &Kind, level: Level) -> Value {
         match kind {
             Kind::Name(names) => json!({"type": "string", "enum": names()}),
             Kind::Text => json!({"type": "string"}),
             Kind::Flag { default } => json!({"type": "boolean", "default": default}),
+            Kind::Number if level == Level::Item => {
+                json!({"type": "number", "description": "Any other number makes this item invalid, not the request."})
+            }
             Kind::Number => json!({"type": "integer", "minimum": 0}),
             Kind::Bytes => json!({"type": "string", "description": "Hex, with or without `0x`."}),
-            Kind::BytesOrJson { .. } => json!({"oneOf": [self.kind(&Kind::Bytes), {"type": "object"}]}),
+            Kind::BytesOrJson { .. } => json!({"oneOf": [self.kind(&Kind::Bytes, level), {"type": "object"}]}),
             Kind::List(entry) => {
-                json!({"type": "array", "items": self.kind(entry), "maxItems": self.settings.max_points})
+                json!({"type": "array", "items": self.kind(entry, Level::Item), "maxItems": self.settings.max_points})
             }
-            Kind::Object(name, fields) => self.named_object(name, fields),
+            Kind::Object(name, fields) => self.named_object(name, fields, level),
         }
     }
+}
+
+/// Where a field stands, which decides whose fault a bad value is.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Request,
+    Item,
 }
 
 fn reference(schema: &str) -> Value {
