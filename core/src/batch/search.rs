@@ -117,3 +117,17 @@ pub(crate) fn search(tests: &mut dyn Tests, items: Vec<u32>, goal: Goal, randomn
     named.sort_unstable();
     named
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{BETWEEN_STOPS, test_alone};
+
+    #[test]
+    fn testing_alone_stops_after_the_first_bad_item_and_never_before() {
+        let items = Vec::from_iter(0..4 * BETWEEN_STOPS as u32);
+        let bad = [2 * BETWEEN_STOPS as u32 + 1, 3 * BETWEEN_STOPS as u32];
+        let test = |part: &[u32]| part.iter().map(|item| !bad.contains(item)).collect();
+        assert_eq!(test_alone(&items, false, test), bad[..1]);
+        assert_eq!(test_alone(&items, true, test), bad);
+    }
+}

@@ -118,6 +118,27 @@ impl Evaluator {
 
     /// Whether each product is 1.
     pub fn are_one(&self, products: &[Vec<Pair<'_>>]) -> Vec<bool> {
-        self.words(products).iter().map(|words| words[0] == 1 && words[1..].iter().all(|word| *word == 0)).collect()
+        self.words(products).iter().map(|words| is_one(words)).collect()
+    }
+}
+
+fn is_one(words: &[u64]) -> bool {
+    words[0] == 1 && words[1..].iter().all(|word| *word == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_one;
+
+    /// No input could show this: one value in 2^64 has the low word 1.
+    #[test]
+    fn every_word_of_a_value_counts() {
+        let one: [u64; 48] = std::array::from_fn(|place| u64::from(place == 0));
+        assert!(is_one(&one));
+        for place in 0..one.len() {
+            let mut other = one;
+            other[place] ^= 2;
+            assert!(!is_one(&other), "{place}");
+        }
     }
 }

@@ -157,3 +157,16 @@ fn bits_beyond_one_weight_take_a_second_round() {
     assert_eq!(claims.tests().together(&[&[0, 1]], 258, &mut Randomness::seeded(4)), [true]);
     assert_eq!(claims.drawn.into_inner().unwrap().iter().collect::<HashSet<_>>().len(), 4);
 }
+
+#[test]
+fn a_power_of_a_product_scales_its_fixed_terms_too() {
+    let [g, h] = [1, 2].map(|log| G1::<Bn254>::generator() * Fr::<Bn254>::from(log));
+    let q = G2::generator();
+    let bases = FixedBases::new(&[h]);
+    let mut product = Product::new();
+    product.push(3.into(), g, q);
+    product.push_fixed(&[5.into()], &bases, q);
+    let mut power = Product::new();
+    power.push_power(&product, 7.into());
+    assert_eq!(power.terms(), [(21.into(), g, q), (35.into(), h, q)]);
+}

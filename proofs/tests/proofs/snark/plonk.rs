@@ -88,3 +88,22 @@ fn plonk_calldata_holds_the_proof_and_its_inputs() {
     assert_eq!(in_words(&bytes), None);
     assert_eq!(in_words(&bytes[32..]), malformed(Reason::BadEncoding, "proof"));
 }
+
+#[test]
+fn a_key_whose_tau_is_one_is_warned_of() {
+    let mut key = Setup::<Bn254>::new(Protocol::Plonk, 1, 7).snarkjs_key();
+    assert_eq!(json_key(&key).unwrap().warnings(), []);
+    // The generator of G2, from EIP-197.
+    key["X_2"] = serde_json::json!([
+        [
+            "10857046999023057135944570762232829481370756359578518086990519993285655852781",
+            "11559732032986387107991004021392285783925812861821192530917403151452391805634"
+        ],
+        [
+            "8495653923123431417604973247489272438418190587263600148770280649306958101930",
+            "4082367875863433681332203403145435568316851327593401208105741076214120093531"
+        ],
+        ["1", "0"]
+    ]);
+    assert_eq!(Vec::from_iter(json_key(&key).unwrap().warnings().iter().map(|warning| warning.code)), ["known_tau"]);
+}
