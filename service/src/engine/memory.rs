@@ -104,6 +104,11 @@ pub(crate) struct Lease {
 impl Lease {
     /// Shrinking always succeeds. Growing is refused at once if there is no room; it never waits.
     pub(crate) fn resize(&mut self, bytes: usize) -> Result<()> {
+        self.resize_toward(bytes, 0)
+    }
+
+    /// The same on the way to an `announced` size. What will be large never takes the room of small leases.
+    pub(crate) fn resize_toward(&mut self, bytes: usize, announced: usize) -> Result<()> {
         if bytes <= self.bytes {
             drop(self.split_off(self.bytes - bytes));
             return Ok(());
@@ -115,7 +120,7 @@ impl Lease {
                  send it in smaller parts"
             )));
         }
-        if !self.budget.try_take(&self.client, bytes - self.bytes, bytes) {
+        if !self.budget.try_take(&self.client, bytes - self.bytes, bytes.max(announced)) {
             self.budget.shed.inc();
             return Err(ErrorKind::Overloaded.because("too many bytes are in flight; try again shortly"));
         }
@@ -193,6 +198,15 @@ mod tests {
         assert_eq!(budget.shed.get(), 2);
         drop((large, small));
         assert_eq!((budget.used(), budget.holdings().clients.len()), (0, 0));
+    }
+
+    #[test]
+    fn the_start_of_a_large_body_is_no_small_lease() {
+        let budget = budget(64 * MIB);
+        let _large = lease(&budget, "a", 56 * MIB).unwrap();
+        let mut body = lease(&budget, "b", 0).unwrap();
+        assert!(body.resize_toward(MIB, 5 * MIB).is_err());
+        assert!(body.resize_toward(MIB, 4 * MIB).is_ok());
     }
 
     #[test]

@@ -60,11 +60,16 @@ impl Upload {
     pub(crate) async fn read_exactly(&mut self, length: usize, exchange: &Exchange) -> Result<LeasedBytes> {
         check_size(length, exchange)?;
         exchange.gateway.engine.expect_body(&exchange.caller, length)?;
-        let body = self.read_at_most(length, exchange).await?;
+        let body = self.read(length, length, exchange).await?;
         if body.bytes.len() == length { Ok(body) } else { Err(cut_short()) }
     }
 
     pub(crate) async fn read_at_most(&mut self, limit: usize, exchange: &Exchange) -> Result<LeasedBytes> {
+        self.read(limit, 0, exchange).await
+    }
+
+    /// `announced` is the length that the sender gave, or 0.
+    async fn read(&mut self, limit: usize, announced: usize, exchange: &Exchange) -> Result<LeasedBytes> {
         let mut bytes = Vec::new();
         let mut lease = exchange.lease(0)?;
         let mut pace = Pace::start(exchange.gateway.settings.stall_timeout);
@@ -73,7 +78,7 @@ impl Upload {
             let needed = bytes.len() + part.len();
             if needed > bytes.capacity() {
                 let capacity = limit.min(2 * needed);
-                lease.resize(capacity)?;
+                lease.resize_toward(capacity, announced)?;
                 bytes.reserve_exact(capacity - bytes.len());
             }
             bytes.extend_from_slice(&part);
