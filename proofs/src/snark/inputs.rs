@@ -83,3 +83,23 @@ fn arkworks_words(vector: &[u8]) -> Option<&[u8]> {
     let (count, words) = vector.split_first_chunk()?;
     (u64::from_le_bytes(*count) == (words.len() / SCALAR_BYTES) as u64).then_some(words)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_gives_its_numbers_as_text() {
+        let number = format!("0x{:064x}", 0x0102);
+        let big_endian = const_hex::decode(&number).unwrap();
+        let gnark = [&[0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1], &big_endian[..]].concat();
+        let arkworks = [&[1, 0, 0, 0, 0, 0, 0, 0, 2, 1][..], &[0; 30]].concat();
+        let text = Inputs::Text(vec![&number]);
+        for inputs in [text, Inputs::BigEndian(&big_endian), Inputs::Gnark(&gnark), Inputs::Arkworks(&arkworks)] {
+            assert_eq!(inputs.to_text(), Some(vec![number.clone()]), "{inputs:?}");
+        }
+        for inputs in [Inputs::BigEndian(&gnark), Inputs::Gnark(&arkworks), Inputs::Arkworks(&gnark)] {
+            assert_eq!(inputs.to_text(), None, "{inputs:?}");
+        }
+    }
+}

@@ -5,6 +5,8 @@ use super::curves::sealed::Internals;
 use super::*;
 use crate::batch::Randomness;
 use crate::equations::EquationTests;
+use crate::points::Backends;
+use crate::{Backend, Curve};
 use ark_ff::{Field, UniformRand, Zero};
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -169,4 +171,14 @@ fn a_power_of_a_product_scales_its_fixed_terms_too() {
     let mut power = Product::new();
     power.push_power(&product, 7.into());
     assert_eq!(power.terms(), [(21.into(), g, q), (35.into(), h, q)]);
+}
+
+#[test]
+fn each_option_takes_effect_and_leaves_the_others() {
+    let options = Options::new().soundness_bits(40).identify(false).backend(Backend::Portable);
+    let verification = Verification::new(options).unwrap();
+    let portable = Backends::new(Curve::Bn254, Backend::Portable).unwrap();
+    assert!(std::ptr::eq(verification.backends::<Bn254>().wide, portable.wide));
+    assert_eq!((verification.soundness_bits(), verification.identifies()), (40, false));
+    assert!(Verification::new(Options::new()).unwrap().identifies());
 }
