@@ -12,6 +12,8 @@ mod error;
 mod field;
 mod input;
 mod judge;
+#[doc(hidden)]
+pub mod number;
 mod options;
 pub mod parts;
 mod read;

@@ -2,6 +2,7 @@
 
 use ark_ff::{BigInteger, PrimeField};
 use pointgate_core::Reason;
+use pointgate_files::number::read_words;
 
 /// The width of a scalar on every curve that has a scheme here.
 pub(crate) const SCALAR_BYTES: usize = 32;
@@ -27,31 +28,20 @@ pub(crate) fn from_little_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reaso
 /// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not. Nor is a
 /// zero-padded word of 64 digits with no `0x`, which is more likely hex than decimal.
 pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
-    /// The radix to this power fits a word.
-    const DIGITS_AT_ONCE: usize = 15;
-    let (digits, radix) = match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        Some(digits) => (digits, 16),
-        None if text.len() == 2 * SCALAR_BYTES && text.starts_with('0') => return Err(Reason::BadEncoding),
-        None => (text, 10),
-    };
-    if digits.is_empty() || !digits.bytes().all(|digit| char::from(digit).is_digit(radix)) {
-        return Err(Reason::BadEncoding);
+    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(digits) => from_digits::<F, 16>(digits),
+        None if text.len() == 2 * SCALAR_BYTES && text.starts_with('0') => Err(Reason::BadEncoding),
+        None => from_digits::<F, 10>(text),
     }
+}
+
+fn from_digits<F: PrimeField, const RADIX: u32>(digits: &str) -> Result<F, Reason> {
     let mut integer = F::BigInt::default();
-    for group in digits.as_bytes().chunks(DIGITS_AT_ONCE) {
-        let values = group.iter().filter_map(|&digit| char::from(digit).to_digit(radix));
-        let shift = u64::from(radix).pow(group.len() as u32);
-        let mut carry = u128::from(values.fold(0, |sum, value| sum * u64::from(radix) + u64::from(value)));
-        for limb in integer.as_mut() {
-            carry += u128::from(*limb) * u128::from(shift);
-            *limb = carry as u64;
-            carry >>= u64::BITS;
-        }
-        if carry != 0 {
-            return Err(Reason::ScalarOutOfRange);
-        }
+    if !digits.is_empty() && read_words::<RADIX>(digits, integer.as_mut()) {
+        return F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange);
     }
-    F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange)
+    let is_number = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(RADIX));
+    Err(if is_number { Reason::ScalarOutOfRange } else { Reason::BadEncoding })
 }
 
 #[cfg(test)]

@@ -4,9 +4,9 @@
 use super::value::Value;
 use crate::{
     field::Kind,
+    number::read_words,
     scan::{Flaw, decode_hex},
 };
-use num_bigint::BigUint;
 use pointgate_core::{Group, Reason};
 
 const BAD_SHAPE: Flaw = Flaw::hinted(Reason::BadLength, "expected [x, y, z], each a string in G1 and a pair in G2");
@@ -58,36 +58,38 @@ fn snarkjs(point: &Value, kind: Kind) -> Result<Vec<u8>, Flaw> {
     let x = coefficients(x, kind.group)?;
     let y = coefficients(y, kind.group)?;
     let z = coefficients(z, kind.group)?;
-    let equals = |element: &[&str], small: &str| element[0] == small && element[1..].iter().all(|&rest| rest == "0");
+    let equals = |element: &[Value], small: &str| {
+        element[0].text() == Some(small) && element[1..].iter().all(|rest| rest.text() == Some("0"))
+    };
 
-    if equals(&z, "0") {
-        return if equals(&x, "0") && equals(&y, "1") { Ok(vec![0; kind.width]) } else { Err(BAD_IDENTITY) };
+    if equals(z, "0") {
+        return if equals(x, "0") && equals(y, "1") { Ok(vec![0; kind.width]) } else { Err(BAD_IDENTITY) };
     }
-    if !equals(&z, "1") {
+    if !equals(z, "1") {
         return Err(BAD_Z);
     }
     // In `raw` these zeros would be the identity.
-    if equals(&x, "0") && equals(&y, "0") {
+    if equals(x, "0") && equals(y, "0") {
         return Err(ORIGIN);
     }
-    raw(&[x, y].concat(), kind)
+    raw(&Vec::from_iter(x.iter().chain(y).filter_map(Value::text)), kind)
 }
 
-/// One coefficient in G1, two in G2.
-fn coefficients(coordinate: &Value, group: Group) -> Result<Vec<&str>, Flaw> {
+/// One decimal string in G1, two in G2.
+fn coefficients(coordinate: &Value, group: Group) -> Result<&[Value], Flaw> {
     let values = match (group, coordinate) {
         (Group::G1, _) => std::slice::from_ref(coordinate),
         (_, Value::Array(pair)) if pair.len() == 2 => pair,
         _ => return Err(BAD_SHAPE),
     };
-    values
-        .iter()
-        .map(|value| match value {
-            Value::Text(digits) if is_decimal(digits) => Ok(digits.as_str()),
-            Value::Array(_) | Value::Object(_) => Err(BAD_SHAPE),
-            _ => Err(BAD_NUMBER),
-        })
-        .collect()
+    for value in values {
+        match value {
+            Value::Text(digits) if is_decimal(digits) => {}
+            Value::Array(_) | Value::Object(_) => return Err(BAD_SHAPE),
+            _ => return Err(BAD_NUMBER),
+        }
+    }
+    Ok(values)
 }
 
 /// gnark writes small coefficients as numbers, and the identity as (0, 0).
@@ -114,12 +116,20 @@ fn pair<'v>(value: &'v Value, [first, second]: [&str; 2]) -> Result<[&'v Value; 
     }
 }
 
+/// Each coefficient is decimal.
 fn raw(coefficients: &[impl AsRef<str>], kind: Kind) -> Result<Vec<u8>, Flaw> {
-    let mut raw = vec![0; kind.width];
-    for (slot, digits) in raw.chunks_exact_mut(kind.width / coefficients.len()).zip(coefficients) {
-        let number = BigUint::parse_bytes(digits.as_ref().as_bytes(), 10).ok_or(BAD_NUMBER)?.to_bytes_be();
-        let padding = slot.len().checked_sub(number.len()).ok_or(Flaw::new(Reason::CoordinateOutOfRange))?;
-        slot[padding..].copy_from_slice(&number);
+    let width = kind.width / coefficients.len();
+    let mut raw = Vec::with_capacity(kind.width + size_of::<u64>());
+    let mut words = vec![0; width.div_ceil(size_of::<u64>())];
+    for digits in coefficients {
+        words.fill(0);
+        let fits = read_words::<10>(digits.as_ref(), &mut words);
+        let start = raw.len();
+        words.iter().rev().for_each(|word| raw.extend_from_slice(&word.to_be_bytes()));
+        // The top word may be wider than the rest of the coefficient.
+        if !fits || raw.drain(start..raw.len() - width).any(|byte| byte != 0) {
+            return Err(Flaw::new(Reason::CoordinateOutOfRange));
+        }
     }
     Ok(raw)
 }

@@ -8,6 +8,7 @@ use crate::{
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
 use std::{
+    borrow::Cow,
     cell::{Cell, RefCell},
     fmt,
     io::{self, BufReader, Read},
@@ -80,12 +81,14 @@ impl Object {
 
     fn repeated_key(&self) -> Option<String> {
         // Upper case first, so that the letters which Go folds into ASCII ones (ſ, the Kelvin sign) collide with them.
-        let mut keys: Vec<String> = self
-            .iter()
-            .map(|(key, _)| if key.is_ascii() { key.to_ascii_lowercase() } else { key.to_uppercase().to_lowercase() })
-            .collect();
-        keys.sort_unstable();
-        keys.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| quoted(&pair[0]))
+        let folded = |key| if str::is_ascii(key) { Cow::from(key) } else { key.to_uppercase().to_lowercase().into() };
+        let order = |a: &Cow<'_, str>, b: &Cow<'_, str>| {
+            a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+        };
+        let mut keys: Vec<_> = self.iter().map(|(key, _)| folded(key)).collect();
+        keys.sort_unstable_by(order);
+        let repeated = keys.windows(2).find(|pair| pair[0].eq_ignore_ascii_case(&pair[1]))?;
+        Some(quoted(repeated[0].to_ascii_lowercase()))
     }
 }
 
