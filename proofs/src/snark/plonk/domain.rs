@@ -1,6 +1,6 @@
 //! The n = 2^power roots of unity that number a circuit's gates. The first ones hold the public inputs.
 
-use super::{inverses, key_scalar};
+use super::key_scalar;
 use crate::Error;
 use crate::snark::key::MAX_INPUTS;
 use crate::snark::points::bad_key;
@@ -54,25 +54,37 @@ impl<F: PrimeField> Domain<F> {
         first != second && [first, second].iter().all(|coset| !coset.is_zero() && !coset.is_one())
     }
 
-    /// With Lᵢ(ξ) = ωⁱ(ξⁿ − 1)/(n(ξ − ωⁱ)). `None` if one of the denominators is zero.
-    pub fn at(&self, xi: F, inputs: &[F]) -> Option<AtChallenge<F>> {
+    /// What [`at`](Self::at) divides by: n(ξ − 1), and n·Π(ξ − ωⁱ) over the inputs.
+    pub fn denominators(&self, xi: F) -> [F; 2] {
+        let size = F::from(self.size);
+        let gaps: F = self.roots().take(self.input_count).map(|root| xi - root).product();
+        [size * (xi - F::ONE), size * gaps]
+    }
+
+    /// With Lᵢ(ξ) = ωⁱ(ξⁿ − 1)/(n(ξ − ωⁱ)), given the inverses of the [`denominators`](Self::denominators).
+    pub fn at(&self, xi: F, inputs: &[F], [over_first, over_inputs]: [F; 2]) -> AtChallenge<F> {
         // Σ xᵢωⁱ/(ξ − ωⁱ) as one fraction.
         let mut numerator = F::ZERO;
         let mut denominator = F::ONE;
-        let mut root = F::ONE;
-        for input in inputs {
+        for (input, root) in inputs.iter().zip(self.roots()) {
             numerator = numerator * (xi - root) + root * input * denominator;
             denominator *= xi - root;
-            root *= self.root;
         }
-        let size = F::from(self.size);
-        let [over_first, over_inputs] = inverses([size * (xi - F::ONE), size * denominator])?;
-        let vanishing = xi.pow([self.size]) - F::ONE;
-        Some(AtChallenge {
+        let vanishing = self.vanishing(xi);
+        AtChallenge {
             vanishing,
             first_lagrange: vanishing * over_first,
             public_inputs: -vanishing * numerator * over_inputs,
-        })
+        }
+    }
+
+    /// ξⁿ − 1.
+    pub fn vanishing(&self, xi: F) -> F {
+        xi.pow([self.size]) - F::ONE
+    }
+
+    fn roots(&self) -> impl Iterator<Item = F> {
+        std::iter::successors(Some(F::ONE), |root| Some(*root * self.root))
     }
 }
 
@@ -91,12 +103,12 @@ mod tests {
             roots.iter().filter(|root| **root != roots[i]).map(|root| (xi - root) / (roots[i] - root)).product()
         };
         let inputs = [5, 6, 7].map(Fr::from);
-        let at = domain.at(xi, &inputs).unwrap();
+        let at = domain.at(xi, &inputs, domain.denominators(xi).map(|value| value.inverse().unwrap()));
         assert_eq!(at.vanishing, roots.iter().map(|root| xi - root).product::<Fr>());
         assert_eq!(at.first_lagrange, lagrange(0));
         assert_eq!(at.public_inputs, -(0..3).map(|i| inputs[i] * lagrange(i)).sum::<Fr>());
 
-        assert!(roots[..3].iter().all(|&pole| domain.at(pole, &inputs).is_none()));
-        assert!(domain.at(roots[0], &[]).is_none());
+        assert!(roots[..3].iter().all(|&pole| domain.denominators(pole).contains(&Fr::from(0))));
+        assert!(Domain::with_power(3, 0).denominators(roots[0]).contains(&Fr::from(0)));
     }
 }

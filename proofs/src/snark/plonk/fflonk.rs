@@ -6,7 +6,7 @@
 
 use super::domain::Domain;
 use super::transcript::Transcript;
-use super::{Key, Opening, evaluations, inverses, key_scalar};
+use super::{Key, Opening, Undivided, UndividedOpening, evaluations, key_scalar};
 use crate::Error;
 use crate::report::Fault;
 use crate::snark::points::{ProofPoints, bad_key};
@@ -33,10 +33,10 @@ pub(super) fn check_roots<F: PrimeField>(parts: &Parts, domain: &Domain<F>) -> R
 }
 
 /// `None` if a denominator is zero.
-pub(super) fn opening<C: PairingCurve>(
-    key: &Key<C>,
+pub(super) fn opening<'k, C: PairingCurve>(
+    key: &'k Key<C>,
     proof: &ProofPoints<'_, G1<C>>,
-) -> Result<Option<Opening<C>>, Fault> {
+) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
     let [c1, c2, w1, w2] = proof.each(POINTS)?;
     let all @ [ql, qr, qm, qo, qc, s1, s2, s3, a, b, c, z, zw, t1w, t2w] = evaluations(proof, EVALUATIONS)?;
     // A hint for the contract. It is no part of any equation, but must be a scalar.
@@ -60,33 +60,32 @@ pub(super) fn opening<C: PairingCurve>(
     let zero1 = y.pow([4]) - xi;
     let zero2 = (y_cubed - xi) * (y_cubed - xi_omega);
 
-    let Some(at_xi) = key.domain.at(xi, &inputs) else { return Ok(None) };
+    let [first_gap, input_gaps] = key.domain.denominators(xi);
     // snarkjs's interpolation also divides by the factors of `zero0`.
-    let Some([over_vanishing, over_gap, _, over_zero1, over_zero2]) =
-        inverses([at_xi.vanishing, xi - xi_omega, zero0, zero1, zero2])
-    else {
-        return Ok(None);
-    };
+    let denominators = [first_gap, input_gaps, key.domain.vanishing(xi), xi - xi_omega, zero0, zero1, zero2];
+    Ok(Undivided::new(denominators, move |inverses| {
+        let [over_first, over_inputs, over_vanishing, over_gap, _, over_zero1, over_zero2] = inverses;
+        let at_xi = key.domain.at(xi, &inputs, [over_first, over_inputs]);
+        let labelled = key.labelled_wires([a, b, c], beta, gamma, xi);
+        let permuted = (a + beta * s1 + gamma) * (b + beta * s2 + gamma) * (c + beta * s3 + gamma);
+        let t0 = (ql * a + qr * b + qm * a * b + qo * c + qc + at_xi.public_inputs) * over_vanishing;
+        let t1 = (z - one) * at_xi.first_lagrange * over_vanishing;
+        let t2 = (labelled * z - permuted * zw) * over_vanishing;
 
-    let labelled = key.labelled_wires([a, b, c], beta, gamma, xi);
-    let permuted = (a + beta * s1 + gamma) * (b + beta * s2 + gamma) * (c + beta * s3 + gamma);
-    let t0 = (ql * a + qr * b + qm * a * b + qo * c + qc + at_xi.public_inputs) * over_vanishing;
-    let t1 = (z - one) * at_xi.first_lagrange * over_vanishing;
-    let t2 = (labelled * z - permuted * zw) * over_vanishing;
+        // Here qo comes before qm, unlike in the transcript.
+        let r0 = evaluate(&[ql, qr, qo, qm, qc, s1, s2, s3], y);
+        let r1 = evaluate(&[a, b, c, t0], y);
+        let r2 = (evaluate(&[z, t1, t2], y) * (y_cubed - xi_omega) - evaluate(&[zw, t1w, t2w], y) * (y_cubed - xi))
+            * over_gap;
+        let q1 = alpha * zero0 * over_zero1;
+        let q2 = alpha.square() * zero0 * over_zero2;
 
-    // Here qo comes before qm, unlike in the transcript.
-    let r0 = evaluate(&[ql, qr, qo, qm, qc, s1, s2, s3], y);
-    let r1 = evaluate(&[a, b, c, t0], y);
-    let r2 =
-        (evaluate(&[z, t1, t2], y) * (y_cubed - xi_omega) - evaluate(&[zw, t1w, t2w], y) * (y_cubed - xi)) * over_gap;
-    let q1 = alpha * zero0 * over_zero1;
-    let q2 = alpha.square() * zero0 * over_zero2;
-
-    Ok(Some(Opening {
-        u_terms: vec![(one, w2)],
-        v_terms: vec![(q1, c1), (q2, c2), (-zero0, w1), (y, w2)],
-        // For C0 and G.
-        key_scalars: vec![one, -(r0 + q1 * r1 + q2 * r2)],
+        Opening {
+            u_terms: vec![(one, w2)],
+            v_terms: vec![(q1, c1), (q2, c2), (-zero0, w1), (y, w2)],
+            // For C0 and G.
+            key_scalars: vec![one, -(r0 + q1 * r1 + q2 * r2)],
+        }
     }))
 }
 

@@ -2,7 +2,7 @@
 //! Noninteractive arguments of Knowledge". The linearised constraint and five polynomials open at ξ, and Z at ξω.
 
 use super::transcript::Transcript;
-use super::{Key, Opening, evaluations};
+use super::{Key, Opening, Undivided, UndividedOpening, evaluations};
 use crate::report::Fault;
 use crate::snark::points::ProofPoints;
 use ark_ff::Field;
@@ -12,10 +12,10 @@ pub(super) const POINTS: [&str; 9] = ["A", "B", "C", "Z", "T1", "T2", "T3", "Wxi
 const EVALUATIONS: [&str; 6] = ["eval_a", "eval_b", "eval_c", "eval_s1", "eval_s2", "eval_zw"];
 
 /// `None` if a denominator is zero.
-pub(super) fn opening<C: PairingCurve>(
-    key: &Key<C>,
+pub(super) fn opening<'k, C: PairingCurve>(
+    key: &'k Key<C>,
     proof: &ProofPoints<'_, G1<C>>,
-) -> Result<Option<Opening<C>>, Fault> {
+) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
     let [wire_a, wire_b, wire_c, z, t1, t2, t3, w_xi, w_xi_omega] = proof.each(POINTS)?;
     let evaluations @ [a, b, c, s1, s2, zw] = evaluations(proof, EVALUATIONS)?;
     let inputs = proof.statement.inputs(key.domain.input_count)?;
@@ -27,35 +27,37 @@ pub(super) fn opening<C: PairingCurve>(
     let v = Transcript::<C>::new().scalars(&[xi]).scalars(&evaluations).challenge();
     let u = Transcript::new().points(&[w_xi, w_xi_omega]).challenge();
 
-    let Some(at_xi) = key.domain.at(xi, &inputs) else { return Ok(None) };
-    let one = Fr::<C>::ONE;
-    let xi_n = at_xi.vanishing + one;
-    let v2 = v * v;
-    let v3 = v2 * v;
-    let v4 = v3 * v;
-    let v5 = v4 * v;
+    Ok(Undivided::new(key.domain.denominators(xi), move |inverses| {
+        let at_xi = key.domain.at(xi, &inputs, inverses);
+        let one = Fr::<C>::ONE;
+        let xi_n = at_xi.vanishing + one;
+        let v2 = v * v;
+        let v3 = v2 * v;
+        let v4 = v3 * v;
+        let v5 = v4 * v;
 
-    let boundary = alpha.square() * at_xi.first_lagrange;
-    let labelled = alpha * key.labelled_wires([a, b, c], beta, gamma, xi);
-    // The wires under their permuted labels, less the third factor, which holds the polynomial S3.
-    let permuted = alpha * zw * (a + beta * s1 + gamma) * (b + beta * s2 + gamma);
-    let constant_term = at_xi.public_inputs - boundary - permuted * (c + gamma);
-    let opened_value = -constant_term + v * a + v2 * b + v3 * c + v4 * s1 + v5 * s2 + u * zw;
+        let boundary = alpha.square() * at_xi.first_lagrange;
+        let labelled = alpha * key.labelled_wires([a, b, c], beta, gamma, xi);
+        // The wires under their permuted labels, less the third factor, which holds the polynomial S3.
+        let permuted = alpha * zw * (a + beta * s1 + gamma) * (b + beta * s2 + gamma);
+        let constant_term = at_xi.public_inputs - boundary - permuted * (c + gamma);
+        let opened_value = -constant_term + v * a + v2 * b + v3 * c + v4 * s1 + v5 * s2 + u * zw;
 
-    Ok(Some(Opening {
-        u_terms: vec![(one, w_xi), (u, w_xi_omega)],
-        v_terms: vec![
-            (v, wire_a),
-            (v2, wire_b),
-            (v3, wire_c),
-            (labelled + boundary + u, z),
-            (-at_xi.vanishing, t1),
-            (-at_xi.vanishing * xi_n, t2),
-            (-at_xi.vanishing * xi_n.square(), t3),
-            (xi, w_xi),
-            (u * xi * key.domain.root, w_xi_omega),
-        ],
-        // For Qm, Ql, Qr, Qo, Qc, S1, S2, S3 and G.
-        key_scalars: vec![a * b, a, b, c, one, v4, v5, -permuted * beta, -opened_value],
+        Opening {
+            u_terms: vec![(one, w_xi), (u, w_xi_omega)],
+            v_terms: vec![
+                (v, wire_a),
+                (v2, wire_b),
+                (v3, wire_c),
+                (labelled + boundary + u, z),
+                (-at_xi.vanishing, t1),
+                (-at_xi.vanishing * xi_n, t2),
+                (-at_xi.vanishing * xi_n.square(), t3),
+                (xi, w_xi),
+                (u * xi * key.domain.root, w_xi_omega),
+            ],
+            // For Qm, Ql, Qr, Qo, Qc, S1, S2, S3 and G.
+            key_scalars: vec![a * b, a, b, c, one, v4, v5, -permuted * beta, -opened_value],
+        }
     }))
 }

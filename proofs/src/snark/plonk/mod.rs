@@ -3,6 +3,7 @@
 //! Each protocol reduces a proof to one opening, e(U, τH) = e(V, H), where U and V are sums over the points of the
 //! proof and the key. A batch costs two Miller loops.
 
+mod division;
 mod domain;
 mod fflonk;
 mod linearisation;
@@ -13,7 +14,8 @@ use super::key::{Call, Circuit};
 use super::points::{ProofPoints, bad_key, key_point, key_point_or_identity, try_map};
 use crate::report::{Fault, Verdicts};
 use crate::{Error, Report, Warning, scalar};
-use ark_ff::{AdditiveGroup, Field, PrimeField};
+use ark_ff::{AdditiveGroup, PrimeField};
+use division::Undivided;
 use domain::Domain;
 use pointgate_core::typed::{
     ClaimSize, Claims, FixedBases, Fr, G1, G2, PairingCurve, Point, PreparedG2, Product, Weights, parallel_map,
@@ -44,6 +46,8 @@ struct Opening<C: PairingCurve> {
     /// The rest of V: a scalar for each of the key's bases.
     key_scalars: Vec<Fr<C>>,
 }
+
+type UndividedOpening<'k, C> = Undivided<'k, Fr<C>, Opening<C>>;
 
 impl<C: PairingCurve> Key<C> {
     pub fn new(protocol: Protocol, parts: &Parts) -> Result<Self, Error> {
@@ -80,10 +84,10 @@ impl<C: PairingCurve> Key<C> {
         let proofs = ProofPoints::validate(call, names)?;
         let openings = parallel_map(proofs, |proof| self.opening(&proof?));
         let (verdicts, openings) = Verdicts::sort_out(openings);
-        Ok((verdicts, Batch { key: self, openings }))
+        Ok((verdicts, Batch { key: self, openings: Undivided::finish_all(openings) }))
     }
 
-    fn opening(&self, proof: &ProofPoints<'_, G1<C>>) -> Result<Opening<C>, Fault> {
+    fn opening(&self, proof: &ProofPoints<'_, G1<C>>) -> Result<UndividedOpening<'_, C>, Fault> {
         let opening = match self.protocol {
             Protocol::Fflonk => fflonk::opening(self, proof)?,
             _ => linearisation::opening(self, proof)?,
@@ -170,33 +174,4 @@ fn evaluations<C: PairingCurve, const N: usize>(
         let text = proof.statement.parts.scalar(name).ok_or(Reason::BadEncoding);
         text.and_then(scalar::from_text).map_err(|reason| proof.fault(reason, name))
     })
-}
-
-/// The inverse of each value, by one inversion. `None` if any is zero.
-fn inverses<F: Field, const N: usize>(values: [F; N]) -> Option<[F; N]> {
-    let mut product = F::ONE;
-    let mut inverses = values.map(|value| {
-        let earlier = product;
-        product *= value;
-        earlier
-    });
-    let mut remaining = product.inverse()?;
-    for (inverse, value) in inverses.iter_mut().zip(values).rev() {
-        *inverse *= remaining;
-        remaining *= value;
-    }
-    Some(inverses)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::inverses;
-    use ark_bls12_381::Fr;
-
-    #[test]
-    fn a_zero_among_the_denominators_gives_no_inverses() {
-        let values = [2, 3, 7].map(Fr::from);
-        assert_eq!(inverses(values), Some(values.map(|value| Fr::from(1) / value)));
-        assert_eq!(inverses([2, 0, 7].map(Fr::from)), None);
-    }
 }

@@ -1,6 +1,6 @@
 //! snarkjs's challenges: Keccak-256 of points and scalars, mod r. No state carries over from one to the next.
 
-use ark_ff::{BigInteger, PrimeField};
+use ark_ff::PrimeField;
 use pointgate_core::Encoding;
 use pointgate_core::typed::{Fr, G1, PairingCurve, Point};
 use sha3::{Digest, Keccak256};
@@ -24,7 +24,7 @@ impl<C: PairingCurve> Transcript<C> {
 
     pub fn scalars(mut self, scalars: &[Fr<C>]) -> Self {
         for scalar in scalars {
-            self.0.update(scalar.into_bigint().to_bytes_be());
+            scalar.into_bigint().as_ref().iter().rev().for_each(|word| self.0.update(word.to_be_bytes()));
         }
         self
     }
