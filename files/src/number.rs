@@ -1,4 +1,4 @@
-//! Long numbers in text. `BigUint` reads them several times slower, which shows in a batch of proofs.
+//! Long numbers in text. `BigUint` reads them more slowly, which shows in a batch of proofs.
 
 /// 16 to this power fits a word.
 const DIGITS_AT_ONCE: usize = 15;

@@ -133,3 +133,21 @@ fn raw(coefficients: &[impl AsRef<str>], kind: Kind) -> Result<Vec<u8>, Flaw> {
     }
     Ok(raw)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use num_bigint::BigUint;
+    use pointgate_core::{Curve, Encoding};
+
+    #[test]
+    fn a_coefficient_fills_its_bytes_and_never_wraps() {
+        for &curve in Curve::ALL {
+            let kind = Kind::new(curve, Group::G1, Encoding::Raw).unwrap();
+            let limit = BigUint::from(1u32) << (8 * kind.width / 2);
+            let read = |number: &BigUint| raw(&vec![number.to_string(); 2], kind).map_err(|flaw| flaw.reason);
+            assert_eq!(read(&(&limit - 1u32)), Ok(vec![0xff; kind.width]), "{curve}");
+            assert_eq!(read(&limit), Err(Reason::CoordinateOutOfRange), "{curve}");
+        }
+    }
+}
