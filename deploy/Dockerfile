@@ -6,7 +6,7 @@ FROM ${RUST_IMAGE} AS build
 WORKDIR /source
 COPY . .
 # No target-cpu flag: the binary picks its back end on the CPU that runs it.
-RUN cargo install --locked --path service --root /install && rm -rf target
+RUN cargo install --locked --path cli --root /install && rm -rf target
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /install/bin/pointgate /usr/local/bin/pointgate

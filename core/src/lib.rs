@@ -57,6 +57,7 @@ mod membership;
 mod msm;
 mod names;
 mod ops;
+mod options;
 mod pairing;
 mod parallel;
 mod points;
@@ -68,11 +69,14 @@ pub use api::{Arithmetic, Equation, PairingChecker, Validator, typed};
 pub use checkpoint::{Checkpoint, Interrupted};
 pub use error::Error;
 pub use hash::expand_message_xmd;
+#[doc(hidden)]
+pub use names::same_name;
 pub use names::{Backend, Curve, Encoding, Group, Method, Multiplication, PairingAlgorithm, Reason, TateVariant};
+pub use options::Options;
 #[cfg(feature = "measure")]
 #[doc(hidden)]
 pub use pairing::measure as measure_pairing;
-pub use report::{EncodedPoints, Invalid, Report};
+pub use report::{EncodedPoints, Invalid, Report, Warning};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

@@ -1,16 +1,16 @@
 //! The closed sets of names that requests and reports use.
 
-use crate::Error;
-use std::{fmt, str::FromStr};
-
 /// Names match whatever their letter case, hyphens and underscores.
-fn same_name(left: &str, right: &str) -> bool {
+pub fn same_name(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
     }
     letters(left).eq(letters(right))
 }
 
+/// Defines an enum of names, with `ALL`, `name`, `Display` and `FromStr`. For pointgate's own crates.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! names {
     ($(#[$doc:meta])* $set:ident, $kind:literal {
         $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
@@ -32,20 +32,20 @@ macro_rules! names {
             }
         }
 
-        impl fmt::Display for $set {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl ::std::fmt::Display for $set {
+            fn fmt(&self, formatter: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 formatter.pad(self.name())
             }
         }
 
-        impl FromStr for $set {
-            type Err = Error;
+        impl ::std::str::FromStr for $set {
+            type Err = $crate::Error;
 
-            fn from_str(text: &str) -> Result<Self, Error> {
-                $(if [$name $(, $alias)*].iter().any(|name| same_name(name, text)) {
+            fn from_str(text: &str) -> Result<Self, $crate::Error> {
+                $(if [$name $(, $alias)*].iter().any(|name| $crate::same_name(name, text)) {
                     return Ok(Self::$variant);
                 })*
-                Err(Error::unknown_name($kind, text, Self::ALL))
+                Err($crate::Error::unknown_name($kind, text, Self::ALL))
             }
         }
     };
@@ -176,6 +176,10 @@ names! {
         HashMismatch = "hash_mismatch",
         /// Well formed, but refused by a rule of the scheme.
         NotAllowed = "not_allowed",
+        /// A form that is known but cannot be verified here. The item may be true: see its hint.
+        Unsupported = "unsupported",
+        /// A true aggregate whose signers weigh less than the threshold.
+        BelowThreshold = "below_threshold",
     }
 }
 

@@ -12,8 +12,6 @@ mod error;
 mod field;
 mod input;
 mod judge;
-#[doc(hidden)]
-pub mod number;
 mod options;
 pub mod parts;
 mod read;
@@ -22,6 +20,7 @@ mod repeats;
 mod report;
 mod role;
 mod scan;
+pub mod small_file;
 mod tally;
 mod warning;
 

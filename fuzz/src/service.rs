@@ -8,7 +8,7 @@ use axum::{
 use clap::Parser;
 use futures_util::stream;
 use http_body_util::{BodyExt, Collected};
-use pointgate::Settings;
+use pointgate_service::Settings;
 use std::{convert::Infallible, sync::LazyLock};
 use tokio::runtime::{Builder, Runtime};
 use tower::ServiceExt;
@@ -19,7 +19,8 @@ const FLAGS: [&str; 5] =
 const FRAME_BYTES: usize = 13;
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Builder::new_current_thread().enable_time().build().unwrap());
-static ROUTES: LazyLock<(Router, Router)> = LazyLock::new(|| pointgate::routes(Settings::parse_from(FLAGS)).unwrap());
+static ROUTES: LazyLock<(Router, Router)> =
+    LazyLock::new(|| pointgate_service::routes(Settings::parse_from(FLAGS)).unwrap());
 
 /// A response's head, with its body and trailers.
 pub type Answer = (response::Parts, Collected<Bytes>);

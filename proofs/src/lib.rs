@@ -17,10 +17,13 @@ mod scalar;
 pub mod signatures;
 pub mod snark;
 mod verifier;
+mod waiver;
 
-pub use pointgate_core::{Backend, Error, Reason};
-pub use report::{Invalid, Report, Warning};
+pub use pointgate_core::{Backend, Error, Invalid, Options, Reason, Report, Warning};
+#[doc(hidden)]
+pub use report::Fault;
 pub use verifier::Verifier;
+pub use waiver::{Waiver, Waivers};
 
 /// Runs the manual's example as a test.
 #[cfg(doctest)]

@@ -1,61 +1,31 @@
-//! The answer of every verifier, and the bookkeeping that leads to it.
+//! The bookkeeping that leads to a [`Report`].
 
-use pointgate_core::Reason;
-
-/// The verdicts on a list of items.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[must_use = "a report holds the verdict; look at `is_valid`"]
-pub struct Report {
-    /// How many items were given.
-    pub count: usize,
-    /// One entry for each invalid item, in index order. With identification off: at least one, if there is any.
-    pub invalid: Vec<Invalid>,
-    /// What the caller should know although it makes no item invalid.
-    pub warnings: Vec<Warning>,
-    /// Any one bad item is reported valid with probability at most 2^-`soundness_bits`.
-    pub soundness_bits: u32,
-}
-
-impl Report {
-    /// Whether every item is valid. An empty list is.
-    pub fn is_valid(&self) -> bool {
-        self.invalid.is_empty()
-    }
-}
-
-/// One invalid item.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Invalid {
-    /// Its place in the input.
-    pub index: usize,
-    /// [`Reason::EquationFalse`] if the item is well formed but false. Every other reason means malformed.
-    pub reason: Reason,
-    /// Where in the item the fault is, such as `proofs[17]`.
-    pub field: Option<String>,
-}
-
-/// A doubt about a key or an option.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warning {
-    /// A fixed name for programs.
-    pub code: &'static str,
-    /// An explanation for people.
-    pub detail: String,
-}
+use pointgate_core::{Invalid, Method, Reason, Report};
 
 /// Why one item is malformed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
-    pub reason: Reason,
-    pub field: Option<String>,
+pub struct Fault {
+    pub(crate) reason: Reason,
+    pub(crate) field: Option<String>,
+    pub(crate) hint: Option<String>,
 }
 
 impl Fault {
+    /// `field` places it within the item.
     pub fn new(reason: Reason, field: impl Into<String>) -> Self {
-        Self { reason, field: Some(field.into()) }
+        Self { reason, field: Some(field.into()), hint: None }
+    }
+
+    /// With a likely cause, for people.
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// As the verdict on item `index`.
+    pub fn of_item(self, index: usize) -> Invalid {
+        let mut invalid = Invalid::new(index, self.reason);
+        (invalid.field, invalid.hint) = (self.field, self.hint);
+        invalid
     }
 }
 
@@ -94,7 +64,7 @@ impl Verdicts {
                     verdicts.well_formed_indices.push(index);
                     well_formed.push(item);
                 }
-                Err(Fault { reason, field }) => verdicts.malformed.push(Invalid { index, reason, field }),
+                Err(fault) => verdicts.malformed.push(fault.of_item(index)),
             }
         }
         (verdicts, well_formed)
@@ -103,13 +73,11 @@ impl Verdicts {
     /// `false_items` are positions in the list that [`sort_out`](Self::sort_out) returned, each at most once.
     pub fn into_report(self, false_items: impl IntoIterator<Item = usize>, soundness_bits: u32) -> Report {
         let count = self.malformed.len() + self.well_formed_indices.len();
-        let mut invalid = self.malformed;
-        invalid.extend(false_items.into_iter().map(|position| Invalid {
-            index: self.well_formed_indices[position],
-            reason: Reason::EquationFalse,
-            field: None,
-        }));
-        invalid.sort_by_key(|entry| entry.index);
-        Report { count, invalid, warnings: Vec::new(), soundness_bits }
+        let mut report = Report::valid(count, soundness_bits, Method::Batch);
+        let false_item = |position| Invalid::new(self.well_formed_indices[position], Reason::EquationFalse);
+        report.invalid = self.malformed;
+        report.invalid.extend(false_items.into_iter().map(false_item));
+        report.invalid.sort_by_key(|entry| entry.index);
+        report
     }
 }

@@ -2,7 +2,7 @@
 
 use ark_ff::{BigInteger, PrimeField};
 use pointgate_core::Reason;
-use pointgate_files::number::read_words;
+use pointgate_formats::number::read_words;
 
 /// The width of a scalar on every curve that has a scheme here.
 pub(crate) const SCALAR_BYTES: usize = 32;

@@ -1,10 +1,8 @@
 //! The options that every scheme shares. Each scheme's module adds its own methods to [`Verifier`].
 
-use crate::kzg;
-use pointgate_core::typed::{Options, Verification};
-use pointgate_core::{Backend, Error};
-
-const DEFAULT_SOUNDNESS_BITS: u32 = 128;
+use crate::{Waiver, Waivers, kzg};
+use pointgate_core::typed::Verification;
+use pointgate_core::{Backend, Error, Options};
 
 /// Verifies lists of items, with one method for each scheme.
 ///
@@ -13,9 +11,8 @@ const DEFAULT_SOUNDNESS_BITS: u32 = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Verifier {
-    soundness_bits: u32,
-    backend: Backend,
-    identify: bool,
+    options: Options,
+    pub(crate) allowed: Waivers,
     pub(crate) kzg_setup: Option<&'static kzg::Setup>,
 }
 
@@ -28,28 +25,36 @@ impl Default for Verifier {
 impl Verifier {
     /// With the fastest back end and 128 bits of soundness, naming every bad item.
     pub fn new() -> Self {
-        Self { soundness_bits: DEFAULT_SOUNDNESS_BITS, backend: Backend::Auto, identify: true, kzg_setup: None }
+        Self { options: Options::new(), allowed: Waivers::NONE, kzg_setup: None }
     }
 
     /// Any one bad item is reported valid with probability at most 2^-`soundness_bits`. From 1 to 256.
     pub fn soundness_bits(self, soundness_bits: u32) -> Self {
-        Self { soundness_bits, ..self }
+        self.options(self.options.soundness_bits(soundness_bits))
     }
 
     /// Forces a back end.
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+        self.options(self.options.backend(backend))
     }
 
     /// With `false`, a call may stop at the first invalid item that it finds.
     pub fn identify(self, identify: bool) -> Self {
-        Self { identify, ..self }
+        self.options(self.options.identify(identify))
+    }
+
+    /// Sets the soundness, the back end and `identify` at once.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Waives these faults, and no others. A report lists those that it met among its warnings.
+    pub fn allow(self, waivers: impl IntoIterator<Item = Waiver>) -> Self {
+        Self { allowed: waivers.into_iter().collect(), ..self }
     }
 
     /// Starts one call's work, with its one error budget.
     pub(crate) fn begin(&self) -> Result<Verification, Error> {
-        Verification::new(
-            Options::new().soundness_bits(self.soundness_bits).backend(self.backend).identify(self.identify),
-        )
+        Verification::new(self.options)
     }
 }

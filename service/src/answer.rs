@@ -9,7 +9,6 @@ pub(crate) const HINTED_ENTRIES: usize = 16;
 
 /// The verdicts on a list of points or equations.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Verdict {
     /// Whether every item is valid. An empty list is.
     pub valid: bool,
@@ -43,7 +42,6 @@ pub struct Verdict {
 
 /// The verdicts on a list of transactions, signatures or proofs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Verification {
     /// Whether every item is valid. An empty list is.
     pub valid: bool,
@@ -66,7 +64,6 @@ pub struct Verification {
 
 /// A doubt about a key or an option.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Warning {
     /// A fixed name for programs.
     pub code: Cow<'static, str>,
@@ -76,7 +73,6 @@ pub struct Warning {
 
 /// One invalid item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct InvalidEntry {
     /// Its place in the input, from 0.
     pub index: u64,
@@ -106,7 +102,6 @@ pub struct InvalidEntry {
 
 /// An error, as RFC 9457 problem details. It says nothing about any point.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Problem {
     /// The HTTP status, in words.
     pub title: String,

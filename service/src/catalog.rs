@@ -6,49 +6,49 @@ use utoipa::ToSchema;
 
 /// What the service offers.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Catalog {
-    pub(crate) curves: Vec<CurveInfo>,
+pub struct Catalog {
+    pub curves: Vec<CurveInfo>,
 }
 
 /// What is offered on one curve.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct CurveInfo {
+pub struct CurveInfo {
     /// The value for `curve`.
-    pub(crate) name: &'static str,
-    pub(crate) groups: Vec<GroupInfo>,
+    pub name: &'static str,
+    pub groups: Vec<GroupInfo>,
     /// The values for `algorithm`; none where the curve has no pairing.
-    pub(crate) pairing_algorithms: Vec<&'static str>,
+    pub pairing_algorithms: Vec<&'static str>,
 }
 
 /// What is offered in one group.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct GroupInfo {
+pub struct GroupInfo {
     /// The value for `group`.
-    pub(crate) name: &'static str,
-    pub(crate) encodings: Vec<EncodingInfo>,
+    pub name: &'static str,
+    pub encodings: Vec<EncodingInfo>,
     /// The encoding of a request that names none.
-    pub(crate) default_encoding: &'static str,
+    pub default_encoding: &'static str,
     /// The values for `method`.
-    pub(crate) methods: Vec<&'static str>,
+    pub methods: Vec<&'static str>,
 }
 
 /// One encoding of a group's elements.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct EncodingInfo {
+pub struct EncodingInfo {
     /// The value for `encoding`.
-    pub(crate) name: &'static str,
+    pub name: &'static str,
     /// Bytes in one element.
-    pub(crate) width: u32,
+    pub width: u32,
 }
 
 impl Catalog {
-    pub(crate) fn new() -> Self {
+    pub fn new() -> Self {
         Self { curves: Curve::ALL.iter().copied().map(CurveInfo::new).collect() }
     }
 }
 
 impl CurveInfo {
-    pub(crate) fn new(curve: Curve) -> Self {
+    pub fn new(curve: Curve) -> Self {
         Self {
             name: curve.name(),
             groups: curve.groups().iter().map(|&group| GroupInfo::new(curve, group)).collect(),

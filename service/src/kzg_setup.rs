@@ -10,7 +10,7 @@ const G1_BLOCKS: [&str; 2] = ["g1_monomial[", "setup_g1["];
 const G2_BLOCKS: [&str; 2] = ["g2_monomial[", "setup_g2["];
 
 /// The setup lives as long as the process.
-pub(crate) fn load(path: &Path) -> Result<&'static Setup> {
+pub fn load(path: &Path) -> Result<&'static Setup> {
     let setup = read(path).with_context(|| format!("cannot use the KZG setup {path:?}"))?;
     Ok(Box::leak(Box::new(setup)))
 }

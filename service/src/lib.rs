@@ -1,31 +1,24 @@
-//! The pointgate service and command line. To validate points inside a program, use `pointgate-core`; this library
-//! is for starting a [`Server`] in a test, and for reading the REST [`answer`]s.
+//! The REST and gRPC [`Server`] behind `pointgate serve`, and the types of its REST [`answer`]s.
+//!
+//! To check points or proofs inside a program, use `pointgate-core` and `pointgate-proofs`.
 
 pub mod answer;
 mod caller;
-mod catalog;
-mod check;
-mod cli;
-mod client;
+#[doc(hidden)]
+pub mod catalog;
 mod engine;
 mod error;
 mod exchange;
 mod grpc;
 mod keys;
-mod kzg_setup;
+#[doc(hidden)]
+pub mod kzg_setup;
 mod metrics;
 mod operations;
 mod request;
 mod rest;
-mod seeds;
 mod server;
 mod settings;
-mod terminal;
-mod text;
-mod verify;
 
-pub use cli::run_command_line;
-pub use server::{Server, routes};
-pub use settings::Settings;
-#[doc(hidden)]
-pub use verify::verification_report;
+pub use server::{MAX_OVER_LIMIT, Server, routes};
+pub use settings::{DEFAULT_HTTP_ADDR, Settings};

@@ -10,7 +10,8 @@ use std::{
     time::Duration,
 };
 
-pub(crate) const DEFAULT_HTTP_ADDR: &str = "127.0.0.1:8080";
+/// Where REST listens unless told otherwise.
+pub const DEFAULT_HTTP_ADDR: &str = "127.0.0.1:8080";
 
 /// Offsets into a request are 32 bits wide.
 const LARGEST_REQUEST_BYTES: usize = 1 << 31;
@@ -30,7 +31,7 @@ pub struct Settings {
 
     /// A further listener for /healthz, /readyz and /metrics alone, never with TLS
     #[arg(long, env = "POINTGATE_ADMIN_ADDR", value_name = "ADDRESS")]
-    pub(crate) admin_addr: Option<SocketAddr>,
+    pub admin_addr: Option<SocketAddr>,
 
     /// Compute threads [default: the available cores]
     #[arg(long, env = "POINTGATE_THREADS", value_name = "N", value_parser = between(1, 1024))]
@@ -38,7 +39,7 @@ pub struct Settings {
 
     /// Field arithmetic: auto, ifma, avx512, avx2, adx or portable
     #[arg(long, env = "POINTGATE_BACKEND", value_name = "NAME", default_value = "auto")]
-    pub(crate) backend: Backend,
+    pub backend: Backend,
 
     /// A KZG setup in text or JSON [default: Ethereum's, which is built in]
     #[arg(long, env = "POINTGATE_KZG_SETUP", value_name = "FILE")]
@@ -81,7 +82,7 @@ pub struct Settings {
     /// The most open connections on each listener
     #[arg(long, env = "POINTGATE_MAX_CONNECTIONS", value_name = "N", default_value = "1024")]
     #[arg(value_parser = between(1, 1 << 20), help_heading = "Limits")]
-    pub(crate) max_connections: usize,
+    pub max_connections: usize,
 
     /// The deadline of a request, or of one chunk of a stream
     #[arg(long = "request-timeout-ms", env = "POINTGATE_REQUEST_TIMEOUT_MS", value_name = "MS")]
@@ -114,7 +115,7 @@ pub struct Settings {
 
     /// Serve REST and gRPC over TLS with this PEM certificate chain
     #[arg(long, env = "POINTGATE_TLS_CERT", value_name = "FILE", requires = "tls_key", help_heading = "Security")]
-    pub(crate) tls_cert: Option<PathBuf>,
+    pub tls_cert: Option<PathBuf>,
 
     /// The certificate's PEM private key
     #[arg(long, env = "POINTGATE_TLS_KEY", value_name = "FILE", requires = "tls_cert", help_heading = "Security")]
@@ -137,7 +138,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn threads(&self) -> usize {
+    /// How many threads compute.
+    pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 }

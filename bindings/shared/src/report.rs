@@ -28,10 +28,10 @@ pub struct Invalid {
 
 impl From<pointgate_core::Report> for Report {
     fn from(report: pointgate_core::Report) -> Self {
-        let invalid = |pointgate_core::Invalid { index, reason, pair, group, .. }| Invalid {
+        let invalid = |pointgate_core::Invalid { index, reason, field, pair, group, .. }| Invalid {
             index,
             reason,
-            field: None,
+            field,
             pair,
             group,
         };
@@ -39,31 +39,10 @@ impl From<pointgate_core::Report> for Report {
             count: report.count,
             invalid: report.invalid.into_iter().map(invalid).collect(),
             identity_count: report.identities.len(),
-            warnings: Vec::new(),
+            warnings: report.warnings,
             soundness_bits: report.soundness_bits,
             method: Some(report.method),
             points: report.points,
-        }
-    }
-}
-
-impl From<pointgate_proofs::Report> for Report {
-    fn from(report: pointgate_proofs::Report) -> Self {
-        let invalid = |pointgate_proofs::Invalid { index, reason, field, .. }| Invalid {
-            index,
-            reason,
-            field,
-            pair: None,
-            group: None,
-        };
-        Self {
-            count: report.count,
-            invalid: report.invalid.into_iter().map(invalid).collect(),
-            identity_count: 0,
-            warnings: report.warnings,
-            soundness_bits: report.soundness_bits,
-            method: None,
-            points: None,
         }
     }
 }

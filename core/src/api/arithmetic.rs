@@ -280,7 +280,7 @@ impl Arithmetic {
         // Nothing is left to chance, so every bound holds.
         let soundness_bits = u32::MAX;
         let method = Method::CurveEquation;
-        Ok(Report { count: items.count, invalid, identities, soundness_bits, method, points: Some(images) })
+        Ok(Report { invalid, identities, points: Some(images), ..Report::valid(items.count, soundness_bits, method) })
     }
 
     fn combine<'a>(&self, items: EncodedList<'_>, scalar: &dyn Fn(usize) -> &'a [u8]) -> Result<Vec<u8>, Error> {

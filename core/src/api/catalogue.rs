@@ -3,18 +3,6 @@
 use crate::curve::record::hexadecimal;
 use crate::encoding::Layout;
 use crate::{Curve, Encoding, Error, Group, Method, PairingAlgorithm};
-use std::ops::RangeInclusive;
-
-pub(super) const DEFAULT_SOUNDNESS_BITS: u32 = 128;
-const SOUNDNESS_BITS: RangeInclusive<u32> = 1..=256;
-
-pub(super) fn check_soundness_bits(bits: u32) -> Result<(), Error> {
-    if SOUNDNESS_BITS.contains(&bits) {
-        return Ok(());
-    }
-    let (lowest, highest) = SOUNDNESS_BITS.into_inner();
-    Err(Error::bad_option("soundness_bits", format!("soundness_bits is {bits}; accepted: {lowest} to {highest}")))
-}
 
 impl Curve {
     /// The groups on offer. Pairings are offered exactly where G2 is.

@@ -1,12 +1,10 @@
 //! Pairing equations in, verdicts out.
 
-use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
-use crate::backend::Cpu;
 use crate::batch::Goal;
 use crate::encoding::Layout;
 use crate::equations::{EncodedEquations, EquationCheck, Size};
 use crate::points::Backends;
-use crate::{Backend, Curve, Encoding, Error, Group, Invalid, Method, PairingAlgorithm, Reason, Report};
+use crate::{Backend, Curve, Encoding, Error, Group, Invalid, Method, Options, PairingAlgorithm, Reason, Report};
 
 /// Equations are taken in chunks of about this many pairs, which bounds the decoded points held at once.
 const CHUNK_PAIRS: usize = 1 << 15;
@@ -52,10 +50,8 @@ pub struct PairingChecker {
     curve: Curve,
     encoding: Encoding,
     algorithm: PairingAlgorithm,
-    backend: Backend,
-    soundness_bits: u32,
+    options: Options,
     reject_identity: bool,
-    identify: bool,
 }
 
 impl PairingChecker {
@@ -65,10 +61,8 @@ impl PairingChecker {
             curve,
             encoding: curve.default_encoding(Group::G1),
             algorithm: PairingAlgorithm::Miller,
-            backend: Backend::Auto,
-            soundness_bits: DEFAULT_SOUNDNESS_BITS,
+            options: Options::new(),
             reject_identity: false,
-            identify: true,
         }
     }
 
@@ -85,7 +79,7 @@ impl PairingChecker {
     /// Any one equation that is false or has a bad point is reported valid with probability at most 2^-`bits`. From 1
     /// to 256.
     pub fn soundness_bits(self, bits: u32) -> Self {
-        Self { soundness_bits: bits, ..self }
+        self.options(self.options.soundness_bits(bits))
     }
 
     /// Whether the identity is a bad point. By default it is not, and its pair counts for 1.
@@ -95,12 +89,17 @@ impl PairingChecker {
 
     /// With `false`, stops at the first fault that it finds, which need not be the first in the input.
     pub fn identify(self, identify: bool) -> Self {
-        Self { identify, ..self }
+        self.options(self.options.identify(identify))
+    }
+
+    /// Sets the soundness, the back end and `identify` at once.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
     }
 
     /// Forces a back end.
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+        self.options(self.options.backend(backend))
     }
 
     /// The bytes of a G1 point and of a G2 point.
@@ -129,7 +128,7 @@ impl PairingChecker {
     /// As [`widths`](Self::widths), or if the operating system has no randomness. A bad equation is not an error.
     pub fn check(&self, equations: &[Equation<'_>]) -> Result<Report, Error> {
         let widths = self.widths()?;
-        let mut report = Report::valid(equations.len(), self.soundness_bits, Method::Auto);
+        let mut report = Report::valid(equations.len(), self.options.soundness_bits, Method::Auto);
         let mut next = 0;
         loop {
             let first = next;
@@ -140,13 +139,13 @@ impl PairingChecker {
                 }
                 next += 1;
             }
-            let part = self.plan(chunk.size())?.check(&chunk, self.reject_identity)?;
-            report.invalid.extend(part.invalid.iter().map(|bad| Invalid { index: first + bad.index, ..*bad }));
+            let mut part = self.plan(chunk.size())?.check(&chunk, self.reject_identity)?;
+            report.invalid.extend(part.invalid.drain(..).map(|bad| Invalid { index: first + bad.index, ..bad }));
             report.identities.extend(part.identities.iter().map(|index| first + index));
             if report.method != Method::Batch {
                 report.method = part.method;
             }
-            if next == equations.len() || !self.identify && !report.is_valid() {
+            if next == equations.len() || !self.options.identify && !report.is_valid() {
                 report.invalid.sort_unstable_by_key(|invalid| invalid.index);
                 return Ok(report);
             }
@@ -211,13 +210,12 @@ impl PairingChecker {
             let cause = format_args!("the algorithm {algorithm} is not offered on {curve}");
             return Err(Error::not_among("algorithm", cause, algorithms));
         }
-        check_soundness_bits(self.soundness_bits)?;
-        Cpu::new(self.backend).map(|_| [g1, g2])
+        self.options.check().map(|()| [g1, g2])
     }
 
     fn plan(&self, size: Size) -> Result<EquationCheck, Error> {
-        let goal = Goal { bits: self.soundness_bits, identify: self.identify };
+        let goal = Goal { bits: self.options.soundness_bits, identify: self.options.identify };
         let layouts = self.layouts()?;
-        Ok(EquationCheck::plan(Backends::new(self.curve, self.backend)?, layouts, self.algorithm, size, goal))
+        Ok(EquationCheck::plan(Backends::new(self.curve, self.options.backend)?, layouts, self.algorithm, size, goal))
     }
 }

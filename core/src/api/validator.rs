@@ -1,12 +1,10 @@
 //! Bytes in, verdicts out.
 
-use super::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
 use super::hint::hint;
-use crate::backend::Cpu;
 use crate::batch::Goal;
 use crate::encoding::{EncodedList, Layout};
 use crate::points::{Backends, Context, Validation};
-use crate::{Backend, Curve, Encoding, Error, Group, Method, Reason, Report, parallel};
+use crate::{Backend, Curve, Encoding, Error, Group, Method, Options, Reason, Report, parallel};
 
 /// Checks that encoded elements are canonical, on their curve and in the subgroup of order r.
 ///
@@ -33,10 +31,8 @@ pub struct Validator {
     encoding: Encoding,
     output_encoding: Option<Encoding>,
     method: Method,
-    backend: Backend,
-    soundness_bits: u32,
+    options: Options,
     reject_identity: bool,
-    identify: bool,
     subgroup: bool,
 }
 
@@ -49,10 +45,8 @@ impl Validator {
             encoding: curve.default_encoding(group),
             output_encoding: None,
             method: Method::Auto,
-            backend: Backend::Auto,
-            soundness_bits: DEFAULT_SOUNDNESS_BITS,
+            options: Options::new(),
             reject_identity: false,
-            identify: true,
             subgroup: true,
         }
     }
@@ -69,7 +63,7 @@ impl Validator {
 
     /// Any one bad point is reported valid with probability at most 2^-`soundness_bits`. From 1 to 256.
     pub fn soundness_bits(self, soundness_bits: u32) -> Self {
-        Self { soundness_bits, ..self }
+        self.options(self.options.soundness_bits(soundness_bits))
     }
 
     /// Whether the identity is invalid. By default it is valid.
@@ -79,7 +73,7 @@ impl Validator {
 
     /// With `false`, stops at the first invalid point that it finds, unless there is an output encoding.
     pub fn identify(self, identify: bool) -> Self {
-        Self { identify, ..self }
+        self.options(self.options.identify(identify))
     }
 
     /// With `false`, a point of G1's or G2's curve is valid whether or not it is in the subgroup. That is for callers
@@ -93,9 +87,14 @@ impl Validator {
         Self { output_encoding: Some(encoding), ..self }
     }
 
+    /// Sets the soundness, the back end and `identify` at once.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
     /// Forces a back end.
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+        self.options(self.options.backend(backend))
     }
 
     /// The bytes of one input point.
@@ -158,17 +157,16 @@ impl Validator {
             let cause = format_args!("the method {method} does not apply to {curve} {group}");
             return Err(Error::not_among("method", cause, &curve.methods(group)));
         }
-        check_soundness_bits(self.soundness_bits)?;
-        Cpu::new(self.backend).map(|_| (input, output))
+        self.options.check().map(|()| (input, output))
     }
 
     fn plan(&self, count: usize) -> Result<Validation, Error> {
         let (input, output) = self.layouts()?;
-        let goal = Goal { bits: self.soundness_bits, identify: self.identify || output.is_some() };
+        let goal = Goal { bits: self.options.soundness_bits, identify: self.options.identify || output.is_some() };
         let method = self.subgroup.then_some(self.method);
         let plan =
             |context: &Context| Validation::plan(context.decoder(self.group), (input, output), method, count, goal);
-        let plans = Backends::new(self.curve, self.backend)?.each().filter_map(plan);
+        let plans = Backends::new(self.curve, self.options.backend)?.each().filter_map(plan);
         let fastest = plans.min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
         Ok(fastest.expect("a method on offer has a strategy"))
     }

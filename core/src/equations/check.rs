@@ -105,7 +105,7 @@ impl EquationCheck {
             for (place, pair) in pairs.iter().enumerate() {
                 for (group, status) in sides(pair) {
                     report.identities.extend((status == Status::Identity).then_some(index));
-                    let bad = |reason| Invalid { index, reason, pair: Some(place), group: Some(group) };
+                    let bad = |reason| Invalid { pair: Some(place), group: Some(group), ..Invalid::new(index, reason) };
                     first_bad = first_bad.or(reason(status, reject_identity).map(bad));
                 }
             }

@@ -41,12 +41,8 @@ impl Validation {
 
     pub fn run(&self, items: EncodedList<'_>, reject_identity: bool) -> Result<Report, Error> {
         let mut report = Report {
-            count: items.count,
-            invalid: Vec::new(),
-            identities: Vec::new(),
-            soundness_bits: self.goal.bits,
-            method: self.strategy.method(),
             points: self.output.map(|layout| EncodedPoints::new(layout.width(), items.count)),
+            ..Report::valid(items.count, self.goal.bits, self.strategy.method())
         };
         let reason = |status: Status| match status {
             Status::Invalid(reason) => Some(reason),

@@ -169,7 +169,7 @@ fn identities_are_counted_and_may_be_rejected() {
     let batch = [vec![], vec![(p, vec![0; 128]), (vec![0; 64], vec![0; 128])]];
     let report = check(checker, &batch);
     assert_eq!((report.is_valid(), &report.identities[..]), (true, &[1, 1, 1][..]));
-    let [bad] = check(checker.reject_identity(true), &batch).invalid[..] else { panic!("one equation is invalid") };
+    let [bad] = &check(checker.reject_identity(true), &batch).invalid[..] else { panic!("one equation is invalid") };
     assert_eq!((bad.index, bad.reason, bad.pair, bad.group), (1, Reason::Identity, Some(0), Some(Group::G2)));
     assert_eq!(checker.product(&borrowed(&batch[1])).unwrap(), points(curve, Group::Gt, "identity")[0]);
 }

@@ -216,7 +216,9 @@ impl Key {
         let statements = parallel_map(items, split);
         let call =
             Call { verification: &verification, statements: &statements, field, commitment_hash: self.commitment_hash };
-        Ok(Report { warnings: self.warnings().to_vec(), ..self.shared.circuit.verify(&call)? })
+        let mut report = self.shared.circuit.verify(&call)?;
+        report.warnings = self.warnings().to_vec();
+        Ok(report)
     }
 }
 

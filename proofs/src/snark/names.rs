@@ -1,46 +1,6 @@
 //! The closed sets of names that SNARK requests use.
 
-use crate::Error;
-use std::{fmt, str::FromStr};
-
-macro_rules! names {
-    ($(#[$doc:meta])* $set:ident, $option:literal { $($(#[$attribute:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $set {
-            $(#[doc = concat!("`", $name, "`.")] $(#[$attribute])* $variant,)*
-        }
-
-        impl $set {
-            /// Every value.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
-
-            /// The name used in requests and answers.
-            pub const fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-        }
-
-        impl fmt::Display for $set {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.pad(self.name())
-            }
-        }
-
-        /// Names match whatever their letter case, hyphens and underscores.
-        impl FromStr for $set {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self, Error> {
-                let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
-                let wanted = letters(text);
-                let found = Self::ALL.iter().find(|value| letters(value.name()) == wanted);
-                found.copied().ok_or_else(|| Error::unknown_name($option, text, Self::ALL))
-            }
-        }
-    };
-}
+use pointgate_core::names;
 
 names! {
     /// The proof system that a key is for.

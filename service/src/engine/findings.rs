@@ -60,9 +60,11 @@ pub(crate) struct Findings {
 
 impl From<pointgate_core::Report> for Findings {
     fn from(report: pointgate_core::Report) -> Self {
-        let invalid = report.invalid.iter().map(|invalid| {
-            let operand = invalid.pair.zip(invalid.group);
-            let site = operand.map_or(Site::Item, |(pair, group)| Site::Operand { pair: pair as u32, group });
+        let invalid = report.invalid.into_iter().map(|invalid| {
+            let site = match (invalid.pair.zip(invalid.group), invalid.field) {
+                (Some((pair, group)), _) => Site::Operand { pair: pair as u32, group },
+                (None, field) => field.map_or(Site::Item, |field| Site::Field(field.into())),
+            };
             Finding { index: invalid.index as u32, reason: invalid.reason, site }
         });
         Self {
@@ -72,24 +74,6 @@ impl From<pointgate_core::Report> for Findings {
             identities: report.identities,
             method: Some(report.method),
             points: report.points,
-            warnings: Vec::new(),
-        }
-    }
-}
-
-impl From<pointgate_proofs::Report> for Findings {
-    fn from(report: pointgate_proofs::Report) -> Self {
-        let invalid = report.invalid.into_iter().map(|invalid| {
-            let site = invalid.field.map_or(Site::Item, |field| Site::Field(field.into()));
-            Finding { index: invalid.index as u32, reason: invalid.reason, site }
-        });
-        Self {
-            count: report.count,
-            soundness_bits: report.soundness_bits,
-            invalid: invalid.collect(),
-            identities: Vec::new(),
-            method: None,
-            points: None,
             warnings: report.warnings,
         }
     }

@@ -4,7 +4,6 @@
 
 mod cache;
 mod directory;
-pub(crate) mod file;
 
 pub(crate) use directory::Constants;
 

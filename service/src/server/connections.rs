@@ -10,7 +10,8 @@ use tokio::{
     time::Instant,
 };
 
-pub(crate) const MAX_OVER_LIMIT: usize = 128;
+/// How many connections past its limit a listener takes, in order to refuse them with an answer.
+pub const MAX_OVER_LIMIT: usize = 128;
 /// A connection that was used more recently than this is likely to have a request on its way.
 const SPARED_IDLE_TIME: Duration = Duration::from_secs(1);
 

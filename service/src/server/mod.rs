@@ -5,7 +5,7 @@ mod listener;
 mod streams;
 mod tls;
 
-pub(crate) use connections::MAX_OVER_LIMIT;
+pub use connections::MAX_OVER_LIMIT;
 
 use crate::{
     exchange::Gateway,
@@ -109,7 +109,8 @@ impl Server {
         result
     }
 
-    pub(crate) fn count_dropped_log_lines(&self, counter: ErrorCounter) {
+    /// Reports the log's lost lines among the metrics.
+    pub fn count_dropped_log_lines(&self, counter: ErrorCounter) {
         self.gateway.metrics.count_dropped_log_lines(counter);
     }
 

@@ -1,7 +1,6 @@
 //! The service as its clients see it, over loopback.
 
 mod clients;
-mod command;
 mod grpc;
 mod kzg;
 mod limits;
@@ -9,7 +8,6 @@ mod pairings;
 mod public_data;
 mod rest;
 mod security;
-mod seeds;
 mod signatures;
 mod snarks;
 mod support;

@@ -91,7 +91,7 @@ async fn connect(address: SocketAddr, mut config: ClientConfig, protocol: &str) 
 }
 
 /// Whether REST, and whether gRPC, gives this client a verdict.
-async fn is_served(server: &pointgate::Server, config: ClientConfig) -> (bool, bool) {
+async fn is_served(server: &pointgate_service::Server, config: ClientConfig) -> (bool, bool) {
     let address = server.grpc_addr();
     let grpc_config = config.clone();
     let rest = async {

@@ -9,8 +9,8 @@ use hyper::{
     client::conn::{http1, http2},
 };
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use pointgate::{Server, Settings};
 use pointgate_proto::v1::{Invalid, ValidateRequest, validator_client::ValidatorClient};
+use pointgate_service::{Server, Settings};
 use serde_json::Value;
 use std::{
     fs,

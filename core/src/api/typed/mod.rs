@@ -32,7 +32,10 @@ pub use curves::{Bls12_377, Bls12_381, Bn254, Fr, PairingCurve};
 pub use point::{G1, G2, Point};
 pub use prepared::{FixedBases, G2Operand, PreparedG2};
 pub use product::Product;
-pub use verification::{Options, Verification};
+pub use verification::Verification;
+
+#[doc(no_inline)]
+pub use crate::Options;
 
 /// `job` of each item, in order, on the threads that this library would use: the current rayon pool, or under a
 /// [`Checkpoint`](crate::Checkpoint) this thread alone, with a chance to pause before each item.

@@ -5,53 +5,15 @@ use super::claims::{ClaimTests, Claims};
 use super::curves::{Bls12_381, Fr, PairingCurve};
 use super::point::{Point, combination, evaluate, verdicts};
 use super::product::Product;
-use crate::api::catalogue::{DEFAULT_SOUNDNESS_BITS, check_soundness_bits};
 use crate::batch::{Budget, Goal, Randomness, search};
 use crate::encoding::EncodedList;
 use crate::equations::{Evaluator, Merger, Splitting};
 use crate::hash::Expander;
 use crate::points::{Backends, ListPlan};
-use crate::{Backend, Encoding, Error, Group, PairingAlgorithm};
+use crate::{Encoding, Error, Group, Options, PairingAlgorithm};
 use foldhash::fast::RandomState;
 use std::collections::HashMap;
 use std::marker::PhantomData;
-
-/// How to run a [`Verification`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use]
-pub struct Options {
-    soundness_bits: u32,
-    backend: Backend,
-    identify: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Options {
-    /// 128 bits of soundness, the fastest back end, and every false item named.
-    pub fn new() -> Self {
-        Self { soundness_bits: DEFAULT_SOUNDNESS_BITS, backend: Backend::Auto, identify: true }
-    }
-
-    /// Any one bad item passes with probability at most 2^-`soundness_bits`. From 1 to 256.
-    pub fn soundness_bits(self, soundness_bits: u32) -> Self {
-        Self { soundness_bits, ..self }
-    }
-
-    /// Forces a back end.
-    pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
-    }
-
-    /// With `false`, [`Verification::false_items`] stops at the first that it finds.
-    pub fn identify(self, identify: bool) -> Self {
-        Self { identify, ..self }
-    }
-}
 
 /// One call's work: its points, sums and equations.
 ///
@@ -70,8 +32,7 @@ impl Verification {
     /// # Errors
     /// If the bits are out of range, or the CPU lacks the back end.
     pub fn new(options: Options) -> Result<Self, Error> {
-        check_soundness_bits(options.soundness_bits)?;
-        options.backend.resolve()?;
+        options.check()?;
         Ok(Self { options, budget: Budget::new(options.soundness_bits) })
     }
 

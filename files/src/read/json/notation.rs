@@ -4,10 +4,10 @@
 use super::value::Value;
 use crate::{
     field::Kind,
-    number::read_words,
     scan::{Flaw, decode_hex},
 };
 use pointgate_core::{Group, Reason};
+use pointgate_formats::number::read_words;
 
 const BAD_SHAPE: Flaw = Flaw::hinted(Reason::BadLength, "expected [x, y, z], each a string in G1 and a pair in G2");
 const BAD_GNARK_SHAPE: Flaw =

@@ -103,12 +103,12 @@ impl<C: PairingCurve> Circuit for Key<C> {
         let mut warnings = Vec::new();
         if [self.delta.point(), -self.delta.point()].contains(&self.gamma.point()) {
             let detail = "γ = ±δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
-            warnings.push(Warning { code: "gamma_equals_delta", detail: detail.to_owned() });
+            warnings.push(Warning::new("gamma_equals_delta", detail));
         }
         if let Some(input) = self.bases[1..=self.input_count()].iter().position(Point::is_identity) {
             let detail =
                 format!("IC[{}] is the identity, so a proof holds for any value of inputs[{input}]", input + 1);
-            warnings.push(Warning { code: "unbound_input", detail });
+            warnings.push(Warning::new("unbound_input", detail));
         }
         warnings
     }

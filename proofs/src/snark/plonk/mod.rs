@@ -93,7 +93,7 @@ impl<C: PairingCurve> Key<C> {
             _ => linearisation::opening(self, proof)?,
         };
         // A challenge that makes a denominator zero leaves no equation that could hold.
-        opening.ok_or(Fault { reason: Reason::EquationFalse, field: None })
+        opening.ok_or(Fault { reason: Reason::EquationFalse, field: None, hint: None })
     }
 
     /// (a + βξ + γ)(b + βk₁ξ + γ)(c + βk₂ξ + γ): the wires under their own labels.
@@ -116,7 +116,7 @@ impl<C: PairingCurve> Circuit for Key<C> {
     fn warnings(&self) -> Vec<Warning> {
         let detail = "X_2 is the generator: the setup has had no contribution, and anyone can forge proofs for it";
         let is_known = self.tau.point() == self.generator.point();
-        Vec::from_iter(is_known.then(|| Warning { code: "known_tau", detail: detail.to_owned() }))
+        Vec::from_iter(is_known.then(|| Warning::new("known_tau", detail)))
     }
 
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error> {

@@ -1,10 +1,8 @@
 //! Has a running service judge the batches, through `POST /v1/validate`.
 
-use crate::{
-    answer::Verdict,
-    client::{Client, Failure, RemoteArguments, Request},
-};
+use crate::client::{Client, Failure, RemoteArguments, Request};
 use pointgate_files::{Batch, Error, Judge, Verdicts};
+use pointgate_service::answer::Verdict;
 use std::ops::Range;
 
 pub(super) struct RemoteJudge {

@@ -1,8 +1,8 @@
 //! `pointgate health`: a readiness probe for images that hold no other program.
 
-use crate::settings::DEFAULT_HTTP_ADDR;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use pointgate_service::DEFAULT_HTTP_ADDR;
 use std::{
     io::{Read, Write},
     net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream},

@@ -1,7 +1,8 @@
 //! Public inputs in a file, as numbers in text. The verifier judges their form and range.
 
-use crate::{keys::file, verify::document::Document, verify::json::Node};
+use crate::{verify::document::Document, verify::json::Node};
 use anyhow::{Context, Result, bail};
+use pointgate_files::small_file;
 use pointgate_proofs::snark::Inputs;
 use serde_json::Value;
 use std::path::Path;
@@ -28,7 +29,7 @@ fn of_document(document: &Document) -> Result<Vec<String>> {
     if let Some(root) = document.json() {
         return beside(&root)?.map_or_else(|| numbers(&root), Ok);
     }
-    let bytes = file::plain(document.bytes.clone());
+    let bytes = small_file::plain(document.bytes.clone());
     if let Some(numbers) = [Inputs::Gnark(&bytes), Inputs::Arkworks(&bytes)].iter().find_map(Inputs::to_text) {
         return Ok(numbers);
     }

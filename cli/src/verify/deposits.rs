@@ -9,7 +9,6 @@ use super::{
     judge::{Fault, Judge, Scheme},
     report::Findings,
 };
-use crate::answer::Warning;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use const_hex::encode_prefixed;
@@ -18,6 +17,7 @@ use pointgate_proofs::{
     Report, Verifier,
     signatures::{Deposit, Network, Signed, Suite},
 };
+use pointgate_service::answer::Warning;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 

@@ -1,9 +1,9 @@
 //! `pointgate curves`.
 
-use crate::catalog::{Catalog, CurveInfo};
 use anyhow::Result;
 use clap::Args;
 use pointgate_core::Curve;
+use pointgate_service::catalog::{Catalog, CurveInfo};
 use std::fmt::Write;
 
 #[derive(Args)]

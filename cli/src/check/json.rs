@@ -1,8 +1,8 @@
 //! The report for programs: the REST answer, and what a file adds to it.
 
 use super::Findings;
-use crate::answer::{InvalidEntry, Verdict};
 use pointgate_files::{FieldSummary, FileReport, Outcome, Relation};
+use pointgate_service::answer::{InvalidEntry, Verdict};
 use serde::{Serialize, Serializer};
 use std::{
     collections::BTreeMap,

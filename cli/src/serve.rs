@@ -1,9 +1,9 @@
 //! `pointgate serve`: the process around a server. Its environment, its async threads, and signals.
 
 use super::log::{Log, LogSettings};
-use crate::{Server, Settings, server::MAX_OVER_LIMIT};
 use anyhow::Result;
 use clap::{Args, Command};
+use pointgate_service::{MAX_OVER_LIMIT, Server, Settings};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::{env, process::ExitCode};
 use tokio::signal::unix::{Signal, SignalKind, signal};

@@ -2,10 +2,10 @@
 
 use super::{document::Document, judge::Verdicts};
 use crate::{
-    answer::Verification,
     terminal::Painter,
     text::{counted, printable},
 };
+use pointgate_service::answer::Verification;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::io::{self, Write};

@@ -8,9 +8,9 @@ pub(super) use proofs::READER;
 pub(super) use zkvm::{RISC0_READER, SP1_READER};
 
 use super::json::decode_hex;
-use crate::keys::file;
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
+use pointgate_files::small_file;
 use pointgate_proofs::snark::{CommitmentHash, Key, ProofEncoding};
 use serde_json::{Value, json};
 use std::{path::PathBuf, sync::OnceLock};
@@ -62,7 +62,7 @@ impl Flags {
             return Ok(prepared);
         }
         let path = self.key.as_ref().context("a SNARK proof needs its verification key; give --key FILE")?;
-        let bytes = file::read(path)?;
+        let bytes = small_file::read(path)?;
         let key = Key::read(&bytes, None, None).with_context(|| path.display().to_string())?;
         Ok(self.prepared.get_or_init(|| KeyFile { key: key.commitment_hash(self.commitment_hash), bytes }))
     }

@@ -6,7 +6,7 @@ use crate::{
 };
 use clap::CommandFactory;
 use http_body_util::Full;
-use pointgate::Settings;
+use pointgate_service::Settings;
 use serde_json::{Value, json};
 use std::{
     fs,

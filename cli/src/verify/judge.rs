@@ -1,14 +1,14 @@
 //! Verifies a file's items, in this process or through `POST /v1/verify/{scheme}`.
 
 use super::Arguments;
-use crate::{
-    answer::{InvalidEntry, Verification, Warning},
-    client::{Client, Failure, Request},
-    kzg_setup,
-};
+use crate::client::{Client, Failure, Request};
 use anyhow::Result;
 use pointgate_core::Reason;
 use pointgate_proofs::{Report, Verifier};
+use pointgate_service::{
+    answer::{InvalidEntry, Verification, Warning},
+    kzg_setup,
+};
 use serde_json::{Value, json};
 use std::ops::Range;
 

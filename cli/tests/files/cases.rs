@@ -3,7 +3,7 @@
 use crate::support::*;
 use serde_json::Value;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/check/cases");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/cases");
 
 fn case(name: &str, flags: &[&str]) -> Run {
     run(&[&[&format!("{FOLDER}/{name}")[..], "--json"], flags].concat(), b"")

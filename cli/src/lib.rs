@@ -1,10 +1,19 @@
 //! The command line: its grammar, and which function each command runs.
 
+mod check;
+mod client;
 mod curves;
 mod example;
 mod health;
 mod log;
+mod seeds;
 mod serve;
+mod terminal;
+mod text;
+mod verify;
+
+#[doc(hidden)]
+pub use verify::verification_report;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use pointgate_core::Backend;
@@ -34,9 +43,9 @@ enum Command {
     /// Run the REST and gRPC service
     Serve(Box<serve::Serve>),
     /// Verify the blob transactions, signatures or proofs in files, and name every bad one
-    Verify(Box<crate::verify::Arguments>),
+    Verify(Box<verify::Arguments>),
     /// Check the points in files, and name every bad one
-    Check(crate::check::Arguments),
+    Check(check::Arguments),
     /// List the curves, with their groups, encodings and methods
     Curves(curves::Curves),
     /// Print a generated input, to try `verify` or the service with
@@ -44,7 +53,7 @@ enum Command {
     Example(example::Example),
     /// Describe or search for BLS12 curves that suit batch tests
     #[command(subcommand)]
-    Seeds(crate::seeds::Seeds),
+    Seeds(seeds::Seeds),
     /// Ask a running server whether it is ready; exit 0 if it is, and 1 if not
     Health(health::Health),
     /// Print a completion script for a shell
@@ -57,7 +66,7 @@ enum Command {
 /// Runs the command in the process's arguments. A command that cannot do its job prints why and exits 2.
 pub fn run_command_line() -> ExitCode {
     run(CommandLine::parse().command).unwrap_or_else(|error| {
-        crate::terminal::refuse(None, &format!("{error:#}"), false);
+        terminal::refuse(None, &format!("{error:#}"), false);
         ExitCode::from(2)
     })
 }
@@ -65,9 +74,9 @@ pub fn run_command_line() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(serve) => serve.run(),
-        Command::Verify(arguments) => crate::verify::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
         Command::Example(example) => print(&example.bytes()),
-        Command::Check(arguments) => Ok(crate::check::run(&arguments)),
+        Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
         Command::Seeds(seeds) => seeds.run(print),
         Command::Health(health) => Ok(health.run()),

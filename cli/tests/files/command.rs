@@ -1,6 +1,6 @@
 use crate::support::*;
 use ark_bls12_381::{G1Affine, G2Affine};
-use pointgate::answer::Verdict;
+use pointgate_service::answer::Verdict;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::fs;

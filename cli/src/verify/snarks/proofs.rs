@@ -2,7 +2,6 @@
 
 use super::{Flags, KEY_IS_TRUSTED, KeyFile, REPLAYS, inputs, zkvm};
 use crate::{
-    keys::file,
     text::counted,
     verify::{
         Arguments, Reader,
@@ -13,6 +12,7 @@ use crate::{
     },
 };
 use anyhow::{Context, Result, ensure};
+use pointgate_files::small_file;
 use pointgate_proofs::{
     Report, Verifier,
     snark::{Inputs, Proof, ProofEncoding, Protocol},
@@ -130,7 +130,7 @@ impl Proofs<'_> {
 
     fn in_bytes(mut self, document: &Document, judge: &Judge) -> Result<Findings> {
         let key = &self.key_file.key;
-        let proof = file::plain(document.bytes.clone());
+        let proof = small_file::plain(document.bytes.clone());
         if is_calldata(document) {
             self.encoding = ProofEncoding::Calldata;
         } else if self.flags.encoding.is_none() && key.takes_call(&proof) {

@@ -1,13 +1,13 @@
 //! Small files as users save them: keys, proofs and inputs, each as JSON, hex or binary.
 
 use anyhow::{Context, Result, ensure};
-use pointgate_proofs::snark::Key;
 use std::{fs::File, io::Read, path::Path};
 
 /// Room for a key with the most inputs, as indented JSON.
 const MAX_BYTES: u64 = 64 << 20;
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+/// The file's [`plain`] bytes.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let outcome = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
     let length = outcome.with_context(|| format!("cannot read {}", path.display()))?;
@@ -16,7 +16,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Text as UTF-8 with no byte-order mark, hex as the bytes that it spells, and anything else as it is.
-pub(crate) fn plain(bytes: Vec<u8>) -> Vec<u8> {
+pub fn plain(bytes: Vec<u8>) -> Vec<u8> {
     let mut text = String::new();
     let is_text = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .strip_bom(true)
@@ -29,8 +29,4 @@ pub(crate) fn plain(bytes: Vec<u8>) -> Vec<u8> {
     }
     let digits: String = text.trim().trim_matches('"').split_whitespace().collect();
     const_hex::decode(digits).unwrap_or_else(|_| text.into())
-}
-
-pub(crate) fn key(path: &Path) -> Result<Key> {
-    Key::read(&read(path)?, None, None).with_context(|| path.display().to_string())
 }

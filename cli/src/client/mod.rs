@@ -5,8 +5,9 @@ mod connection;
 
 pub(crate) use arguments::RemoteArguments;
 
-use crate::{answer::Problem, text::printable};
+use crate::text::printable;
 use connection::Connection;
+use pointgate_service::answer::Problem;
 use std::{
     io,
     ops::Range,

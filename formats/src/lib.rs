@@ -1,0 +1,7 @@
+//! How values are written: hex, numbers, JSON, and the layouts of keys and proofs. Nothing here does I/O or validates
+//! a point.
+//!
+//! This crate is internal to pointgate: its interface may change in any release.
+
+pub mod hex;
+pub mod number;
