@@ -32,14 +32,14 @@ func VerifyBlobs(blobs []Blob, o Options) error {
 type Wrapper int
 
 const (
-	AnyWrapper Wrapper = iota
-	BlobProofs         // wrapper version 0, of EIP-4844
-	CellProofs         // wrapper version 1, of EIP-7594
+	DefaultWrapper Wrapper = iota // Ethereum's, which is CellProofs
+	BlobProofs                    // wrapper version 0, of EIP-4844
+	CellProofs                    // wrapper version 1, of EIP-7594
 )
 
 // TransactionOptions hold a network's own rules. A transaction that breaks one is [NotAllowed].
 type TransactionOptions struct {
-	MaxBlobs uint // the most blobs in one transaction, or 0 for any number; EIP-7594 allows 6
+	MaxBlobs uint // the most blobs in one transaction, or 0 for Ethereum's 6
 	Wrapper  Wrapper
 	Options
 }
@@ -51,7 +51,7 @@ func VerifyBlobTransactions(transactions [][]byte, o TransactionOptions) error {
 	defer c.free()
 	rules := C.pointgate_transaction_rules{max_blobs: C.size_t(o.MaxBlobs)}
 	switch o.Wrapper {
-	case AnyWrapper:
+	case DefaultWrapper:
 	case BlobProofs:
 		rules.wrapper_version = c.bytes([]byte{0}).data
 	case CellProofs:

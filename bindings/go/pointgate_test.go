@@ -137,8 +137,7 @@ func TestTransactions(t *testing.T) {
 		refused int
 	}{
 		{TransactionOptions{MaxBlobs: 5}, 0},
-		{TransactionOptions{Wrapper: BlobProofs}, 0},
-		{TransactionOptions{Wrapper: CellProofs, MaxBlobs: 6}, 1},
+		{TransactionOptions{Wrapper: CellProofs, MaxBlobs: 1}, 0},
 	} {
 		err := VerifyBlobTransactions([][]byte{s("transaction"), s("small_transaction")}, c.rules)
 		var invalid *InvalidError

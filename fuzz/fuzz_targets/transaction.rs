@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     Header { list: true, payload_length: payload.len() }.encode(&mut wrapped);
     wrapped.extend(payload);
 
-    let report = Verifier::new().blob_transactions(&[input, &wrapped], TransactionRules::new()).unwrap();
+    let report =
+        Verifier::new().blob_transactions(&[input, &wrapped], TransactionRules::new().wrapper_version(0)).unwrap();
     assert_eq!(report.invalid[0].index, 0, "a transaction without a blob is valid");
     if report.invalid.len() == 1 {
         let body = entries(input);

@@ -98,19 +98,27 @@ impl Message {
             Input::CallData(input) => {
                 Self::grpc_equations(curve, vec![Equation { pairs: Vec::new(), input: Some(input.clone()) }])
             }
-            Input::Transaction(transaction) => Self::transaction(transaction.clone(), protocol),
+            Input::Transaction { bytes, wrapper_version, blobs } => {
+                Self::transaction(bytes.clone(), (*wrapper_version).into(), *blobs as u32, protocol)
+            }
         }
     }
 
-    fn transaction(transaction: Bytes, protocol: Protocol) -> Self {
+    fn transaction(transaction: Bytes, wrapper_version: u32, max_blobs: u32, protocol: Protocol) -> Self {
         const PATH: &str = "/v1/verify/blob-transactions";
         match protocol {
-            Protocol::Json => Self::json(PATH, &json!({"items": [{"transaction": hex(transaction)}]})),
+            Protocol::Json => {
+                let items = [json!({"transaction": hex(transaction)})];
+                Self::json(PATH, &json!({"items": items, "wrapper_version": wrapper_version, "max_blobs": max_blobs}))
+            }
             Protocol::Packed => {
-                Self::Rest { path: PATH.into(), content_type: "application/octet-stream", body: transaction }
+                let path = format!("{PATH}?wrapper_version={wrapper_version}&max_blobs={max_blobs}");
+                Self::Rest { path, content_type: "application/octet-stream", body: transaction }
             }
             Protocol::Grpc | Protocol::GrpcPacked => Self::VerifyTransactions(VerifyBlobTransactionsRequest {
                 items: vec![BlobTransactionItem { transaction }],
+                wrapper_version: Some(wrapper_version),
+                max_blobs: Some(max_blobs),
                 ..Default::default()
             }),
         }

@@ -117,7 +117,7 @@ typedef struct {
     const pointgate_output_point *points;
 } pointgate_report;
 
-// A network's own rules for blob transactions. NULL, or all zeros, enforces none.
+// A network's own rules for blob transactions. NULL, or all zeros, means Ethereum's: 6 blobs, and wrapper 1.
 typedef struct {
     // If not 0: the most blobs in one transaction. EIP-7594 allows 6.
     size_t max_blobs;

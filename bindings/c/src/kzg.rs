@@ -41,7 +41,7 @@ pub unsafe extern "C" fn pointgate_verify_blobs(
     })
 }
 
-/// A network's own rules for blob transactions. NULL, or all zeros, enforces none.
+/// A network's own rules for blob transactions. NULL, or all zeros, means Ethereum's: 6 blobs, and wrapper 1.
 #[repr(C)]
 pub struct TransactionRules {
     /// If not 0: the most blobs in one transaction. EIP-7594 allows 6.

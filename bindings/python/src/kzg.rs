@@ -34,7 +34,7 @@ pub(crate) fn verify_blobs<'py>(
 /// Verifies the blobs of transactions in their network form, as `eth_sendRawTransaction` takes them.
 ///
 /// An item is the transaction's bytes, or `{"transaction": ...}`. `max_blobs` and `wrapper_version` (0 for blob proofs,
-/// 1 for cell proofs) are enforced only if given. The signature, chain, nonce and fees are left to the caller.
+/// 1 for cell proofs) are Ethereum's 6 and 1 by default. The signature, chain, nonce and fees are left to the caller.
 #[pyfunction]
 #[pyo3(signature = (items, *, max_blobs=None, wrapper_version=None, soundness_bits=None, identify=true))]
 pub(crate) fn verify_blob_transactions<'py>(

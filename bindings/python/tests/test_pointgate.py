@@ -84,9 +84,9 @@ def test_transactions() -> None:
     verify = pointgate.verify_blob_transactions
     assert verify([S["transaction"], {"transaction": S["transaction"]}, S["forged_transaction"]]).invalid == [false(2)]
     rules: Any
-    for rules, refused in [({"max_blobs": 5}, 0), ({"wrapper_version": 0}, 0), ({"wrapper_version": 1}, 1)]:
-        (entry,) = verify([S["transaction"], S["small_transaction"]], **rules).invalid
-        assert (entry.index, entry.reason) == (refused, "not_allowed")
+    for rules, refused in [({"max_blobs": 5}, [0]), ({"wrapper_version": 0}, [0, 1]), ({"wrapper_version": 1}, [])]:
+        invalid = verify([S["transaction"], S["small_transaction"]], **rules).invalid
+        assert [(entry.index, entry.reason) for entry in invalid] == [(index, "not_allowed") for index in refused]
 
 
 def test_cells_and_openings() -> None:

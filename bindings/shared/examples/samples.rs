@@ -28,7 +28,7 @@ fn kzg() -> Files {
     vec![
         ("transaction", honest),
         ("forged_transaction", transaction(&sidecars)),
-        ("small_transaction", transaction(std::slice::from_ref(&small))),
+        ("small_transaction", transaction(std::slice::from_ref(&first))),
         ("versioned_hash", versioned_hash(&small.commitment)),
         ("blob_proof", small.proofs[0].clone()),
         ("blob", small.blob),

@@ -23,10 +23,10 @@ const MAX_LINES: usize = 1 << 16;
 #[derive(Args)]
 #[command(next_help_heading = "Blob transactions")]
 pub(super) struct Rules {
-    /// Refuse a transaction with more blobs; Ethereum allows 6
+    /// The most blobs in one transaction [default: 6]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_blobs: Option<u32>,
-    /// Refuse the other wrapper: 0 has blob proofs (EIP-4844), and 1 has cell proofs (EIP-7594)
+    /// The wrapper: 0 has blob proofs (EIP-4844), and 1 has cell proofs (EIP-7594) [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=1))]
     wrapper_version: Option<u8>,
 }

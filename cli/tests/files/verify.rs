@@ -25,7 +25,8 @@ fn example(arguments: &[&str]) -> Vec<u8> {
 }
 
 fn honest_and_forged() -> [String; 2] {
-    [HONEST.clone(), HONEST.clone().forged()].map(|sidecar| hex(transaction(&[sidecar])))
+    let honest = Sidecar::with_cell_proofs(1);
+    [honest.clone(), honest.forged()].map(|sidecar| hex(transaction(&[sidecar])))
 }
 
 fn sidecars() -> Value {
@@ -55,10 +56,10 @@ fn the_examples_verify_unless_they_are_forged() {
     let run = verify(example(&["blob-transaction", "--blobs=1"]), &[]);
     assert!(run.code == 0 && run.stdout.ends_with("\nOK: 1 valid transaction\n"), "{}", run.stdout);
     let forged = example(&["blob-transaction", "--blobs=2", "--wrapper-version=0", "--forge", "--binary"]);
-    assert_eq!(outcome(&forged, &[]).1, ["transaction: equation_false"]);
-    for rule in ["--max-blobs=1", "--wrapper-version=1"] {
-        let run = verify(&forged, &[rule]);
-        assert!(run.code == 1 && run.stdout.contains(": not_allowed\n\nFAILED"), "{}", run.stdout);
+    assert_eq!(outcome(&forged, &["--wrapper-version=0"]).1, ["transaction: equation_false"]);
+    for rules in [&[][..], &["--max-blobs=1", "--wrapper-version=0"]] {
+        let run = verify(&forged, rules);
+        assert!(run.code == 1 && run.stdout.contains(": not_allowed"), "{}", run.stdout);
     }
     for version in ["--wrapper-version=0", "--wrapper-version=1"] {
         let bundle = example(&["blob-bundle", "--blobs=2", "--forge", version]);
@@ -137,7 +138,7 @@ fn a_service_gives_the_same_report_even_one_blob_at_a_time() {
         assert_eq!((1, here.json()), (there.code, there.json()));
     }
     let [honest, _] = honest_and_forged();
-    assert_eq!(outcome(honest, &["--server", &url, "--wrapper-version=1"]).1, ["line 1: not_allowed"]);
+    assert_eq!(outcome(honest, &["--server", &url, "--wrapper-version=0"]).1, ["line 1: not_allowed"]);
 }
 
 #[test]
@@ -149,11 +150,14 @@ fn real_files_get_their_verdicts() {
         ("other-tools/beacon-api/blob_sidecars_goerli.json", 0),
         ("engine-api/blobs_bundle_v1.json", 1),
         ("engine-api/blobs_bundle_v2.json", 1),
-        ("proofs/blob-tx/v0-0.bin", 0),
-        ("proofs/blob-tx/v1-7.bin", 0),
+        ("proofs/blob-tx/v0-0.bin", 1),
+        ("proofs/blob-tx/v1-7.bin", 1),
         ("proofs/blob-tx/v1-invalid-proof.bin", 1),
     ] {
         assert_eq!(run_subcommand("verify", &[&path(file)], b"").code, code, "{file}");
+    }
+    for (file, rule) in [("v0-0.bin", "--wrapper-version=0"), ("v1-7.bin", "--max-blobs=7")] {
+        assert_eq!(run_subcommand("verify", &[&path(&format!("proofs/blob-tx/{file}")), rule], b"").code, 0, "{file}");
     }
     let under = |setup| run_subcommand("verify", &[&path("proofs/blob-tx/v1-1.bin"), "--kzg-setup", &path(setup)], b"");
     assert_eq!(under("kzg-setup/trusted_setup.txt").code, 0);

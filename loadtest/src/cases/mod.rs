@@ -31,8 +31,12 @@ pub enum Input {
     Equations(Vec<Vec<(Bytes, Bytes)>>),
     /// One equation as a precompile's call data.
     CallData(Bytes),
-    /// One blob transaction in its network form.
-    Transaction(Bytes),
+    /// One blob transaction in its network form, with the rules that admit it.
+    Transaction {
+        bytes: Bytes,
+        wrapper_version: u8,
+        blobs: usize,
+    },
 }
 
 /// How many items of a case are bad.

@@ -38,11 +38,12 @@ const FAULTS: [Fault; 6] = [
 pub fn blob_transaction(blobs: usize, prove: fn(u64) -> Sidecar, forged: Forgeries, rng: &mut StdRng) -> Case {
     let sidecars: Vec<_> = (0..blobs).map(|_| prove(rng.r#gen())).collect();
     let (bytes, reason) = match FAULTS.choose(rng).filter(|_| forged != Forgeries::None) {
-        Some(&fault) => (plant(fault, sidecars, rng), Some(fault.reason())),
+        Some(&fault) => (plant(fault, sidecars.clone(), rng), Some(fault.reason())),
         None => (transaction(&sidecars), None),
     };
+    let wrapper_version = u8::from(sidecars[0].proofs.len() > 1);
     let expected = Verdict { identity_count: None, ..Verdict::expected(&[reason], 0) };
-    Case { curve: BlsG1::CURVE, input: Input::Transaction(bytes.into()), expected }
+    Case { curve: BlsG1::CURVE, input: Input::Transaction { bytes: bytes.into(), wrapper_version, blobs }, expected }
 }
 
 impl Fault {
@@ -99,9 +100,10 @@ mod tests {
     #[test]
     fn each_fault_has_the_reason_that_is_expected_of_it() {
         let mut rng = StdRng::seed_from_u64(1);
-        for sidecar in [Sidecar::with_blob_proof(1), Sidecar::with_cell_proofs(1)] {
+        for (version, sidecar) in [(0, Sidecar::with_blob_proof(1)), (1, Sidecar::with_cell_proofs(1))] {
             let planted = FAULTS.map(|fault| plant(fault, vec![sidecar.clone()], &mut rng));
-            let report = Verifier::new().blob_transactions(&planted, TransactionRules::new()).unwrap();
+            let report =
+                Verifier::new().blob_transactions(&planted, TransactionRules::new().wrapper_version(version)).unwrap();
             assert_eq!(Vec::from_iter(report.invalid.iter().map(|bad| bad.reason.name())), FAULTS.map(Fault::reason));
         }
     }

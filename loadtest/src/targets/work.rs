@@ -67,7 +67,7 @@ pub fn small_for_blst(points: u32, variety: u32) -> Work {
 }
 
 fn bytes(case: &Case) -> &[u8] {
-    let (Input::Points { packed, .. } | Input::Transaction(packed)) = &case.input else {
+    let (Input::Points { packed, .. } | Input::Transaction { bytes: packed, .. }) = &case.input else {
         unreachable!("the workload has no equations")
     };
     packed

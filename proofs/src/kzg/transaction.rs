@@ -18,29 +18,35 @@ pub(super) const ADDRESS_BYTES: usize = 20;
 const U64_BYTES: usize = 8;
 const U256_BYTES: usize = 32;
 
-/// A network's own rules for blob transactions. None is enforced unless it is set, and a transaction that breaks one
-/// is [`Reason::NotAllowed`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A network's rules for blob transactions: Ethereum's, unless changed. A transaction that breaks one is
+/// [`Reason::NotAllowed`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct TransactionRules {
-    max_blobs: Option<usize>,
-    wrapper_version: Option<u8>,
+    max_blobs: usize,
+    wrapper_version: u8,
+}
+
+impl Default for TransactionRules {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl TransactionRules {
-    /// No rules.
-    pub fn new() -> Self {
-        Self::default()
+    /// Those of EIP-7594: at most 6 blobs, with cell proofs.
+    pub const fn new() -> Self {
+        Self { max_blobs: 6, wrapper_version: 1 }
     }
 
-    /// The most blobs in one transaction, from 1. EIP-7594 allows 6.
-    pub fn max_blobs(self, max_blobs: usize) -> Self {
-        Self { max_blobs: Some(max_blobs), ..self }
+    /// The most blobs in one transaction, from 1.
+    pub const fn max_blobs(self, max_blobs: usize) -> Self {
+        Self { max_blobs, ..self }
     }
 
     /// The one wrapper that is allowed: 0 has blob proofs, and 1 has cell proofs.
-    pub fn wrapper_version(self, version: u8) -> Self {
-        Self { wrapper_version: Some(version), ..self }
+    pub const fn wrapper_version(self, wrapper_version: u8) -> Self {
+        Self { wrapper_version, ..self }
     }
 
     /// The cheap way to check the rules themselves.
@@ -48,10 +54,10 @@ impl TransactionRules {
     /// # Errors
     /// If no transaction could meet them.
     pub fn check(&self) -> Result<(), Error> {
-        if self.max_blobs == Some(0) {
+        if self.max_blobs == 0 {
             return Err(Error::bad_option("max_blobs", "max_blobs must be at least 1".into()));
         }
-        if self.wrapper_version.is_some_and(|version| version > 1) {
+        if self.wrapper_version > 1 {
             return Err(Error::not_among("wrapper_version", "unknown wrapper_version", &[0, 1]));
         }
         Ok(())
@@ -74,11 +80,13 @@ pub(super) fn claims(bytes: &[u8], rules: TransactionRules) -> Result<Vec<Encode
             return Err(Fault::new(Reason::BadCount, field));
         }
     }
-    if rules.wrapper_version.is_some_and(|allowed| version != allowed) {
-        return Err(Fault::new(Reason::NotAllowed, "wrapper_version"));
+    if version != rules.wrapper_version {
+        let hint = format!("it has wrapper {version}, and wrapper_version is {}", rules.wrapper_version);
+        return Err(Fault::new(Reason::NotAllowed, "wrapper_version").hint(hint));
     }
-    if rules.max_blobs.is_some_and(|most| blobs.len() > most) {
-        return Err(Fault::new(Reason::NotAllowed, "blobs"));
+    if blobs.len() > rules.max_blobs {
+        let hint = format!("it has {} blobs, and max_blobs is {}", blobs.len(), rules.max_blobs);
+        return Err(Fault::new(Reason::NotAllowed, "blobs").hint(hint));
     }
 
     let claim = |(index, own_proofs): (usize, &[_])| {

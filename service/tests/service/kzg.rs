@@ -49,8 +49,8 @@ async fn transactions_get_the_same_verdicts_in_every_form() {
     let old = Sidecar::with_blob_proof(1);
     let new = Sidecar::with_cell_proofs(2);
     let transactions =
-        [vec![new.clone()], vec![new.forged()], vec![old.clone()], vec![old.clone(), old]].map(|it| transaction(&it));
-    let expected = ["1 equation_false ", "3 not_allowed blobs", "4 bad_encoding type"];
+        [vec![new.clone()], vec![new.clone().forged()], vec![old], vec![new.clone(), new]].map(|it| transaction(&it));
+    let expected = ["1 equation_false ", "2 not_allowed wrapper_version", "3 not_allowed blobs", "4 bad_encoding type"];
 
     let mut items: Vec<_> = transactions.iter().map(|bytes| json!({"transaction": hex(bytes)})).collect();
     items.push(json!({}));

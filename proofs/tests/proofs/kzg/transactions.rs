@@ -60,7 +60,7 @@ fn edited(version: usize, path: &[usize], edit: impl FnOnce(&mut Vec<Rlp>)) -> V
 }
 
 fn with_body_field(index: usize, value: Rlp) -> Vec<u8> {
-    edited(0, &[0], |body| body[index] = value)
+    edited(1, &[0], |body| body[index] = value)
 }
 
 fn access_list(address: usize, key: usize) -> Rlp {
@@ -96,35 +96,43 @@ fn each_fault_is_named_and_placed() {
         (edited(0, &[0], |body| body.truncate(13)), BadEncoding, "s"),
         (edited(0, &[0], |body| body.push(Rlp::string(&[]))), BadEncoding, "body"),
         (edited(0, &[0, 10], |hashes| hashes.truncate(1)), BadCount, "versioned_hashes"),
-        (edited(0, &[0, 10], |hashes| hashes.swap(0, 1)), HashMismatch, "versioned_hashes[0]"),
+        (edited(1, &[0, 10], |hashes| hashes.swap(0, 1)), HashMismatch, "versioned_hashes[0]"),
         (transaction(&[]), BadCount, "blobs"),
         (edited(1, &[2], |blobs| blobs[1] = Rlp::string(&[0; 131_071])), BadLength, "blobs[1]"),
         (edited(1, &[2], |blobs| blobs[1] = Rlp::string(&[0x74; 131_072])), ScalarOutOfRange, "blobs[1]"),
         (edited(1, &[3], |commitments| commitments.truncate(1)), BadCount, "commitments"),
-        (edited(0, &[3], |proofs| proofs[0] = order_three.clone()), NotInSubgroup, "proofs[0]"),
         (edited(1, &[4], |proofs| proofs[145] = order_three.clone()), NotInSubgroup, "proofs[145]"),
         (edited(1, &[4], |proofs| proofs.swap(17, 145)), EquationFalse, ""),
         (edited(1, &[2], |blobs| blobs.swap(0, 1)), EquationFalse, ""),
-        (edited(0, &[3], |proofs| proofs[1] = proofs[0].clone()), EquationFalse, ""),
     ];
-    let valid = [HONEST[0].clone(), HONEST[1].clone(), with_body_field(8, access_list(20, 32))];
+    let valid = [HONEST[1].clone(), with_body_field(8, access_list(20, 32))];
     let transactions: Vec<_> = cases.iter().map(|(bytes, ..)| bytes).chain(&valid).collect();
     let report = Verifier::new().blob_transactions(&transactions, TransactionRules::new()).unwrap();
     let named = |(index, &(_, reason, field)): (_, &(_, _, &'static str))| {
         (index, reason, Some(field).filter(|it| !it.is_empty()))
     };
     assert_eq!(faults(&report), cases.iter().enumerate().map(named).collect::<Vec<_>>());
+
+    let with_blob_proofs = [
+        edited(0, &[3], |proofs| proofs[0] = order_three.clone()),
+        edited(0, &[3], |proofs| proofs[1] = proofs[0].clone()),
+    ];
+    let report = Verifier::new().blob_transactions(&with_blob_proofs, TransactionRules::new().wrapper_version(0));
+    assert_eq!(faults(&report.unwrap()), [(0, NotInSubgroup, Some("proofs[0]")), (1, EquationFalse, None)]);
 }
 
 #[test]
-fn rules_hold_only_where_they_are_set() {
+fn the_rules_are_ethereums_unless_they_are_changed() {
     let rules = TransactionRules::new();
     let verify = |rules| Verifier::new().blob_transactions(&*HONEST, rules);
     let refused = |index, field| (index, Reason::NotAllowed, Some(field));
-    assert!(verify(rules.max_blobs(2)).unwrap().is_valid());
-    assert_eq!(faults(&verify(rules.max_blobs(1)).unwrap()), [refused(0, "blobs"), refused(1, "blobs")]);
+    assert_eq!(faults(&verify(rules).unwrap()), [refused(0, "wrapper_version")]);
+    assert_eq!(faults(&verify(rules.max_blobs(1)).unwrap()), [refused(0, "wrapper_version"), refused(1, "blobs")]);
     assert_eq!(faults(&verify(rules.wrapper_version(0)).unwrap()), [refused(1, "wrapper_version")]);
-    assert_eq!(faults(&verify(rules.wrapper_version(1)).unwrap()), [refused(0, "wrapper_version")]);
+    let sidecars = vec![Sidecar::with_cell_proofs(1); 7];
+    let full = [transaction(&sidecars[..6]), transaction(&sidecars)];
+    assert_eq!(faults(&Verifier::new().blob_transactions(&full, rules).unwrap()), [refused(1, "blobs")]);
+    assert!(Verifier::new().blob_transactions(&full, rules.max_blobs(7)).unwrap().is_valid());
     assert!(verify(rules.wrapper_version(2)).is_err());
     assert!(verify(rules.max_blobs(0)).is_err());
 }

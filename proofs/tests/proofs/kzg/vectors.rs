@@ -122,7 +122,16 @@ struct Transaction(Vec<u8>);
 impl Item for Transaction {
     fn verify(verifier: Verifier, items: &[Self]) -> Report {
         let transactions: Vec<_> = items.iter().map(|item| &item.0).collect();
-        verifier.blob_transactions(&transactions, TransactionRules::new()).unwrap()
+        // The cases are of both wrappers, so each counts under the rules that admit its own.
+        let [mut report, other] = [0, 1].map(|version| {
+            let rules = TransactionRules::new().max_blobs(7).wrapper_version(version);
+            verifier.identify(true).blob_transactions(&transactions, rules).unwrap()
+        });
+        report.invalid.extend(other.invalid);
+        report.invalid.retain(|bad| bad.reason != Reason::NotAllowed);
+        report.invalid.sort_by_key(|bad| bad.index);
+        report.invalid.dedup();
+        report
     }
 }
 
@@ -147,8 +156,7 @@ fn transactions() {
     on_every_backend(&cases, 28, 26);
 
     let files = ["v1-invalid-modulo.bin", "v1-invalid-proof.bin", "v1-7.bin", "v0-0.bin", "v1-1.bin"].map(read);
-    let report = Verifier::new().blob_transactions(&files, TransactionRules::new().max_blobs(6).wrapper_version(1));
-    let report = report.unwrap();
+    let report = Verifier::new().blob_transactions(&files, TransactionRules::new()).unwrap();
     let fields: Vec<_> = faults(&report).into_iter().map(|(_, _, field)| field.unwrap()).collect();
     assert_eq!(fields, ["blobs[0]", "proofs[0]", "blobs", "wrapper_version"]);
 }
