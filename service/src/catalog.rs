@@ -41,6 +41,12 @@ pub struct EncodingInfo {
     pub width: u32,
 }
 
+impl Default for Catalog {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Catalog {
     pub fn new() -> Self {
         Self { curves: Curve::ALL.iter().copied().map(CurveInfo::new).collect() }
