@@ -26,10 +26,10 @@ macro_rules! malformed {
 }
 pub(crate) use malformed;
 
-/// The start of some text from the file, quoted and escaped so that it is safe on a terminal.
-pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
-    const SHOWN: usize = 40;
-    let text = text.as_ref();
-    let ellipsis = if text.len() > SHOWN { "…" } else { "" };
-    format!("{:?}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(SHOWN)]))
+pub(crate) use pointgate_formats::quoted;
+
+impl From<pointgate_formats::Error> for Error {
+    fn from(error: pointgate_formats::Error) -> Self {
+        Self::Malformed(error.0)
+    }
 }

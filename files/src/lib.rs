@@ -8,6 +8,7 @@
 
 mod check;
 mod chunk;
+mod contents;
 mod error;
 mod field;
 mod input;
@@ -20,11 +21,11 @@ mod repeats;
 mod report;
 mod role;
 mod scan;
-pub mod small_file;
 mod tally;
 mod warning;
 
 pub use check::{check, list_points};
+pub use contents::{Contents, read_key_file};
 pub use error::Error;
 pub use input::{Input, Progress};
 pub use judge::{Batch, Judge, LocalJudge, Verdicts};

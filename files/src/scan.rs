@@ -8,6 +8,7 @@ use crate::{
     warning::{Warning, Warnings},
 };
 use pointgate_core::{Encoding, Reason};
+use pointgate_formats::hex;
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -203,21 +204,17 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// `text` without the white space around it and without `0x` or PostgreSQL's `\x`.
+/// [`hex::digits`] of text that may be no UTF-8.
 pub(crate) fn hex_digits(text: &[u8]) -> &[u8] {
-    match text.trim_ascii() {
-        [b'0' | b'\\', b'x' | b'X', digits @ ..] | [b'\\', b'\\', b'x', digits @ ..] => digits,
-        digits => digits,
-    }
+    str::from_utf8(text).map_or(text.trim_ascii(), |text| hex::digits(text).as_bytes())
 }
 
+/// Replaces `bytes` with those that `text` spells.
 pub(crate) fn decode_hex(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Flaw> {
-    let digits = hex_digits(text);
-    bytes.resize(digits.len() / 2, 0);
-    // The decoder would strip a second prefix.
-    if !matches!(digits, [b'0', b'x' | b'X', ..]) && const_hex::decode_to_slice(digits, bytes).is_ok() {
+    bytes.clear();
+    if str::from_utf8(text).is_ok_and(|text| hex::append(text, bytes)) {
         Ok(())
-    } else if digits.iter().all(u8::is_ascii_hexdigit) {
+    } else if hex_digits(text).iter().all(u8::is_ascii_hexdigit) {
         Err(Flaw::hinted(Reason::BadHex, "an odd number of hex digits"))
     } else {
         Err(Flaw::new(Reason::BadHex))

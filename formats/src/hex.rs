@@ -1,10 +1,14 @@
-//! The one rule for hex: an even number of digits in either case, with `0x`, `0X` or neither, and with any white space
-//! around it.
+//! The one rule for hex: an even number of digits in either case, with any white space around it, after `0x`, after
+//! PostgreSQL's `\x` or after nothing.
 
 /// The digits of `text`, less the white space and the prefix. They may yet be no hex.
 pub fn digits(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
+    match text.as_bytes() {
+        [b'0' | b'\\', b'x' | b'X', ..] => &text[2..],
+        [b'\\', b'\\', b'x', ..] => &text[3..],
+        _ => text,
+    }
 }
 
 /// The bytes that `text` spells.
@@ -13,13 +17,20 @@ pub fn decode(text: &str) -> Option<Vec<u8>> {
     append(text, &mut bytes).then_some(bytes)
 }
 
+/// The bytes that `text` spells, if they are `N`.
+pub fn decode_array<const N: usize>(text: &str) -> Option<[u8; N]> {
+    decode(text)?.try_into().ok()
+}
+
 /// Adds the bytes that `text` spells to `bytes`. False, with nothing added, if it is no hex.
 #[must_use]
 pub fn append(text: &str, bytes: &mut Vec<u8>) -> bool {
     let start = bytes.len();
-    bytes.resize(start + digits(text).len() / 2, 0);
-    // The decoder strips one prefix itself. Given the digits alone, it would let a second one pass.
-    let is_hex = const_hex::decode_to_slice(text.trim(), &mut bytes[start..]).is_ok();
+    let digits = digits(text).as_bytes();
+    bytes.resize(start + digits.len() / 2, 0);
+    // The decoder would strip a second prefix.
+    let is_hex =
+        !matches!(digits, [b'0', b'x' | b'X', ..]) && const_hex::decode_to_slice(digits, &mut bytes[start..]).is_ok();
     if !is_hex {
         bytes.truncate(start);
     }
@@ -37,7 +48,7 @@ mod tests {
 
     #[test]
     fn case_prefix_and_outer_white_space_are_free_and_nothing_else_is() {
-        for text in ["ab01", "AB01", "0xab01", "0XAb01", " 0xab01\r\n", "\tab01 "] {
+        for text in ["ab01", "AB01", "0xab01", "0XAb01", " 0xab01\r\n", "\tab01 ", "\\xab01", "\\\\xab01"] {
             assert_eq!(decode(text), Some(vec![0xab, 1]), "{text:?}");
         }
         for text in ["", "0x", " "] {

@@ -3,5 +3,9 @@
 //!
 //! This crate is internal to pointgate: its interface may change in any release.
 
+mod error;
 pub mod hex;
+pub mod json;
 pub mod number;
+
+pub use error::{Error, quoted};

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use pointgate_files::{Input, Options, list_points};
 use pointgate_proofs::kzg::Setup;
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 /// The names of the monomial blocks in the locations of their points, in lower case.
 const G1_BLOCKS: [&str; 2] = ["g1_monomial[", "setup_g1["];
@@ -18,7 +18,7 @@ pub fn load(path: &Path) -> Result<&'static Setup> {
 fn read(path: &Path) -> Result<Setup> {
     let mut g1 = Vec::new();
     let mut g2 = Vec::new();
-    list_points(Input::file(File::open(path)?)?, &Options::default(), |location, point| {
+    list_points(Input::open(path)?, &Options::default(), |location, point| {
         let location = location.to_ascii_lowercase();
         for (names, block) in [(G1_BLOCKS, &mut g1), (G2_BLOCKS, &mut g2)] {
             if names.iter().any(|name| location.contains(name)) {

@@ -97,7 +97,7 @@ pub(crate) struct Arguments {
 }
 
 fn sha256(text: &str) -> Result<[u8; 32], &'static str> {
-    const_hex::decode_to_array(text.trim().to_ascii_lowercase()).map_err(|_| "expected 64 hex digits")
+    pointgate_formats::hex::decode_array(text).ok_or("expected 64 hex digits")
 }
 
 /// `None` is `auto`.

@@ -17,12 +17,7 @@ use anyhow::{Context, Result, ensure};
 use pointgate_files::{FileReport, Input, Judge, LocalJudge, Options};
 use progress::Bar;
 use remote::RemoteJudge;
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::Path,
-    process::ExitCode,
-};
+use std::{io::Write, path::Path, process::ExitCode};
 
 /// A file's report, and how it stands with the flags that ask for more.
 struct Findings {
@@ -93,10 +88,6 @@ fn check_all(arguments: &Arguments) -> Result<u8> {
 }
 
 fn check_file(path: &Path, name: &str, options: &Options, judge: &dyn Judge, bar: Bar) -> Result<FileReport> {
-    let input = if path == Path::new("-") {
-        Input::stream(io::stdin().lock())
-    } else {
-        File::open(path).and_then(Input::file).with_context(|| format!("cannot open {name}"))?
-    };
+    let input = Input::open(path).with_context(|| format!("cannot open {name}"))?;
     pointgate_files::check(input, options, judge, &bar).with_context(|| format!("cannot check {name}"))
 }

@@ -100,7 +100,7 @@ impl<'a> Entry<'a> {
 
     /// The network in this member, if it is one that pointgate can read.
     fn network_in(&self, field: &str) -> Option<Network> {
-        self.object.optional(field)?.value.as_str()?.trim().parse().ok()
+        self.object.optional(field)?.value.text()?.trim().parse().ok()
     }
 
     fn item(&self, network: Network) -> Result<Item, Fault> {

@@ -1,14 +1,13 @@
 //! A file that was read whole, as bytes, as text and as JSON.
 
-use super::json::{self, Node};
+use super::json::Node;
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::Value;
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
+use pointgate_files::{Contents, Input};
+use pointgate_formats::{
+    Error,
+    json::{self, Value},
 };
+use std::{io, path::Path};
 
 /// About a thousand blobs in hex.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -16,28 +15,22 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 pub(super) struct Document {
     /// For messages.
     pub name: String,
-    pub bytes: Vec<u8>,
-    /// From UTF-8, or from UTF-16 that has a byte-order mark.
-    pub text: Option<String>,
+    pub contents: Contents,
     /// For text that starts as JSON does.
-    json: Option<serde_json::Result<Value>>,
+    json: Option<Result<Value, Error>>,
 }
 
 impl Document {
     /// `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
-        let from_stdin = path == Path::new("-");
-        let name = if from_stdin { "standard input".into() } else { path.to_string_lossy().into_owned() };
-        let bytes = if from_stdin { read_limited(io::stdin().lock()) } else { read_file(path) };
-        let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self::new(name, bytes))
+        let name = if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+        Input::open(path).and_then(|input| Self::new(&name, input)).with_context(|| format!("cannot read {name}"))
     }
 
-    pub fn new(name: String, bytes: Vec<u8>) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&bytes[..]);
-        let text = io::read_to_string(decoded).ok();
-        let json = text.as_deref().filter(|text| text.trim_start().starts_with(['{', '['])).map(json::parse);
-        Self { name, bytes, text, json }
+    pub fn new(name: &str, input: Input<'_>) -> io::Result<Self> {
+        let contents = Contents::read(input, MAX_FILE_BYTES)?;
+        let json = contents.text().filter(|text| text.trim_start().starts_with(['{', '[']));
+        Ok(Self { name: name.into(), json: json.map(|text| json::parse(text.as_bytes())), contents })
     }
 
     /// The top of the file, if it is JSON.
@@ -48,7 +41,7 @@ impl Document {
     /// The objects of the file: the one at the top or those of the list there, with the envelopes of APIs taken off.
     pub fn records(&self) -> Result<Vec<Node<'_>>> {
         let payload = self.json().context("it is not JSON")?.payload()?;
-        if payload.value.is_array() { payload.entries() } else { Ok(vec![payload]) }
+        if payload.value.array().is_some() { payload.entries() } else { Ok(vec![payload]) }
     }
 
     /// Whether one of the [`records`](Self::records) has one of these members.
@@ -59,28 +52,11 @@ impl Document {
 
     /// Fails with the cause, if no reader could have recognised the file.
     pub fn explain_unreadable(&self) -> Result<()> {
-        ensure!(self.text.as_ref().is_none_or(|text| !text.trim().is_empty()), "it is empty");
+        ensure!(self.contents.text().is_none_or(|text| !text.trim().is_empty()), "it is empty");
         match &self.json {
-            Some(Err(error)) => bail!("bad JSON: {error}"),
+            Some(Err(error)) => bail!("{error}"),
             Some(Ok(_)) => self.records().map(drop),
             None => Ok(()),
         }
     }
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path)?;
-    check_length(file.metadata()?.len())?;
-    read_limited(file)
-}
-
-fn read_limited(source: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    check_length(source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
-    Ok(bytes)
-}
-
-fn check_length(length: u64) -> Result<()> {
-    ensure!(length <= MAX_FILE_BYTES, "it is larger than {} MiB; split it", MAX_FILE_BYTES >> 20);
-    Ok(())
 }

@@ -81,7 +81,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
 pub fn verification_report(file: &[u8]) -> Result<String> {
     let matches = Arguments::augment_args(Command::new("verify")).try_get_matches_from(["verify", "-"])?;
     let arguments = Arguments::from_arg_matches(&matches)?;
-    let document = Document::new("the file".into(), file.to_vec());
+    let document = Document::new("the file", pointgate_files::Input::stream(file))?;
     let (document, findings) = verify(document, &arguments, &Judge::new(&arguments)?)?;
     let mut report = Vec::new();
     findings.write_text(&mut report, &document)?;

@@ -7,7 +7,6 @@ use crate::{
 };
 use pointgate_service::answer::Verification;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use std::io::{self, Write};
 
 pub(super) struct Findings {
@@ -29,7 +28,7 @@ struct Answer<'a> {
     file: &'a str,
     layout: &'a str,
     sha256: String,
-    bytes: usize,
+    bytes: u64,
     checked: &'a [String],
     not_checked: &'a [String],
 }
@@ -54,7 +53,7 @@ impl Findings {
             file: &document.name,
             layout: &self.layout,
             sha256: sha256(document),
-            bytes: document.bytes.len(),
+            bytes: document.contents.stored_length,
             checked: &self.checked,
             not_checked: &self.not_checked,
         };
@@ -67,7 +66,7 @@ impl Findings {
         let Verdicts { soundness_bits, invalid, warnings, .. } = &self.verdicts;
         let painter = Painter::for_stdout();
         let mut row = |label: &str, text: &str| painter.row(out, label, printable(text));
-        row("File", &format!("{}, {}", document.name, counted(document.bytes.len() as u64, "byte")))?;
+        row("File", &format!("{}, {}", document.name, counted(document.contents.stored_length, "byte")))?;
         row("SHA-256", &sha256(document))?;
         row("Layout", &self.layout)?;
         self.checked.iter().try_for_each(|what| row("Checked", what))?;
@@ -96,5 +95,5 @@ impl Findings {
 }
 
 fn sha256(document: &Document) -> String {
-    const_hex::encode(Sha256::digest(&document.bytes))
+    const_hex::encode(document.contents.sha256)
 }

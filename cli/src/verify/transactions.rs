@@ -3,7 +3,6 @@
 use super::{
     Arguments, Reader,
     document::Document,
-    json::decode_hex,
     judge::{Fault, Judge, Located, Scheme},
     report::Findings,
 };
@@ -11,6 +10,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use const_hex::encode_prefixed;
 use pointgate_core::Reason;
+use pointgate_formats::hex;
 use pointgate_proofs::{Report, Verifier, kzg::TransactionRules};
 use serde_json::{Value, json};
 
@@ -64,27 +64,27 @@ fn starts_transaction(bytes: &[u8]) -> bool {
 
 fn starts_transaction_in_hex(text: &str) -> bool {
     const PREFIX_AND_TWO_BYTES: usize = 6;
-    text.get(..PREFIX_AND_TWO_BYTES).and_then(decode_hex).is_some_and(|start| starts_transaction(&start))
+    text.get(..PREFIX_AND_TWO_BYTES).and_then(hex::decode).is_some_and(|start| starts_transaction(&start))
 }
 
 /// The lines that are neither blank nor comments, without their quotes, and their numbers.
 fn lines(document: &Document) -> impl Iterator<Item = (usize, &str)> {
-    let text = document.text.as_deref().unwrap_or_default();
+    let text = document.contents.text().unwrap_or_default();
     let lines = text.lines().map(|line| line.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']));
     (1..).zip(lines).filter(|(_, line)| !(line.is_empty() || line.starts_with('#') || line.starts_with("//")))
 }
 
 fn recognises(document: &Document, _: &Arguments) -> bool {
     match document.records() {
-        Ok(records) => records.iter().filter_map(|record| record.value.as_str()).any(starts_transaction_in_hex),
-        Err(_) if starts_transaction(&document.bytes) => true,
+        Ok(records) => records.iter().filter_map(|record| record.value.text()).any(starts_transaction_in_hex),
+        Err(_) if starts_transaction(document.contents.bytes()) => true,
         Err(_) => lines(document).next().is_some_and(|(_, line)| starts_transaction_in_hex(line)),
     }
 }
 
 fn verify(document: &Document, arguments: &Arguments, judge: &Judge) -> Result<Findings> {
-    let (form, located) = if starts_transaction(&document.bytes) {
-        ("binary", vec![(FIELD.into(), Ok(document.bytes.clone()))])
+    let (form, located) = if starts_transaction(document.contents.bytes()) {
+        ("binary", vec![(FIELD.into(), Ok(document.contents.bytes().to_vec()))])
     } else if let Ok(records) = document.records() {
         ("JSON", records.iter().map(|record| (record.path.clone(), record.hex(FIELD))).collect())
     } else {
@@ -105,7 +105,7 @@ fn in_lines(document: &Document) -> Result<Vec<Located<Vec<u8>>>> {
     let is_wrapped = lines(document).all(|(_, line)| line.len() <= WIDEST_WRAPPING)
         && !lines(document).skip(1).any(|(_, line)| line.starts_with("0x"));
     let located =
-        |number, hex: &str| (format!("line {number}"), decode_hex(hex).ok_or(Fault::new(Reason::BadHex, FIELD)));
+        |number, hex: &str| (format!("line {number}"), hex::decode(hex).ok_or(Fault::new(Reason::BadHex, FIELD)));
     if let Some((first, _)) = lines(document).next().filter(|_| is_wrapped) {
         return Ok(vec![located(first, &lines(document).map(|(_, line)| line).collect::<String>())]);
     }

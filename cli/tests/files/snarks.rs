@@ -95,7 +95,7 @@ fn the_callers_key_and_inputs_count_and_never_the_provers() {
     assert_eq!(bench.findings(&file, &[&key, &bench.flag("inputs", "[7]")]), ["$.proof: equation_false"]);
     verify(&example.json, &[&key]).assert_could_not_check("give --inputs");
     verify(&file, &[&key, &bench.flag("inputs", "[1e30]")]).assert_could_not_check("in quotes");
-    verify(&file, &[&key, &bench.flag("inputs", "[\"1\"")]).assert_could_not_check("bad JSON");
+    verify(&file, &[&key, &bench.flag("inputs", "[\"1\"")]).assert_could_not_check("JSON is truncated");
     verify(&file, &[&bench.flag("key", &example.json)]).assert_could_not_check("this is a proof");
 }
 

@@ -99,7 +99,7 @@ fn a_file_that_is_not_wholly_understood_gets_no_verdict() {
     for (file, cause) in [
         (" \n", "it is empty"),
         (&order_three(), "use `pointgate check`"),
-        (r#"{"blobs": ["#, "bad JSON"),
+        (r#"{"blobs": ["#, "JSON is truncated"),
         (r#"{"blobs": [], "Blobs": []}"#, "occurs twice"),
         (r#"{"blobs": [], "blob": ""}"#, "could be a blob bundle or blob sidecars"),
         (r#"{"blob": "", "data": {"blobs": [], "commitments": [], "proofs": []}}"#, "more than one payload"),

@@ -1,10 +1,14 @@
 //! Recognises a file's format by its first bytes and, for a binary file without a magic number, by trying layouts.
 
 use super::{binary, calldata, text};
-use crate::{Error, Format, Input, Options, error::malformed, field::Kind, input::as_text};
+use crate::{
+    Error, Format, Input, Options,
+    error::malformed,
+    field::Kind,
+    input::{GZIP_MAGIC, as_text},
+};
 use std::io::Read;
 
-pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
 /// Half of the shortest encoding's digits.
 const LONG_RUN: usize = 32;
 

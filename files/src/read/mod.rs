@@ -32,18 +32,13 @@ pub(crate) struct ReadFile {
 
 /// Tells `consumer` of every point of the file, in the file's order.
 pub(crate) fn read<'a>(
-    mut input: Input<'a>,
+    input: Input<'a>,
     options: &Options,
     progress: &'a dyn Progress,
     consumer: Consumer<'_>,
 ) -> Result<ReadFile, Error> {
     let observer = Observer::new(progress);
-    let mut unused_observer = Some(observer.clone());
-    let mut head = input.head()?;
-    if head.starts_with(detect::GZIP_MAGIC) {
-        input = input.unzipped(unused_observer.take())?;
-        head = input.head()?;
-    }
+    let (mut input, head, unused_observer) = input.unpacked(observer.clone())?;
     if head.is_empty() {
         return Err(malformed!("the file is empty"));
     }

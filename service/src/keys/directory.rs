@@ -1,7 +1,7 @@
 //! The directory of `serve --keys`: a key in each file, named by the file's name less its extension.
 
 use anyhow::{Context, Result, bail, ensure};
-use pointgate_files::small_file;
+use pointgate_files::read_key_file;
 use pointgate_proofs::snark::{CommitmentHash, Key};
 use serde::{Deserialize, Deserializer, de::Error};
 use std::{collections::BTreeMap, fs, path::Path};
@@ -43,14 +43,13 @@ pub(super) fn read(directory: &Path) -> Result<Vec<(String, Key, Constants)>> {
             continue;
         }
         if let Some(name) = file_name.strip_suffix(CONSTANTS_SUFFIX) {
-            let read: Constants =
-                serde_json::from_slice(&small_file::read(&path)?).context(path.display().to_string())?;
+            let read: Constants = serde_json::from_slice(&read_key_file(&path)?).context(path.display().to_string())?;
             constants.insert(name.to_owned(), read);
             continue;
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         ensure!(!keys.contains_key(&name), "two files in {} give the key name {name:?}", directory.display());
-        keys.insert(name, Key::read(&small_file::read(&path)?, None, None).context(path.display().to_string())?);
+        keys.insert(name, Key::read(&read_key_file(&path)?, None, None).context(path.display().to_string())?);
     }
     let with_constants = |(name, key)| {
         let own = constants.remove(&name).unwrap_or_default();

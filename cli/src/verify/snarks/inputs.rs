@@ -2,9 +2,8 @@
 
 use crate::{verify::document::Document, verify::json::Node};
 use anyhow::{Context, Result, bail};
-use pointgate_files::small_file;
+use pointgate_formats::json::Value;
 use pointgate_proofs::snark::Inputs;
-use serde_json::Value;
 use std::path::Path;
 
 /// The members under which tools save a proof's inputs.
@@ -29,11 +28,11 @@ fn of_document(document: &Document) -> Result<Vec<String>> {
     if let Some(root) = document.json() {
         return beside(&root)?.map_or_else(|| numbers(&root), Ok);
     }
-    let bytes = small_file::plain(document.bytes.clone());
+    let bytes = document.contents.spelled();
     if let Some(numbers) = [Inputs::Gnark(&bytes), Inputs::Arkworks(&bytes)].iter().find_map(Inputs::to_text) {
         return Ok(numbers);
     }
-    let text = document.text.as_deref().filter(|text| !text.contains('\0'));
+    let text = document.contents.text().filter(|text| !text.contains('\0'));
     let text = text.context("it is neither text, nor gnark's public witness, nor an arkworks vector")?;
     if text.trim_start().starts_with(['[', '{']) {
         document.explain_unreadable()?;
@@ -44,8 +43,8 @@ fn of_document(document: &Document) -> Result<Vec<String>> {
 
 fn numbers(list: &Node<'_>) -> Result<Vec<String>> {
     let number = |entry: &Node<'_>| match entry.value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(number) if number.is_u64() => Ok(number.to_string()),
+        Value::Text(text) => Ok(text.clone()),
+        Value::Count(number) => Ok(number.to_string()),
         _ => bail!("{} is neither a string nor a whole number below 2^64; put large numbers in quotes", entry.path),
     };
     list.entries()?.iter().map(number).collect()

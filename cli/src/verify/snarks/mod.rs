@@ -7,10 +7,9 @@ mod zkvm;
 pub(super) use proofs::READER;
 pub(super) use zkvm::{RISC0_READER, SP1_READER};
 
-use super::json::decode_hex;
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use pointgate_files::small_file;
+use pointgate_files::read_key_file;
 use pointgate_proofs::snark::{CommitmentHash, Key, ProofEncoding};
 use serde_json::{Value, json};
 use std::{path::PathBuf, sync::OnceLock};
@@ -53,7 +52,7 @@ struct KeyFile {
 }
 
 fn word(text: &str) -> Result<[u8; 32], &'static str> {
-    decode_hex(text).and_then(|bytes| bytes.try_into().ok()).ok_or("expected 32 bytes in hex")
+    pointgate_formats::hex::decode_array(text).ok_or("expected 32 bytes in hex")
 }
 
 impl Flags {
@@ -62,7 +61,7 @@ impl Flags {
             return Ok(prepared);
         }
         let path = self.key.as_ref().context("a SNARK proof needs its verification key; give --key FILE")?;
-        let bytes = small_file::read(path)?;
+        let bytes = read_key_file(path)?;
         let key = Key::read(&bytes, None, None).with_context(|| path.display().to_string())?;
         Ok(self.prepared.get_or_init(|| KeyFile { key: key.commitment_hash(self.commitment_hash), bytes }))
     }

@@ -12,7 +12,6 @@ use crate::{
     },
 };
 use anyhow::{Context, Result, ensure};
-use pointgate_files::small_file;
 use pointgate_proofs::{
     Report, Verifier,
     snark::{Inputs, Proof, ProofEncoding, Protocol},
@@ -88,11 +87,11 @@ fn recognises(document: &Document, arguments: &Arguments) -> bool {
 
 /// The records, if the file is JSON with objects in it.
 fn objects(document: &Document) -> Option<Vec<Node<'_>>> {
-    document.records().ok().filter(|records| records.iter().any(|record| record.value.is_object()))
+    document.records().ok().filter(|records| records.iter().any(|record| record.value.object().is_some()))
 }
 
 fn is_calldata(document: &Document) -> bool {
-    document.text.as_ref().is_some_and(|text| text.trim_start().starts_with('[') && !text.contains('{'))
+    document.contents.text().is_some_and(|text| text.trim_start().starts_with('[') && !text.contains('{'))
 }
 
 fn verify(document: &Document, arguments: &Arguments, judge: &Judge) -> Result<Findings> {
@@ -117,7 +116,7 @@ impl Proofs<'_> {
             let own = inputs::beside(record)?;
             has_other_inputs |= own.is_some() && self.given.is_some() && own != self.given;
             let inputs = self.inputs_or(own)?;
-            let is_json = proof.value.is_object();
+            let is_json = proof.value.object().is_some();
             let bytes = if is_json { Ok(proof.value.to_string().into_bytes()) } else { proof.hex("proof") };
             located.push((proof.path, bytes.map(|proof| Item { is_json, proof, inputs })));
         }
@@ -130,7 +129,7 @@ impl Proofs<'_> {
 
     fn in_bytes(mut self, document: &Document, judge: &Judge) -> Result<Findings> {
         let key = &self.key_file.key;
-        let proof = small_file::plain(document.bytes.clone());
+        let proof = document.contents.spelled().into_owned();
         if is_calldata(document) {
             self.encoding = ProofEncoding::Calldata;
         } else if self.flags.encoding.is_none() && key.takes_call(&proof) {

@@ -2,12 +2,10 @@
 
 use super::{
     notation::Notation,
-    path::Path,
     shape::{
         Holds::{Many, Nested, One, Other, WithGaps},
         Member, Shape,
     },
-    value::{Object, Value},
 };
 use crate::{
     Error,
@@ -21,6 +19,7 @@ use crate::{
     role::{Role, SetupKind},
     scan::Scan,
 };
+use pointgate_formats::json::{Object, Path, Value};
 
 const CELLS_PER_BLOB: u64 = 128;
 

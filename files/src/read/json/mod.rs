@@ -3,10 +3,8 @@
 mod ethereum;
 mod names;
 mod notation;
-mod path;
 mod shape;
 pub(crate) mod snark;
-mod value;
 mod walk;
 
 use super::MEANING;
@@ -16,16 +14,18 @@ use crate::{
     field::{Field, IdentityRule, Kind, Locator},
     scan::{FieldId, Scan},
 };
-use path::Path;
+use pointgate_formats::json::{self, Object, Path, Sink, Value};
 use std::io::Read;
-use value::{Object, Sink, Value};
 
 /// The digits of the largest scalar.
 const SCALAR_DIGITS: usize = 78;
 
 pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
     let mut payload = Payload { scan, holds: Holds::Unknown, is_empty_list: false, list_kind: None };
-    let top = value::parse(text, &mut payload)?;
+    let top = json::stream(text, &mut payload)?;
+    if !top.is_container() {
+        return Err(malformed!("expected a JSON array or object"));
+    }
     let Payload { is_empty_list, list_kind, .. } = payload;
     if let Value::Object(object) = &top {
         list_kind.map_or(Ok(()), |kind| require_declared_kind(object, kind))?;
@@ -93,6 +93,8 @@ impl Payload<'_, '_> {
 }
 
 impl Sink for Payload<'_, '_> {
+    type Error = Error;
+
     fn element(&mut self, path: &Path<'_>, index: u64, element: Value) -> Result<(), Error> {
         match (self.holds, &element) {
             (Holds::Unknown, Value::Null) => return Ok(()),

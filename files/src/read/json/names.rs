@@ -1,11 +1,9 @@
 //! What a member's name and width say: that it is a point, and which; or that it only looks like one.
 
-use super::{
-    notation::is_decimal,
-    value::{Object, Value},
-};
+use super::notation::is_decimal;
 use crate::{field::IdentityRule, scan::hex_digits};
 use pointgate_core::Group;
+use pointgate_formats::json::{Object, Value};
 
 /// The digits of a compressed point of BLS12-381.
 const G1_DIGITS: usize = 96;

@@ -1,12 +1,12 @@
 //! The ways in which JSON spells a point. Each point has one accepted spelling in each; snarkjs itself also takes
 //! x + p, hex and Jacobian coordinates.
 
-use super::value::Value;
 use crate::{
     field::Kind,
     scan::{Flaw, decode_hex},
 };
 use pointgate_core::{Group, Reason};
+use pointgate_formats::json::Value;
 use pointgate_formats::number::read_words;
 
 const BAD_SHAPE: Flaw = Flaw::hinted(Reason::BadLength, "expected [x, y, z], each a string in G1 and a pair in G2");

@@ -1,12 +1,6 @@
 //! Keys, proofs and setups: objects whose members must all be there and belong together. Each is a table.
 
-use super::{
-    ethereum,
-    notation::Notation,
-    path::Path,
-    snark,
-    value::{Object, Value},
-};
+use super::{ethereum, notation::Notation, snark};
 use crate::{
     Error, Options,
     error::{malformed, quoted},
@@ -17,6 +11,7 @@ use crate::{
     scan::Scan,
 };
 use pointgate_core::{Curve, Encoding, Group};
+use pointgate_formats::json::{Object, Path, Value};
 
 pub(super) struct Shape {
     /// With its article.

@@ -2,13 +2,11 @@
 
 use super::{
     notation::Notation,
-    path::Path,
     shape::{
         self,
         Holds::{Many, Nested, One, Other, WithGaps},
         Member, Shape,
     },
-    value::{self, Object, Value},
 };
 use crate::{
     Error, Options,
@@ -25,6 +23,8 @@ use crate::{
 };
 use num_bigint::BigUint;
 use pointgate_core::Curve;
+use pointgate_formats::json::{self, Object, Path, Value};
+use std::io;
 
 const fn in_proof(name: &'static str) -> Part {
     Part::g1(name, Dishonest)
@@ -302,7 +302,8 @@ pub(super) fn snarkjs_curve(object: &Object, path: &Path<'_>, asked: Option<Curv
 /// One snarkjs key or proof.
 pub(crate) fn parts(json: &[u8], asked: Option<Curve>) -> Result<Parts, Error> {
     let path = &Path::Top;
-    let object = value::parse_object(as_text(json))?;
+    let tree = json::parse(io::read_to_string(as_text(json))?.as_bytes())?;
+    let Value::Object(object) = tree else { return Err(malformed!("expected a JSON object")) };
     let Some((shape, content)) = Shape::of(&object, path)?.and_then(|shape| Some((shape, shape.content?))) else {
         return Err(malformed!("the JSON is no snarkjs key or proof (its members: {})", shape::keys(&object)));
     };

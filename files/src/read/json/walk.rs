@@ -4,9 +4,7 @@ use super::{
     ethereum,
     names::{self, Meaning, Name},
     notation,
-    path::Path,
     shape::{Holds, Member, Reading, Shape},
-    value::{ENVELOPES, Object, Value},
 };
 use crate::{
     Error, Warning,
@@ -16,6 +14,7 @@ use crate::{
     scan::Scan,
 };
 use pointgate_core::{Curve, Encoding};
+use pointgate_formats::json::{ENVELOPES, Object, Path, Value};
 
 const SIGNATURES_VERIFY: &str = "that the signatures verify; `pointgate verify` does that for deposits";
 const PROOFS_MATCH_BLOBS: &str = "that the commitments and proofs match the blobs; `pointgate verify` does that";

@@ -1,26 +1,29 @@
 //! Where a value is in a JSON document.
 
-use super::value::{Object, Value};
-use crate::{
-    Error,
-    error::{malformed, quoted},
-    field::Place,
-};
+use super::{Object, Value};
+use crate::{Error, malformed, quoted};
 use std::fmt;
 
+/// A longer key is cut short, so that a path costs little whatever the file.
+const LONGEST_KEY: usize = 128;
+
+/// It displays as `$.data[2].blob`.
 #[derive(Clone, Copy)]
-pub(super) enum Path<'a> {
+pub enum Path<'a> {
+    /// The document.
     Top,
+    /// A member of an object.
     Member(&'a Path<'a>, &'a str),
+    /// An element of an array.
     Element(&'a Path<'a>, u64),
 }
 
 impl Path<'_> {
     /// The path with a `*` for each of its last two indices, and those indices.
-    pub fn pattern(&self) -> (String, Place) {
+    pub fn pattern(&self) -> (String, [u64; 2]) {
         let mut pattern = String::new();
         let mut indices = Vec::new();
-        self.write(&mut pattern, &mut indices, Place::default().len());
+        self.write(&mut pattern, &mut indices, 2);
         indices.resize(2, 0);
         (pattern, [indices[0], indices[1]])
     }
@@ -30,7 +33,9 @@ impl Path<'_> {
             Self::Top => text.push('$'),
             Self::Member(parent, key) => {
                 parent.write(text, indices, stars);
-                if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+                if (1..=LONGEST_KEY).contains(&key.len())
+                    && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+                {
                     text.extend([".", key]);
                 } else {
                     text.extend(["[", &quoted(key).replace('*', "\\u{2a}"), "]"]);
@@ -48,6 +53,7 @@ impl Path<'_> {
         }
     }
 
+    /// A member that the object at this path must have.
     pub fn required<'v>(&self, object: &'v Object, key: &str) -> Result<&'v Value, Error> {
         object.get(key).ok_or_else(|| malformed!("{self}.{key} is missing"))
     }
@@ -60,6 +66,7 @@ impl Path<'_> {
         }
     }
 
+    /// A member that must be a whole number.
     pub fn count(&self, object: &Object, key: &str) -> Result<u64, Error> {
         match self.required(object, key)? {
             &Value::Count(count) => Ok(count),
