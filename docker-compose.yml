@@ -22,6 +22,8 @@ services:
         RUST_IMAGE: ${RUST_IMAGE:-rust:1.95-slim-trixie}
         RUNTIME_IMAGE: ${RUNTIME_IMAGE:-gcr.io/distroless/cc-debian13}
     environment:
+      # For Prometheus. It goes on working once the other ports have tokens or TLS.
+      POINTGATE_ADMIN_ADDR: 0.0.0.0:8081
       # The replicas publish no port, so only the stack itself reaches them from Docker's private networks.
       POINTGATE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     read_only: true

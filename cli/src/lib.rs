@@ -3,6 +3,7 @@
 mod check;
 mod client;
 mod curves;
+mod environment;
 mod example;
 mod health;
 mod log;
@@ -78,7 +79,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Example(example) => print(&example.bytes()),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
-        Command::Seeds(seeds) => seeds.run(print),
+        Command::Seeds(seeds) => seeds.run(),
         Command::Health(health) => Ok(health.run()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -2,9 +2,18 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use std::{io, panic, sync::mpsc, thread, time::Duration};
+use std::{
+    io::{self, Write},
+    panic,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc::{self, Receiver, SyncSender},
+    },
+    thread,
+    time::Duration,
+};
 use tracing::{Level, level_filters::LevelFilter};
-use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
 /// Further lines are dropped, and counted.
@@ -30,39 +39,64 @@ enum LogFormat {
 
 /// Dropping it writes the lines that still wait.
 pub(super) struct Log {
-    pub(super) dropped_lines: ErrorCounter,
-    writer: Option<WorkerGuard>,
+    pub(super) dropped_lines: Arc<AtomicU64>,
+    lines: SyncSender<Option<Vec<u8>>>,
+    /// Disconnects when the writing thread ends.
+    writer: Receiver<()>,
+}
+
+/// Takes one whole line with each write, and never waits.
+struct Queue {
+    dropped_lines: Arc<AtomicU64>,
+    /// `None` ends the writing thread.
+    lines: SyncSender<Option<Vec<u8>>>,
+}
+
+impl Write for &Queue {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if self.lines.try_send(Some(line.into())).is_err() {
+            self.dropped_lines.fetch_add(1, Relaxed);
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl LogSettings {
     pub(super) fn start(&self) -> Result<Log> {
-        let builder = NonBlockingBuilder::default().lossy(true).buffered_lines_limit(MAX_WAITING_LINES);
-        let (queue, writer) = builder.thread_name("log").finish(io::stderr());
-        let dropped_lines = queue.error_counter();
-        let lines = fmt::layer().with_writer(queue).with_target(false).log_internal_errors(false);
-        let lines = match self.log_format {
-            LogFormat::Json => lines.json().flatten_event(true).boxed(),
-            LogFormat::Text => lines.boxed(),
+        let (lines, waiting) = mpsc::sync_channel::<Option<Vec<u8>>>(MAX_WAITING_LINES);
+        let (running, writer) = mpsc::channel();
+        thread::Builder::new().name("log".into()).spawn(move || {
+            let _running = running;
+            while let Ok(Some(line)) = waiting.recv() {
+                _ = io::stderr().write_all(&line);
+            }
+        })?;
+        let dropped_lines = Arc::new(AtomicU64::new(0));
+        let queue = Arc::new(Queue { dropped_lines: dropped_lines.clone(), lines: lines.clone() });
+        let layer = fmt::layer().with_writer(queue).with_target(false).log_internal_errors(false);
+        let layer = match self.log_format {
+            LogFormat::Json => layer.json().flatten_event(true).boxed(),
+            LogFormat::Text => layer.boxed(),
         };
-        // Below warnings, the HTTP libraries log what peers send.
+        // Below errors, the HTTP libraries log what peers send, and as often as peers like.
         let filter = Targets::new()
             .with_target("pointgate", self.log_level)
-            .with_default(self.log_level.min(Level::WARN.into()));
-        tracing_subscriber::registry().with(lines).with(filter).try_init()?;
+            .with_default(self.log_level.min(Level::ERROR.into()));
+        tracing_subscriber::registry().with(layer).with(filter).try_init()?;
         panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string(), "panic")));
-        Ok(Log { dropped_lines, writer: Some(writer) })
+        Ok(Log { dropped_lines, lines, writer })
     }
 }
 
-/// A guard that cannot flush prints a complaint, which may block on the same unread pipe. So it gets a thread.
 impl Drop for Log {
     fn drop(&mut self) {
-        let writer = self.writer.take();
-        let (flushed, has_flushed) = mpsc::channel();
-        thread::spawn(move || {
-            drop(writer);
-            flushed.send(())
-        });
-        let _ = has_flushed.recv_timeout(FLUSH_TIME);
+        // If nobody reads standard error, the queue stays full and this send never returns.
+        let lines = self.lines.clone();
+        thread::spawn(move || lines.send(None));
+        _ = self.writer.recv_timeout(FLUSH_TIME);
     }
 }

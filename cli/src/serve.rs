@@ -1,11 +1,14 @@
 //! `pointgate serve`: the process around a server. Its environment, its async threads, and signals.
 
-use super::log::{Log, LogSettings};
+use super::{
+    environment::refuse_unknown_variables,
+    log::{Log, LogSettings},
+};
 use anyhow::Result;
 use clap::{Args, Command};
 use pointgate_service::{MAX_OVER_LIMIT, Server, Settings};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use std::{env, process::ExitCode};
+use std::process::ExitCode;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 /// The async threads only move bytes, so a few of them keep many compute threads busy.
@@ -24,8 +27,8 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) fn run(mut self) -> Result<ExitCode> {
+        refuse_unknown_variables(&Self::augment_args(Command::new("serve")))?;
         let log = self.log.start()?;
-        warn_of_unknown_variables();
         fit_descriptor_limit(&mut self.settings);
         // The lanes have their own threads. Cost estimates on the async threads consult this pool for its size.
         rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
@@ -38,17 +41,6 @@ impl Serve {
         // A reload may be stuck on its files.
         runtime.shutdown_background();
         result.map(|()| ExitCode::SUCCESS)
-    }
-}
-
-/// Only a warning, since Kubernetes itself sets such variables for a service called `pointgate`.
-fn warn_of_unknown_variables() {
-    let command = Serve::augment_args(Command::new("serve"));
-    for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"POINTGATE_")) {
-        if !command.get_arguments().any(|setting| setting.get_env() == Some(&name)) {
-            let variable = &*name.to_string_lossy();
-            tracing::warn!(variable, "this variable is not a setting, and is ignored; see `pointgate serve --help`");
-        }
     }
 }
 
@@ -112,7 +104,7 @@ async fn reload_on(signal: &mut Signal, server: &Server) {
     while signal.recv().await.is_some() {
         match server.reload().await {
             Ok(()) => tracing::info!("reloaded"),
-            Err(error) => tracing::error!(error = format!("{error:#}"), "cannot reload; the old files stay in use"),
+            Err(error) => tracing::error!(error = format!("{error:#}"), "cannot reload everything"),
         }
     }
 }

@@ -19,7 +19,7 @@ spec:
         app.kubernetes.io/name: pointgate
       annotations:
         prometheus.io/scrape: "true"
-        prometheus.io/port: "8080"
+        prometheus.io/port: "8081"
     spec:
       automountServiceAccountToken: false
       # Service links are variables named POINTGATE_*, the prefix of the service's own settings.
@@ -46,6 +46,9 @@ spec:
               valueFrom:
                 resourceFieldRef:
                   resource: requests.cpu
+            # For the probes and Prometheus. They go on working once the other ports have tokens or TLS.
+            - name: POINTGATE_ADMIN_ADDR
+              value: 0.0.0.0:8081
             # Time for every node to drop the pod from its routes.
             - name: POINTGATE_DRAIN_DELAY_MS
               value: "10000"
@@ -54,6 +57,8 @@ spec:
               containerPort: 8080
             - name: grpc
               containerPort: 50051
+            - name: admin
+              containerPort: 8081
           resources:
             # No CPU limit: throttling would stall the small requests. Memory is twice the default 1 GiB in flight,
             # plus 256 MiB.
@@ -65,14 +70,14 @@ spec:
           readinessProbe:
             httpGet:
               path: /readyz
-              port: http
+              port: admin
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 2
           livenessProbe:
             httpGet:
               path: /healthz
-              port: http
+              port: admin
             periodSeconds: 10
             timeoutSeconds: 3
           securityContext:

@@ -22,6 +22,7 @@ tests:
       - { series: pointgate_reload_failed, values: 0x30 }
       - { series: pointgate_dropped_log_lines_total, values: 7x30 }
       - { series: 'pointgate_build_info{backend="ifma"}', values: 1x30 }
+      - { series: 'pointgate_build_info{backend="avx2"}', values: 1x30 }
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertstate="firing"}[30m])
         eval_time: 30m

@@ -47,7 +47,7 @@ groups:
         expr: max(pointgate_reload_failed) > 0
         labels: { severity: warning }
         annotations:
-          summary: A replica could not reload a file, and still uses the old tokens, certificates or keys.
+          summary: A replica could not reload a file, and may now refuse tokens, certificates or keys. Its log has the cause.
 
       - alert: PointgateLogDropping
         expr: sum(rate(pointgate_dropped_log_lines_total[5m])) > 0
@@ -71,8 +71,8 @@ groups:
           summary: Someone keeps sending points outside the subgroup. They are refused, at a higher cost than good ones.
 
       - alert: PointgateSlowBackend
-        expr: count(pointgate_build_info{backend=~"avx2|adx|portable"}) > 0
+        expr: count(pointgate_build_info{backend=~"adx|portable"}) > 0
         for: 15m
         labels: { severity: info }
         annotations:
-          summary: A replica runs without AVX-512, and so has a fraction of the capacity.
+          summary: A replica uses no vector instructions, and so has a fraction of the capacity. Check its CPU and --backend.

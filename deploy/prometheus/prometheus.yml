@@ -11,7 +11,7 @@ scrape_configs:
     dns_sd_configs:
       - names: [pointgate]
         type: A
-        port: 8080
+        port: 8081
         refresh_interval: 5s
 
   - job_name: proxy

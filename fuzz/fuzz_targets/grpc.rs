@@ -10,6 +10,8 @@ use prost::Message;
 const METHODS: [&str; 4] = ["Validate", "CheckPairings", "ClearCofactor", "ValidateStream"];
 /// INVALID_ARGUMENT, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED and UNIMPLEMENTED.
 const REFUSALS: [&str; 4] = ["3", "4", "8", "12"];
+/// INTERNAL is a bug, unless its message has one of these words.
+const BAD_FRAMING: [&str; 3] = ["short", "compressed", "protobuf"];
 
 /// Panics unless the body is whole messages.
 fn messages(mut body: &[u8]) -> Vec<&[u8]> {
@@ -53,9 +55,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let head = head.header("content-type", "application/grpc");
     let Some((head, answer)) = grpc(head, &body) else { return };
 
-    let status = answer.trailers().unwrap_or(&head.headers)["grpc-status"].clone();
+    let closing = answer.trailers().unwrap_or(&head.headers);
+    let status = &closing["grpc-status"];
     if status != "0" {
-        assert!(REFUSALS.iter().any(|refusal| status == refusal), "{status:?}");
+        let message = closing["grpc-message"].to_str().unwrap();
+        let is_bad_framing = status == "13" && BAD_FRAMING.iter().any(|word| message.contains(word));
+        assert!(is_bad_framing || REFUSALS.iter().any(|refusal| status == refusal), "{status:?} {message}");
         return;
     }
     let answer = answer.to_bytes();

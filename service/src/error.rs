@@ -8,6 +8,9 @@ use tonic::Code;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ErrorKind {
     BadRequest,
+    /// Bytes that no working client sends, such as broken protobuf. gRPC prescribes the code for this and the next.
+    BadFraming,
+    WrongMessageCount,
     Unauthenticated,
     NotFound,
     MethodNotAllowed,
@@ -25,6 +28,8 @@ impl ErrorKind {
     const fn wire(self) -> (StatusCode, Code, &'static str) {
         match self {
             Self::BadRequest => (StatusCode::BAD_REQUEST, Code::InvalidArgument, "bad_request"),
+            Self::BadFraming => (StatusCode::BAD_REQUEST, Code::Internal, "bad_request"),
+            Self::WrongMessageCount => (StatusCode::BAD_REQUEST, Code::Unimplemented, "bad_request"),
             Self::Unauthenticated => (StatusCode::UNAUTHORIZED, Code::Unauthenticated, "unauthenticated"),
             Self::NotFound => (StatusCode::NOT_FOUND, Code::Unimplemented, "not_found"),
             Self::MethodNotAllowed => (StatusCode::METHOD_NOT_ALLOWED, Code::Unimplemented, "method_not_allowed"),

@@ -15,6 +15,7 @@ mod keys;
 pub mod kzg_setup;
 mod metrics;
 mod operations;
+mod reload;
 mod request;
 mod rest;
 mod server;

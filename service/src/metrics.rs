@@ -5,15 +5,17 @@ use prometheus::{
     GaugeVec, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, Result,
     TextEncoder, core::Collector, exponential_buckets,
 };
-use std::sync::{Mutex, PoisonError};
-use tracing_appender::non_blocking::ErrorCounter;
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 pub(crate) struct Metrics {
     registry: Registry,
     /// The standard metrics of a process, whose names have no prefix.
     process: Registry,
     /// The log's own count, which `dropped_log_lines` follows.
-    log_errors: Mutex<Option<ErrorCounter>>,
+    log_errors: Mutex<Option<Arc<AtomicU64>>>,
     dropped_log_lines: IntCounter,
     pub(crate) requests: IntCounterVec,
     pub(crate) request_duration: HistogramVec,
@@ -99,13 +101,13 @@ impl Metrics {
         Ok(metrics)
     }
 
-    pub(crate) fn count_dropped_log_lines(&self, counter: ErrorCounter) {
+    pub(crate) fn count_dropped_log_lines(&self, counter: Arc<AtomicU64>) {
         *self.log_errors.lock().unwrap_or_else(PoisonError::into_inner) = Some(counter);
     }
 
     pub(crate) fn render(&self) -> Result<String> {
         if let Some(counter) = &*self.log_errors.lock().unwrap_or_else(PoisonError::into_inner) {
-            self.dropped_log_lines.inc_by(counter.dropped_lines() as u64 - self.dropped_log_lines.get());
+            self.dropped_log_lines.inc_by(counter.load(Relaxed) - self.dropped_log_lines.get());
         }
         let mut families = self.registry.gather();
         families.extend(self.process.gather());

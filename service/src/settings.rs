@@ -29,7 +29,7 @@ pub struct Settings {
     #[arg(long, env = "POINTGATE_GRPC_ADDR", value_name = "ADDRESS", default_value = "127.0.0.1:50051")]
     pub(crate) grpc_addr: SocketAddr,
 
-    /// A further listener for /healthz, /readyz and /metrics alone, never with TLS
+    /// A further listener for /healthz, /readyz and /metrics alone, never with TLS or tokens
     #[arg(long, env = "POINTGATE_ADMIN_ADDR", value_name = "ADDRESS")]
     pub admin_addr: Option<SocketAddr>,
 
@@ -109,7 +109,7 @@ pub struct Settings {
     #[arg(value_parser = network, help_heading = "Security")]
     pub(crate) trusted_proxies: Vec<IpNet>,
 
-    /// Require a bearer token: any line of this file, written as TOKEN or as "NAME: TOKEN"
+    /// Require a bearer token: any line of this file, written as TOKEN or as "NAME: TOKEN"; # starts a comment
     #[arg(long, env = "POINTGATE_AUTH_TOKEN_FILE", value_name = "FILE", help_heading = "Security")]
     pub(crate) auth_token_file: Option<PathBuf>,
 

@@ -6,9 +6,9 @@ use rustls::{
     pki_types::{PrivateKeyDer, pem::PemObject},
     sign::CertifiedKey,
 };
-use std::{fs, path::Path, sync::Arc, time::Duration};
+use std::{fs, net::IpAddr, path::Path, sync::Arc, time::Duration};
 use ureq::{
-    Agent, Body,
+    Agent, Body, Proxy,
     http::{HeaderValue, Response, Uri, header},
     tls::{Certificate, ClientCert, PemItem, PrivateKey, RootCerts, TlsConfig, parse_pem},
 };
@@ -35,6 +35,7 @@ impl Connection {
 
         let agent = Agent::config_builder()
             .tls_config(tls(arguments)?)
+            .proxy(Proxy::try_from_env().filter(|_| may_use_proxy(&endpoint)))
             .http_status_as_error(false)
             // The items and the token go only where the user said.
             .max_redirects(0)
@@ -71,9 +72,17 @@ impl Connection {
     }
 }
 
+/// Without TLS a proxy could read the token and change the verdict. And its loopback is not ours.
+fn may_use_proxy(endpoint: &Uri) -> bool {
+    let host = endpoint.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_loopback = host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
+    endpoint.scheme_str() == Some("https") && !is_loopback
+}
+
 fn bearer(path: &Path) -> anyhow::Result<HeaderValue> {
     let text = fs::read_to_string(path).with_context(|| format!("cannot read the token file {path:?}"))?;
-    let token = text.trim_start_matches('\u{feff}').trim().lines().next().unwrap_or_default().trim();
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let token = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
     let is_one_word = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
     ensure!(is_one_word, "the token file {path:?} must start with a line of one word in printable ASCII");
     let mut value = HeaderValue::try_from(format!("Bearer {token}"))?;
@@ -117,4 +126,17 @@ fn certificates(path: &Path) -> anyhow::Result<Vec<Certificate<'static>>> {
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {path:?}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_use_proxy;
+
+    #[test]
+    fn only_tls_to_another_host_goes_through_a_proxy() {
+        assert!(may_use_proxy(&"https://service.invalid/v1/".parse().unwrap()));
+        for url in ["http://service.invalid/", "https://127.0.0.1:8080/", "https://[::1]:8080/", "https://LocalHost/"] {
+            assert!(!may_use_proxy(&url.parse().unwrap()), "{url}");
+        }
+    }
 }

@@ -12,7 +12,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigInt;
 use primes::is_probable_prime;
 use search::{Conditions, MAGNITUDES, Search};
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 /// Factoring z − 1 takes seconds at this size.
 const LONGEST_SEED_BITS: u64 = 88;
@@ -71,19 +74,17 @@ fn describe(seed: i128) -> Result<String> {
     Ok(curve.to_string())
 }
 
-type Print = fn(&[u8]) -> Result<ExitCode>;
-
 impl Seeds {
-    pub(crate) fn run(self, print: Print) -> Result<ExitCode> {
+    pub(crate) fn run(self) -> Result<ExitCode> {
         match self {
-            Self::Describe { seed } => print(describe(seed)?.as_bytes()),
-            Self::Search(arguments) => arguments.run(print),
+            Self::Describe { seed } => crate::print(describe(seed)?.as_bytes()),
+            Self::Search(arguments) => arguments.run(),
         }
     }
 }
 
 impl SearchArguments {
-    fn run(self, print: Print) -> Result<ExitCode> {
+    fn run(self) -> Result<ExitCode> {
         let Self { two_adicity, near, count, max_weight, allow_weak_gt } = self;
         ensure!(MAGNITUDES.contains(&near.abs()), "--near takes a seed of 63 or 64 bits");
         let mut search = Search::new(Conditions { two_adicity, strong_gt: !allow_weak_gt, max_weight }, near);
@@ -94,7 +95,11 @@ impl SearchArguments {
         {
             for seed in seeds.into_iter().take((count - found) as usize) {
                 let text = describe(seed)? + "\n";
-                bar.suspend(|| print(text.as_bytes()))?;
+                match bar.suspend(|| io::stdout().write_all(text.as_bytes())) {
+                    // A reader such as `head` has seen enough.
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(ExitCode::SUCCESS),
+                    written => written?,
+                }
                 found += 1;
             }
             bar.set_position(search.examined());

@@ -69,7 +69,7 @@ fn token_and_certificates_are_used() {
             save(&format!("{name}.key"), &pair.signing_key.serialize_pem()),
         )
     });
-    let token = save("token", "\u{feff}open-sesame\r\n");
+    let token = save("token", "\u{feff}#old-sesame\r\nopen-sesame\r\n");
     let wrong_token = save("wrong", "guess");
     let service = Service::start(&[
         "--auth-token-file",
@@ -91,6 +91,22 @@ fn token_and_certificates_are_used() {
     attempt(&server_cert, &client_key, &wrong_token).assert_could_not_check("401");
     attempt(&client_cert, &client_key, &token).assert_could_not_check("certificate");
     attempt(&server_cert, &server_key, &token).assert_could_not_check("not a usable pair");
+}
+
+#[test]
+fn no_proxy_sees_a_request_in_clear() {
+    let service = Service::start(&[]);
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    proxy.set_nonblocking(true).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, mixed_list()).unwrap();
+    for variable in ["HTTPS_PROXY", "http_proxy", "ALL_PROXY"] {
+        let mut command = pointgate();
+        command.env(variable, format!("http://{}", proxy.local_addr().unwrap())).arg("check").arg(file.path());
+        let output = command.args(["--retries=0", &format!("--server=http://{}", service.address)]).output().unwrap();
+        assert!(proxy.accept().is_err(), "{variable}");
+        assert_eq!(output.status.code(), Some(1));
+    }
 }
 
 /// Accepts one request and reads all of it.

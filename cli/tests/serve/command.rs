@@ -98,7 +98,7 @@ async fn serve_logs_no_payload_and_drains_on_sigterm() {
 
 #[tokio::test]
 async fn an_unread_log_stalls_nothing() {
-    let mut server = Process::spawn(pointgate(&SERVE).arg("--drain-delay-ms=0"));
+    let mut server = Process::spawn(pointgate(&SERVE).args(["--drain-delay-ms=0", "--log-level=debug"]));
     let client = client_of(&server.line("listening"));
     let mut sender = http2_connection(client.http, 1 << 16).await;
     let flood_and_stop = async {
@@ -119,17 +119,17 @@ async fn an_unread_log_stalls_nothing() {
 }
 
 #[tokio::test]
-async fn sighup_reloads_the_tokens_unless_their_file_is_broken() {
+async fn sighup_reloads_the_tokens() {
     let file = scratch_file("reloaded-tokens", "old");
     let mut server = Process::spawn(pointgate(&SERVE).arg("--auth-token-file").arg(&file));
     let client = client_of(&server.line("listening"));
     let status =
         async |credentials| client.send("GET", "/v1/curves", &[("authorization", credentials)], "").await.status;
-    for (contents, message) in [("new", "reloaded"), ("", "cannot reload")] {
+    for (contents, message, new) in [("new", "reloaded", 200), ("", "cannot reload", 401)] {
         fs::write(&file, contents).unwrap();
         server.signal("HUP");
         server.line(message);
-        assert_eq!([status("Bearer old").await, status("Bearer new").await], [401, 200]);
+        assert_eq!([status("Bearer old").await, status("Bearer new").await], [401, new]);
     }
 }
 
@@ -153,10 +153,48 @@ async fn sighup_reloads_the_keys_unless_one_is_broken() {
     }
 }
 
+#[test]
+fn an_unknown_variable_stops_the_start_unless_kubernetes_set_it() {
+    let links = ["SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GRPC", "PORT", "PORT_8080_TCP", "PORT_8080_TCP_ADDR"];
+    let links = ["POINTGATE", "POINTGATE_INTERNAL"].map(|service| links.map(|link| (format!("{service}_{link}"), "1")));
+    let in_a_pod = || {
+        let mut command = pointgate(&SERVE);
+        command.envs(links.concat()).env("POINTGATE_IMAGE", "pointgate:local");
+        command
+    };
+    Process::spawn(&mut in_a_pod()).line("listening");
+    for (mut command, variable, value, cause) in [
+        (in_a_pod(), "POINTGATE_AUTH_TOKEN", "hunter2", "\"POINTGATE_AUTH_TOKEN\""),
+        (pointgate(&SERVE), "POINTGATE_PORT", "9000", "\"POINTGATE_PORT\""),
+        (pointgate(&SERVE), "POINTGATE_AUTH_TOKEN_FILE", "", "--auth-token-file"),
+    ] {
+        let mut server = Process::spawn(command.env(variable, value));
+        let line = server.log.next().unwrap().unwrap();
+        assert!(line.contains(cause) && !line.contains("hunter2"), "{line}");
+        assert_eq!(server.child.wait().unwrap().code(), Some(2));
+    }
+}
+
 #[tokio::test]
-async fn the_log_names_a_misspelt_variable_and_a_forger() {
-    let mut server = Process::spawn(pointgate(&SERVE).env("POINTGATE_LOG_LEVEL", "info").env("POINTGATE_THRAEDS", "1"));
-    assert_eq!(server.line("this variable is not a setting")["variable"], "POINTGATE_THRAEDS");
+async fn a_flood_of_refusals_is_logged_in_part() {
+    const FLOOD: usize = 500;
+    let tokens = scratch_file("flooded-tokens", "secret");
+    let mut server = Process::spawn(pointgate(&SERVE).arg("--auth-token-file").arg(tokens));
+    let mut sender = http2_connection(client_of(&server.line("listening")).http, 1 << 16).await;
+    let start = std::time::Instant::now();
+    for _ in 0..FLOOD {
+        let request = hyper::Request::get("http://test/v1/curves").body(Full::default()).unwrap();
+        assert_eq!(sender.send_request(request).await.unwrap().status(), 401);
+    }
+    let allowed = 10 * (start.elapsed().as_secs() as usize + 1);
+    server.signal("INT");
+    let logged = server.lines().filter(|line| line["outcome"] == "unauthenticated").count();
+    assert!((10..=allowed).contains(&logged), "{logged}");
+}
+
+#[tokio::test]
+async fn the_log_names_a_forger() {
+    let mut server = Process::spawn(pointgate(&SERVE).env("POINTGATE_LOG_LEVEL", "info"));
     let client = client_of(&server.line("listening"));
     client.post_packed(VALIDATE_G1, [batch(3, &[0, 2]).0, vec![0; 48]].concat()).await.ok();
     server.signal("INT");

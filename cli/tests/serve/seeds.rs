@@ -61,6 +61,16 @@ fn a_search_ends_when_it_runs_out_of_seeds() {
 }
 
 #[test]
+fn a_search_ends_with_its_reader() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let search = "seeds search --two-adicity 24 --near -0x8161600000000000 --count 2";
+    let output = Command::new(env!("CARGO_BIN_EXE_pointgate")).args(search.split(' ')).stdout(writer).output().unwrap();
+    // A search that goes on to its second seed says how many it found.
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
+}
+
+#[test]
 fn what_is_no_seed_is_refused_with_its_cause() {
     for (arguments, cause) in [
         ("describe 0", "1 mod 3"),

@@ -6,12 +6,13 @@ mod download;
 mod offenders;
 mod pace;
 mod peer;
+mod throttle;
 mod upload;
 
 pub(crate) use activity::{Activity, ActivityMonitor};
 pub(crate) use download::{Download, SLICE_BYTES};
 pub(crate) use peer::Peer;
-pub(crate) use upload::Upload;
+pub(crate) use upload::{Upload, cut_short};
 
 use crate::{
     caller::{Caller, Client},
@@ -25,7 +26,11 @@ use auth::Tokens;
 use axum::{
     body::Body,
     extract::Request,
-    http::{HeaderMap, HeaderName, HeaderValue, header::EXPECT, request::Parts},
+    http::{
+        HeaderMap, HeaderName, HeaderValue,
+        header::{AUTHORIZATION, EXPECT},
+        request::Parts,
+    },
     response::Response,
 };
 use futures_util::FutureExt;
@@ -35,11 +40,12 @@ use std::{
     panic::AssertUnwindSafe,
     pin::pin,
     sync::{
-        Arc, PoisonError, RwLock,
+        Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
 };
+use throttle::Throttle;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
@@ -56,7 +62,8 @@ pub(crate) struct Gateway {
     pub(crate) closing: CancellationToken,
     /// For what clients hold apart from requests: open streams, and metrics that they have not taken.
     pub(crate) stream_budget: Arc<Budget>,
-    tokens: RwLock<Option<Tokens>>,
+    tokens: Tokens,
+    failures: Throttle,
     offenders: Offenders,
     /// Starts at random, so that the ids of replicas differ.
     next_id: AtomicU64,
@@ -69,7 +76,8 @@ impl Gateway {
         let settings = Arc::new(settings);
         let stream_bytes = (settings.max_inflight_bytes / 4).max(LEAST_STREAM_BUDGET);
         Ok(Arc::new(Self {
-            tokens: RwLock::new(load_tokens(&settings)?),
+            tokens: Tokens::new(settings.auth_token_file.clone())?,
+            failures: Throttle::default(),
             offenders: Offenders::new(metrics.client_rejections.clone()),
             stream_budget: Budget::new(stream_bytes, metrics.shed.with_label_values(&["streams"])),
             engine: Engine::new(settings.clone(), metrics.clone())?,
@@ -80,11 +88,8 @@ impl Gateway {
         }))
     }
 
-    /// After a failure, the old tokens stay valid.
     pub(crate) fn reload_tokens(&self) -> anyhow::Result<()> {
-        let tokens = load_tokens(&self.settings)?;
-        *self.tokens.write().unwrap_or_else(PoisonError::into_inner) = tokens;
-        Ok(())
+        self.tokens.reload()
     }
 
     /// For a request or a connection.
@@ -94,8 +99,7 @@ impl Gateway {
 
     /// Who sent a request, and whether its token lets it in.
     pub(crate) fn identify(&self, head: &Parts) -> (Caller, Result<()>) {
-        let tokens = self.tokens.read().unwrap_or_else(PoisonError::into_inner);
-        let named = tokens.as_ref().map_or(Ok(None), |tokens| tokens.check(&head.headers));
+        let named = self.tokens.check(head.headers.get(AUTHORIZATION));
         let peer = head.extensions.get::<Arc<Peer>>();
         let of_peer = |peer: &Arc<Peer>| {
             let forwarded = peer.forwarded_address(&head.headers, &self.settings.trusted_proxies);
@@ -128,10 +132,6 @@ impl Gateway {
     }
 }
 
-fn load_tokens(settings: &Settings) -> anyhow::Result<Option<Tokens>> {
-    settings.auth_token_file.as_deref().map(Tokens::load).transpose()
-}
-
 pub(crate) fn draining() -> ApiError {
     ErrorKind::Draining.because("this replica is shutting down; try another")
 }
@@ -152,7 +152,7 @@ pub(crate) struct Exchange {
     route: &'static str,
     started: Instant,
     /// `None` if the caller left before the end.
-    result: Option<Result<(), ErrorKind>>,
+    result: Option<Result<()>>,
 }
 
 impl Exchange {
@@ -179,6 +179,11 @@ impl Exchange {
             return Err(ErrorKind::Overloaded.because("too many connections are open (--max-connections)"));
         }
         if self.gateway.closing.is_cancelled() { Err(draining()) } else { Ok(()) }
+    }
+
+    /// Completes once a reload has taken the caller's token away.
+    pub(crate) fn revoked(&self) -> impl Future<Output = ApiError> + use<> {
+        self.gateway.tokens.revoked(self.head.headers.get(AUTHORIZATION).cloned())
     }
 
     fn peer(&self) -> Option<&Arc<Peer>> {
@@ -250,10 +255,7 @@ impl Exchange {
     }
 
     pub(crate) fn record<T>(&mut self, result: &Result<T>) {
-        if let Err(ApiError { kind: ErrorKind::Internal, detail, .. }) = result {
-            tracing::error!(id = self.id.to_str().unwrap_or_default(), detail, "internal error");
-        }
-        self.result = Some(result.as_ref().map(drop).map_err(|error| error.kind));
+        self.result = Some(result.as_ref().map(drop).map_err(ApiError::clone));
     }
 }
 
@@ -263,23 +265,28 @@ impl Drop for Exchange {
         let route = self.route;
         let seconds = self.started.elapsed().as_secs_f64();
         let metrics = &self.gateway.metrics;
-        let outcome = match self.result {
+        let outcome = match &self.result {
             Some(Ok(())) => {
                 metrics.request_duration.with_label_values(&[transport, route]).observe(seconds);
                 "ok"
             }
-            Some(Err(kind)) => kind.name(),
+            Some(Err(error)) => error.kind.name(),
             None => "cancelled",
         };
         metrics.requests.with_label_values(&[transport, route, outcome]).inc();
 
         let id = self.id.to_str().unwrap_or_default();
         let client = self.caller.client.name();
+        let error = self.result.as_ref().and_then(|result| result.as_ref().err());
         // A line for each answer or each shed request would cost the most when there is the least to spare.
-        if matches!(self.result, Some(Ok(()) | Err(ErrorKind::Overloaded))) {
-            tracing::debug!(id, client, transport, route, outcome, seconds, "request");
-        } else {
-            tracing::info!(id, client, transport, route, outcome, seconds, "request");
+        let is_routine = self.result.is_some() && error.is_none_or(|error| error.kind == ErrorKind::Overloaded);
+        let unlogged = if is_routine { None } else { self.gateway.failures.pass(outcome, Instant::now().into()) };
+        match (unlogged, error) {
+            (None, _) => tracing::debug!(id, client, transport, route, outcome, seconds, "request"),
+            (_, Some(ApiError { kind: ErrorKind::Internal, detail, .. })) => {
+                tracing::error!(id, client, transport, route, outcome, seconds, unlogged, detail, "request");
+            }
+            _ => tracing::info!(id, client, transport, route, outcome, seconds, unlogged, "request"),
         }
     }
 }

@@ -110,8 +110,8 @@ fn check_size(bytes: usize, exchange: &Exchange) -> Result<()> {
     Err(ErrorKind::TooLarge.because(cause))
 }
 
-fn cut_short() -> ApiError {
-    ErrorKind::BadRequest.because("the request was cut short")
+pub(crate) fn cut_short() -> ApiError {
+    ErrorKind::BadFraming.because("the request was cut short")
 }
 
 fn too_slow() -> ApiError {

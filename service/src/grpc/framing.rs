@@ -6,7 +6,7 @@
 use crate::{
     engine::LeasedBytes,
     error::{ApiError, ErrorKind, Result},
-    exchange::{Exchange, Upload},
+    exchange::{Exchange, Upload, cut_short},
 };
 use axum::http::HeaderMap;
 use std::time::Duration;
@@ -15,12 +15,19 @@ use tonic::Status;
 /// A flag for compression, then the length in four big-endian bytes.
 pub(super) const PREFIX_BYTES: usize = 5;
 
-pub(super) async fn read_message(upload: &mut Upload, exchange: &Exchange) -> Result<LeasedBytes> {
-    let prefix = <[u8; PREFIX_BYTES]>::try_from(upload.read_at_most(PREFIX_BYTES, exchange).await?.bytes);
-    match prefix {
-        Ok([0, length @ ..]) => upload.read_exactly(u32::from_be_bytes(length) as usize, exchange).await,
-        Ok(_) => Err(ErrorKind::UnsupportedMediaType.because("compressed messages are not supported")),
-        Err(_) => Err(ErrorKind::BadRequest.because("the request ended where a message should begin")),
+/// `None` at the end of the request.
+pub(super) async fn read_message(upload: &mut Upload, exchange: &Exchange) -> Result<Option<LeasedBytes>> {
+    let names_compression = || exchange.head.headers.get("grpc-encoding").is_some_and(|name| name != "identity");
+    match upload.read_at_most(PREFIX_BYTES, exchange).await?.bytes[..] {
+        [] => Ok(None),
+        [0, a, b, c, d] => upload.read_exactly(u32::from_be_bytes([a, b, c, d]) as usize, exchange).await.map(Some),
+        [1, _, _, _, _] if names_compression() => {
+            Err(ErrorKind::UnsupportedMediaType.because("compressed messages are not supported; accepted: identity"))
+        }
+        [flag, _, _, _, _] => {
+            Err(ErrorKind::BadFraming.because(format_args!("the compressed flag is {flag}, and must be 0")))
+        }
+        _ => Err(cut_short()),
     }
 }
 

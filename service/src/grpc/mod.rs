@@ -8,7 +8,7 @@ mod standard;
 use crate::{
     engine::{LeasedBytes, Options, Parsed},
     error::{ApiError, ErrorKind, Result},
-    exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, draining},
+    exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, cut_short, draining},
     operations::{self, GrpcMethod, Interface, VALIDATOR_SERVICE},
     rest,
 };
@@ -88,11 +88,10 @@ async fn unary(gateway: Arc<Gateway>, endpoint: Endpoint, request: Request) -> R
 
 /// A second message is refused: ignoring it would let its points pass for checked.
 async fn only_message(upload: &mut Upload, exchange: &Exchange) -> Result<LeasedBytes> {
-    let message = framing::read_message(upload, exchange).await?;
-    if upload.read_at_most(1, exchange).await?.bytes.is_empty() {
-        return Ok(message);
-    }
-    Err(ErrorKind::BadRequest.because("this method takes one message; ValidateStream takes many"))
+    let wrong_count =
+        |count| ErrorKind::WrongMessageCount.because(format_args!("this method takes one message, not {count}"));
+    let message = framing::read_message(upload, exchange).await?.ok_or_else(|| wrong_count("none"))?;
+    if upload.read_at_most(1, exchange).await?.bytes.is_empty() { Ok(message) } else { Err(wrong_count("several")) }
 }
 
 async fn list_curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) -> Response {
@@ -135,7 +134,7 @@ async fn answer_chunks(
     while has_next_chunk(exchange, &mut upload, callers_timeout).await? {
         let mut window = exchange.lease(0)?;
         let chunk = async {
-            let message = framing::read_message(&mut upload, exchange).await?;
+            let message = framing::read_message(&mut upload, exchange).await?.ok_or_else(cut_short)?;
             // Until this chunk is answered, the next ones wait in the HTTP/2 window.
             window.resize(STREAM_WINDOW as usize)?;
             let parsed = endpoint.parse(exchange, message, inherited.take()).await?;
@@ -157,6 +156,7 @@ async fn has_next_chunk(exchange: &Exchange, upload: &mut Upload, callers_timeou
     let waiting = async {
         let has_more = tokio::select! {
             biased;
+            error = exchange.revoked() => return Err(error),
             has_more = timeout(settings.idle_timeout, upload.has_more()) => has_more.map_err(|_| idle())??,
             () = closing.cancelled() => true,
         };

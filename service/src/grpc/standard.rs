@@ -1,6 +1,6 @@
 //! gRPC's standard services, health and reflection, which tonic implements. This bounds what they can hold.
 
-use super::{TRANSPORT, conclude, failure};
+use super::{TRANSPORT, conclude, failure, framing};
 use crate::{
     error::ErrorKind,
     exchange::{Exchange, Gateway, Peer},
@@ -13,9 +13,10 @@ use axum::{
     routing::{MethodRouter, post},
 };
 use bytes::Bytes;
-use futures_util::stream;
-use http_body_util::{BodyExt, Limited};
-use std::{convert::Infallible, sync::Arc};
+use futures_util::{FutureExt, stream};
+use http_body_util::{BodyExt, Limited, StreamBody};
+use hyper::body::{Body as _, Frame};
+use std::{convert::Infallible, pin::Pin, sync::Arc, task::Poll};
 use tokio::{sync::mpsc, time::timeout};
 use tonic_health::{
     pb::health_server::HealthServer,
@@ -63,7 +64,8 @@ fn reflection_route(service: impl TonicService) -> MethodRouter<Arc<Gateway>> {
             exchange.admit()?;
             let memory = exchange.gateway.stream_budget.lease(&exchange.caller.client, REFLECTION_STREAM_BYTES)?;
             let request = Request::from_parts(exchange.head.clone(), read_ahead(upload.into_body()));
-            Ok(holding(memory, service.oneshot(request).await.into_response()))
+            let response = holding(memory, service.oneshot(request).await.into_response());
+            Ok(response.map(|answers| until_revoked(answers, &exchange)))
         };
         let result = result.await;
         conclude(exchange, result)
@@ -86,6 +88,17 @@ fn read_ahead(body: Body) -> Body {
         }
     });
     Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)))
+}
+
+fn until_revoked(mut answers: Body, exchange: &Exchange) -> Body {
+    let mut revoked = Box::pin(exchange.revoked().fuse());
+    Body::new(StreamBody::new(stream::poll_fn(move |context| match revoked.poll_unpin(context) {
+        Poll::Ready(error) => {
+            answers = Body::empty();
+            Poll::Ready(Some(Ok(Frame::trailers(framing::trailers(Err(error))))))
+        }
+        Poll::Pending => Pin::new(&mut answers).poll_frame(context),
+    })))
 }
 
 /// Keeps `guard` for as long as the response's body exists.

@@ -39,6 +39,7 @@ pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
     let catalog = Bytes::from(serde_json::to_vec(&Catalog::new())?);
     let openapi = Bytes::from(serde_json::to_vec(&openapi::document(&gateway.settings))?);
     let mut router = probes()
+        .route("/metrics", get(guarded_metrics))
         .route("/v1/curves", get(move |State(gateway), request| curves(gateway, request, catalog)))
         .route("/openapi.json", get(move || async { json_response(openapi.into()) }));
     for interface in operations::ALL.iter() {
@@ -48,16 +49,13 @@ pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
     Ok(with_fallbacks(router, gateway))
 }
 
-/// The routes of the admin listener.
+/// The routes of the admin listener, which asks for no token.
 pub(crate) fn admin_router(gateway: &Arc<Gateway>) -> Router {
-    with_fallbacks(probes(), gateway)
+    with_fallbacks(probes().route("/metrics", get(metrics)), gateway)
 }
 
 fn probes() -> Router<Arc<Gateway>> {
-    Router::new()
-        .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(readiness))
-        .route("/metrics", get(metrics))
+    Router::new().route("/healthz", get(async || "ok\n")).route("/readyz", get(readiness))
 }
 
 fn with_fallbacks(router: Router<Arc<Gateway>>, gateway: &Arc<Gateway>) -> Router {
@@ -66,6 +64,14 @@ fn with_fallbacks(router: Router<Arc<Gateway>>, gateway: &Arc<Gateway>) -> Route
 
 async fn readiness(State(gateway): Shared) -> Response {
     if gateway.metrics.ready.get() == 1 { "ready\n".into_response() } else { problem(draining()) }
+}
+
+/// Metrics name clients, and so the tokens.
+async fn guarded_metrics(gateway: Shared, head: Parts) -> Response {
+    match gateway.identify(&head).1 {
+        Ok(()) => metrics(gateway, head).await,
+        Err(error) => problem(error),
+    }
 }
 
 async fn metrics(State(gateway): Shared, head: Parts) -> Response {

@@ -22,7 +22,11 @@ pub(super) fn document(settings: &Settings) -> Value {
         }},
         "/healthz": open("healthz", "Whether the process is alive", "text/plain", "string", &[]),
         "/readyz": open("readyz", "Whether this replica wants requests", "text/plain", "string", &[ErrorKind::Draining]),
-        "/metrics": open("metrics", "Prometheus metrics", "text/plain", "string", &[]),
+        "/metrics": {"get": {
+            "operationId": "metrics",
+            "summary": "Prometheus metrics",
+            "responses": responses("text/plain", json!({"type": "string"}), &[ErrorKind::Unauthenticated]),
+        }},
         "/openapi.json": open("openapi", "This document", JSON, "object", &[]),
     });
     let mut schemas = json!({

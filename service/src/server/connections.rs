@@ -10,7 +10,8 @@ use tokio::{
     time::Instant,
 };
 
-/// How many connections past its limit a listener takes, in order to refuse them with an answer.
+/// How many connections a listener keeps beyond its limit. They last a moment, in which the probes are answered and all
+/// else is refused. A further one closes one of these, from the client who has the most.
 pub const MAX_OVER_LIMIT: usize = 128;
 /// A connection that was used more recently than this is likely to have a request on its way.
 const SPARED_IDLE_TIME: Duration = Duration::from_secs(1);

@@ -102,10 +102,14 @@ impl Listener {
             return;
         }
         let Some(tls) = &self.tls else { return self.serve(stream, peer.into()).await };
-        match timeout(self.gateway.settings.stall_timeout, tls.acceptor().accept(stream)).await {
-            Ok(Ok(stream)) => {
+        match timeout(self.gateway.settings.stall_timeout, tls.accept(stream)).await {
+            Ok(Ok((stream, distrusted))) => {
                 let client = tls::client(stream.get_ref().1).unwrap_or(peer.client);
-                self.serve(stream, Peer { client, ..peer }.into()).await;
+                tokio::select! {
+                    biased;
+                    () = distrusted => {}
+                    () = self.serve(stream, Peer { client, ..peer }.into()) => {}
+                }
             }
             Ok(Err(error)) => tracing::debug!(listener = self.name, %error, "TLS handshake failed"),
             Err(_) => tracing::debug!(listener = self.name, "TLS handshake timed out"),

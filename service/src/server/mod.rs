@@ -11,13 +11,17 @@ use crate::{
     exchange::Gateway,
     grpc,
     operations::{VALIDATOR_SERVICE, VERIFIER_SERVICE},
+    reload::all_of,
     rest,
     settings::Settings,
 };
 use anyhow::Context;
 use axum::Router;
 use listener::Listener;
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::SocketAddr,
+    sync::{Arc, atomic::AtomicU64},
+};
 use tls::Tls;
 use tokio::{
     net::{TcpListener, TcpSocket},
@@ -25,7 +29,6 @@ use tokio::{
     time::{sleep, timeout},
 };
 use tonic_health::{ServingStatus, server::HealthReporter};
-use tracing_appender::non_blocking::ErrorCounter;
 
 /// Connections that the kernel holds for us; a burst beyond it waits a second for a retransmission.
 const LISTEN_BACKLOG: u32 = 4096;
@@ -34,7 +37,7 @@ const LISTEN_BACKLOG: u32 = 4096;
 ///
 /// ```no_run
 /// use clap::Parser;
-/// use pointgate::{Server, Settings};
+/// use pointgate_service::{Server, Settings};
 ///
 /// # async fn serve() -> anyhow::Result<()> {
 /// let settings = Settings::try_parse_from(["serve", "--http-addr=127.0.0.1:0", "--grpc-addr=127.0.0.1:0"])?;
@@ -94,15 +97,15 @@ impl Server {
     /// Reads the files of tokens, certificates and keys again.
     ///
     /// # Errors
-    /// If any of them cannot be used. What was read from it before then stays in use, and the others are reloaded.
+    /// If any of them cannot be used. All the others are reloaded nonetheless.
     pub async fn reload(&self) -> anyhow::Result<()> {
         let gateway = self.gateway.clone();
         let tls = self.tls.clone();
         let reload = move || {
             let tokens = gateway.reload_tokens();
-            let certificates = tls.map_or(Ok(()), |tls| tls.reload(&gateway.settings));
+            let certificates = tls.map_or(Ok(()), |tls| tls.reload());
             let keys = gateway.engine.context.reload();
-            tokens.and(certificates).and(keys)
+            all_of([tokens, certificates, keys])
         };
         let result = spawn_blocking(reload).await?;
         self.gateway.metrics.reload_failed.set(result.is_err().into());
@@ -110,7 +113,7 @@ impl Server {
     }
 
     /// Reports the log's lost lines among the metrics.
-    pub fn count_dropped_log_lines(&self, counter: ErrorCounter) {
+    pub fn count_dropped_log_lines(&self, counter: Arc<AtomicU64>) {
         self.gateway.metrics.count_dropped_log_lines(counter);
     }
 

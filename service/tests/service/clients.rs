@@ -22,7 +22,8 @@ use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus,
 /// Sends one forgery, and asserts that it is the first to be counted against `name`.
 async fn assert_blamed(client: Client, headers: &[(&str, &str)], name: &str) {
     client.send("POST", VALIDATE_G1, &[headers, &[("content-type", PACKED)]].concat(), batch(1, &[0]).0).await.ok();
-    assert_eq!(client.metric("client_rejections_total", &format!("client=\"{name}\"")).await, 1.0, "{headers:?}");
+    let metrics = client.send("GET", "/metrics", headers, "").await.text;
+    assert!(metrics.contains(&format!("client_rejections_total{{client=\"{name}\"}} 1\n")), "{headers:?}");
 }
 
 #[tokio::test]

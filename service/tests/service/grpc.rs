@@ -153,11 +153,13 @@ async fn a_bad_envelope_is_refused() {
     let whole = framed(&packed_g1(generator()).encode_to_vec());
     assert_eq!(refusal(client, "Validate", "1H", whole.clone()).await, None);
     let faults = [
-        ("Validate", "1H", vec![], Code::InvalidArgument),
-        ("Validate", "1H", whole[..whole.len() - 1].to_vec(), Code::InvalidArgument),
-        ("Validate", "1H", whole.repeat(2), Code::InvalidArgument),
+        ("Validate", "1H", vec![], Code::Unimplemented),
+        ("Validate", "1H", whole[..whole.len() - 1].to_vec(), Code::Internal),
+        ("Validate", "1H", whole[..3].to_vec(), Code::Internal),
+        ("Validate", "1H", whole.repeat(2), Code::Unimplemented),
         ("Validate", "soon", whole.clone(), Code::InvalidArgument),
-        ("Validate", "1H", [&[1], &whole[1..]].concat(), Code::Unimplemented),
+        ("Validate", "1H", [&[1], &whole[1..]].concat(), Code::Internal),
+        ("Validate", "1H", [&[2], &whole[1..]].concat(), Code::Internal),
         ("Validate", "1H", vec![0, 0xff, 0xff, 0xff, 0xff], Code::ResourceExhausted),
         ("Verify", "1H", whole, Code::Unimplemented),
     ];

@@ -1,19 +1,24 @@
 //! Tokens and TLS.
 
 use crate::{
-    support::{Client, PACKED, VALIDATE_G1, exchange, packed_g1, scratch_file, start, try_start},
+    grpc::chunk_channel,
+    support::{Client, PACKED, PATIENCE, VALIDATE_G1, exchange, make_fifo, packed_g1, scratch_file, start, try_start},
     vectors::{batch, generator},
 };
+use bytes::Bytes;
 use futures_util::stream;
-use hyper_util::rt::TokioIo;
+use http_body_util::Empty;
+use hyper::client::conn::http2;
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use pointgate_proto::v1::{ListCurvesRequest, validator_client::ValidatorClient};
 use rcgen::{BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use rustls::{ClientConfig, RootCertStore, pki_types::PrivatePkcs8KeyDer};
-use std::{io, net::SocketAddr, sync::Arc};
-use tokio::net::TcpStream;
+use std::{fs, io, net::SocketAddr, sync::Arc};
+use tokio::{net::TcpStream, time::timeout};
 use tokio_rustls::{TlsConnector, client::TlsStream};
 use tonic::{Code, Request, transport::Endpoint};
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
+use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 
 fn file_flag(flag: &str, name: &str, contents: &str) -> String {
     format!("--{flag}={}", scratch_file(name, contents).display())
@@ -47,10 +52,89 @@ async fn a_token_guards_both_ports_but_not_the_probes() {
     assert_eq!(anonymous.headers["www-authenticate"], "Bearer");
     assert_eq!(validator.list_curves(ListCurvesRequest {}).await.unwrap_err().code(), Code::Unauthenticated);
     assert_eq!(validator.validate_stream(stream::empty()).await.unwrap_err().code(), Code::Unauthenticated);
-    for path in ["/healthz", "/readyz", "/metrics", "/openapi.json"] {
+    for path in ["/healthz", "/readyz", "/openapi.json"] {
         assert_eq!(client.get(path).await.status, 200);
     }
     assert!(HealthClient::new(client.channel().await).check(HealthCheckRequest::default()).await.is_ok());
+}
+
+#[tokio::test]
+async fn with_tokens_only_the_admin_listener_gives_metrics_to_anyone() {
+    let tokens = file_flag("auth-token-file", "metrics-tokens", "prometheus: secret");
+    let (server, client) = start(&[&tokens, "--admin-addr=127.0.0.1:0"]).await;
+    client.get("/metrics").await.problem(401);
+    assert_eq!(client.send("GET", "/metrics", &[("authorization", "Bearer secret")], "").await.status, 200);
+    assert_eq!(Client { http: server.admin_addr().unwrap(), ..client }.get("/metrics").await.status, 200);
+}
+
+/// Those of the words that pass for a token.
+async fn admitted<'a>(client: Client, words: &[&'a str]) -> Vec<&'a str> {
+    let mut admitted = Vec::new();
+    for &word in words {
+        let reply = client.send("GET", "/v1/curves", &[("authorization", &format!("Bearer {word}"))], "").await;
+        admitted.extend((reply.status != 401).then_some(word));
+    }
+    admitted
+}
+
+#[tokio::test]
+async fn a_comment_admits_nobody() {
+    let text = "# a comment\r\n#bob: b\n  # carol: c\n#d\nalice: a # until: May\nx#y\n";
+    let (_server, client) = start(&[&file_flag("auth-token-file", "commented-tokens", text)]).await;
+    let words = ["# a comment", "#", "comment", "b", "c", "#d", "d", "a", "a # until: May", "May", "x", "x#y"];
+    assert_eq!(admitted(client, &words).await, ["a", "x#y"]);
+}
+
+#[tokio::test]
+async fn a_reload_leaves_only_the_tokens_that_the_file_now_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("tokens");
+    let write = |text: &str| fs::write(&file, text).unwrap();
+    let remove = || fs::remove_file(&file).unwrap();
+    write("a\nb");
+    let (server, client) = start(&[&format!("--auth-token-file={}", file.display())]).await;
+    let changes: [(&dyn Fn(), &[&str], _); 5] = [
+        (&|| write("bob:\na"), &["a"], "line 1"),
+        (&|| write("a\n//bob: b"), &["a"], "line 2"),
+        (&|| write(""), &[], "holds no token"),
+        (&remove, &[], "No such file"),
+        (&|| (remove(), make_fifo(&file)).1, &[], "not a regular file"),
+    ];
+    for (change, left, cause) in changes {
+        write("a\nb");
+        server.reload().await.unwrap();
+        assert_eq!(admitted(client, &["a", "b"]).await, ["a", "b"]);
+        change();
+        let error = server.reload().await.unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(admitted(client, &["a", "b"]).await, left, "{cause}");
+    }
+}
+
+fn bearing<T>(token: &str, message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().unwrap());
+    request
+}
+
+#[tokio::test]
+async fn streams_end_with_their_token() {
+    let (server, client) = start(&[&file_flag("auth-token-file", "stream-tokens", "kept\nrevoked")]).await;
+    let open = async |token| {
+        let (chunks, stream) = chunk_channel();
+        (chunks, client.validator().await.validate_stream(bearing(token, stream)).await.unwrap().into_inner())
+    };
+    let (mut kept, mut revoked) = (open("kept").await, open("revoked").await);
+    let mut reflection = ServerReflectionClient::new(client.channel().await);
+    let reflection = reflection.server_reflection_info(bearing("revoked", stream::pending())).await;
+
+    scratch_file("stream-tokens", "kept");
+    server.reload().await.unwrap();
+    let ended = async { [revoked.1.message().await.err(), reflection.unwrap().into_inner().message().await.err()] };
+    let codes = timeout(PATIENCE, ended).await.unwrap().map(|status| status.unwrap().code());
+    assert_eq!(codes, [Code::Unauthenticated; 2]);
+    kept.0.send(packed_g1(generator())).unwrap();
+    assert!(kept.1.message().await.unwrap().unwrap().valid);
 }
 
 struct Authority(CertifiedIssuer<'static, KeyPair>);
@@ -159,11 +243,44 @@ async fn a_client_with_a_certificate_is_its_subject_and_certificates_are_reloade
 }
 
 #[tokio::test]
+async fn connections_end_with_their_authority_even_if_the_servers_own_key_is_broken() {
+    let [kept, removed] = ["kept", "removed"].map(Authority::new);
+    let (certificate, key) = kept.issue();
+    let (server, client) = start(&[
+        &file_flag("tls-cert", "removal-cert.pem", &certificate.pem()),
+        &file_flag("tls-key", "removal-key.pem", &key.serialize_pem()),
+        &file_flag("tls-client-ca", "removal-ca.pem", &(kept.0.pem() + &removed.0.pem())),
+    ])
+    .await;
+    let open = async |issuer| {
+        let stream = connect(client.http, kept.client(Some(issuer)), "h2").await.unwrap();
+        let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(stream)).await.unwrap();
+        tokio::spawn(connection);
+        sender
+    };
+    let is_open = async |sender: &mut http2::SendRequest<Empty<Bytes>>| {
+        sender.send_request(hyper::Request::get("https://localhost/healthz").body(Empty::new()).unwrap()).await.is_ok()
+    };
+    let (mut of_kept, mut of_removed) = (open(&kept).await, open(&removed).await);
+    assert_eq!([is_open(&mut of_kept).await, is_open(&mut of_removed).await], [true, true]);
+
+    scratch_file("removal-key.pem", "");
+    for (authorities, is_kept) in [(kept.0.pem(), true), (String::new(), false)] {
+        scratch_file("removal-ca.pem", &authorities);
+        server.reload().await.unwrap_err();
+        assert_eq!([is_open(&mut of_kept).await, is_open(&mut of_removed).await], [is_kept, false]);
+        assert_eq!(is_served(&server, kept.client(Some(&kept))).await, (is_kept, is_kept));
+        assert_eq!(is_served(&server, kept.client(Some(&removed))).await, (false, false));
+    }
+}
+
+#[tokio::test]
 async fn a_server_that_cannot_be_secured_does_not_start() {
     let authority = Authority::new("ours");
     let certificate = file_flag("tls-cert", "unmatched-cert.pem", &authority.issue().0.pem());
     let other_key = file_flag("tls-key", "unmatched-key.pem", &authority.issue().1.serialize_pem());
-    let faults: [(&[&str], _); 6] = [
+    let faults: [(&[&str], _); 7] = [
+        (&[&file_flag("auth-token-file", "prose", "a\nthe old tokens\n")], "line 2"),
         (&["--auth-token-file=no/such/file"], "no/such/file"),
         (&[&file_flag("auth-token-file", "no-tokens", " \n")], "holds no token"),
         (&[&file_flag("auth-token-file", "bare-name", "node: \n")], "no token after it"),

@@ -185,3 +185,8 @@ pub fn scratch_file(name: &str, contents: &str) -> PathBuf {
     fs::write(&path, contents).unwrap();
     path
 }
+
+/// A file that blocks whoever opens it.
+pub fn make_fifo(path: &Path) {
+    assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
+}
