@@ -8,6 +8,7 @@
 
 mod check;
 mod chunk;
+mod concern;
 mod contents;
 mod error;
 mod field;
@@ -22,13 +23,12 @@ mod report;
 mod role;
 mod scan;
 mod tally;
-mod warning;
 
 pub use check::{check, list_points};
+pub use concern::{Concern, Standing};
 pub use contents::{Contents, read_key_file};
 pub use error::Error;
 pub use input::{Input, Progress};
 pub use judge::{Batch, Judge, LocalJudge, Verdicts};
 pub use options::{Format, Options};
 pub use report::{BadPoint, FieldSummary, FileReport, Outcome, Relation};
-pub use warning::Warning;

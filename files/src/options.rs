@@ -1,5 +1,6 @@
 //! What the user may say about a file.
 
+use crate::Concern;
 use pointgate_core::{Backend, Curve, Encoding, Group, Method};
 use std::num::NonZeroUsize;
 
@@ -99,6 +100,8 @@ pub struct Options {
     pub reject_identity: bool,
     /// Accept the identity in proofs, where it is well formed but no honest prover makes it.
     pub allow_identity: bool,
+    /// The faults that are waived. The report lists them among its warnings.
+    pub allow: Vec<Concern>,
     /// A bad point or a broken relation passes with probability at most 2^-`soundness_bits`. Relations give at most
     /// 247 bits, and the report says so.
     pub soundness_bits: u32,
@@ -122,7 +125,8 @@ impl Default for Options {
             column: None,
             reject_identity: false,
             allow_identity: false,
-            soundness_bits: 128,
+            allow: Vec::new(),
+            soundness_bits: pointgate_core::Options::DEFAULT_SOUNDNESS_BITS,
             method: Method::Auto,
             backend: Backend::Auto,
             chunk_points: const { NonZeroUsize::new(1 << 17).unwrap() },

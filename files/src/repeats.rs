@@ -1,8 +1,8 @@
 //! Finds points that occur twice in a field whose points should differ.
 
 use crate::{
-    Warning,
-    field::Field,
+    Concern,
+    field::{Field, Locator},
     scan::{FieldId, Outline, Point},
 };
 use std::hash::{BuildHasher, RandomState};
@@ -24,11 +24,11 @@ pub(crate) struct Repeats {
 impl Repeats {
     pub fn push(&mut self, field: &Field, point: &Point<'_>) {
         if field.distinct && point.flaw.is_none() {
-            self.incomplete |= self.record(point).is_none();
+            self.incomplete |= self.record(field, point).is_none();
         }
     }
 
-    fn record(&mut self, point: &Point<'_>) -> Option<()> {
+    fn record(&mut self, field: &Field, point: &Point<'_>) -> Option<()> {
         let index = self.fields.iter().position(|&id| id == point.slot.field).unwrap_or(self.fields.len());
         if index >> FIELD_BITS > 0 || self.entries.len() == MAX_ENTRIES {
             return None;
@@ -37,7 +37,9 @@ impl Repeats {
             self.fields.push(point.slot.field);
         }
         let [first, second] = point.slot.place.map(|number| u32::try_from(number).ok());
-        self.entries.push((self.hasher.hash_one(point.bytes) << FIELD_BITS | index as u64, [first?, second?]));
+        // Under a path such as `$[*].pubkeys[*]`, each inner array is a list of its own.
+        let array = first.filter(|_| field.locator == Locator::Path && field.name.matches('*').count() == 2);
+        self.entries.push((self.hasher.hash_one((array, point.bytes)) << FIELD_BITS | index as u64, [first?, second?]));
         Some(())
     }
 
@@ -54,6 +56,6 @@ impl Repeats {
         if let others @ 1.. = repeats().count() - 1 {
             text += &format!(", and {others} more repeat an earlier point");
         }
-        outline.warnings.push(Warning::RepeatedPoint, text);
+        outline.concerns.push(Concern::RepeatedPoint, text);
     }
 }

@@ -1,14 +1,14 @@
 //! The findings on a file.
 
 use crate::{
-    Error, Format, Options, Warning,
+    Concern, Error, Format, Options, Standing,
     field::{Field, IdentityRule},
     read::ReadFile,
     relations::Conclusions,
     scan::{FieldId, Slot},
     tally::Tally,
 };
-use pointgate_core::{Curve, Encoding, Group, Method, Reason, Validator};
+use pointgate_core::{Curve, Encoding, Group, Method, Reason, Validator, Warning};
 
 /// What was found in a file, what was checked and what was not.
 #[derive(Debug)]
@@ -37,10 +37,10 @@ pub struct FileReport {
     pub fields: Vec<FieldSummary>,
     /// The relations of a setup.
     pub relations: Vec<Relation>,
-    /// What is legal but should worry the user, and what the reader passed over.
-    pub warnings: Vec<String>,
-    /// The kind of each of `warnings`, in the same order.
-    pub warning_codes: Vec<Warning>,
+    /// What keeps the file from being valid apart from its points and relations, each with its explanation.
+    pub faults: Vec<(Concern, String)>,
+    /// Harmless remarks, and the faults that were waived.
+    pub warnings: Vec<Warning>,
     /// What a valid verdict does not cover.
     pub not_checked: Vec<String>,
     /// For a KZG setup in one of Ethereum's layouts: whether it is the one of Ethereum's mainnet.
@@ -125,16 +125,16 @@ impl FileReport {
         options: &Options,
     ) -> Result<Self, Error> {
         let ReadFile { format, sha256, bytes, mut outline } = file;
-        let Conclusions { relations, warnings, not_checked, mainnet_setup, .. } = conclusions;
-        warnings.into_iter().for_each(|(code, text)| outline.warnings.push(code, text));
+        let Conclusions { relations, concerns, not_checked, mainnet_setup, .. } = conclusions;
+        outline.concerns.append(concerns);
         outline.not_checked.extend(not_checked.into_iter().map(String::from));
         let mut fields = Vec::new();
         for (id, (field, count)) in (0..=u16::MAX).zip(&outline.fields) {
             let found = tally.field(FieldId(id));
             let identity_allowed = field.identity.allows(options);
             if identity_allowed && field.identity != IdentityRule::Legal && found.identities > 0 {
-                outline.warnings.push(
-                    Warning::UnusualIdentity,
+                outline.concerns.push(
+                    Concern::UnusualIdentity,
                     format!(
                         "the identity is unusual in {}, and occurs there {} of {count} times",
                         field.name, found.identities
@@ -153,10 +153,13 @@ impl FileReport {
             });
         }
         let identity_count = fields.iter().map(|field| field.identity_count).sum();
-        if identity_count > 0 && identity_count == outline.count {
-            outline.warnings.push(Warning::AllIdentity, "every point is the identity".into());
+        // Elsewhere the layout says where the identity belongs, as in the commitment and proof of an empty blob.
+        let is_list = matches!(format, Format::Packed | Format::Gnark | Format::Arkworks)
+            || outline.fields.iter().any(|(field, _)| field.distinct);
+        if is_list && identity_count > 1 && identity_count == outline.count {
+            outline.concerns.push(Concern::AllIdentity, "every point is the identity");
         }
-        let (warning_codes, warnings) = outline.warnings.into_iter().unzip();
+        let (faults, warnings) = outline.concerns.sort(&options.allow);
         let locators: Vec<Field> = outline.fields.into_iter().map(|(field, _)| field).collect();
         let hints = tally.samples.iter().map(|(slot, (flaw, bytes))| {
             let validator = locators[usize::from(slot.field.0)].kind.validator().backend(options.backend);
@@ -183,8 +186,8 @@ impl FileReport {
             method,
             fields,
             relations,
+            faults,
             warnings,
-            warning_codes,
             mainnet_setup,
             reasons: tally.reasons.into_iter().collect(),
             not_checked: outline.not_checked,
@@ -194,9 +197,17 @@ impl FileReport {
         })
     }
 
-    /// Whether every point is valid and no relation is broken.
+    /// The worst that the points, the relations and the faults say.
+    pub fn standing(&self) -> Standing {
+        if self.invalid_count > 0 || self.relations.iter().any(|relation| relation.outcome == Outcome::Broken) {
+            return Standing::Invalid;
+        }
+        self.faults.iter().map(|(concern, _)| concern.standing()).max().unwrap_or(Standing::Valid)
+    }
+
+    /// Whether every point is valid, no relation is broken, and there is no fault.
     pub fn is_valid(&self) -> bool {
-        self.invalid_count == 0 && self.relations.iter().all(|relation| relation.outcome != Outcome::Broken)
+        self.standing() == Standing::Valid
     }
 
     /// The invalid points in the file's order, up to [`Options::max_listed`].

@@ -2,10 +2,10 @@
 
 use crate::{
     Error, Options,
+    concern::{Concern, Concerns},
     error::malformed,
     field::{Field, Kind, Place},
     role::{Ceremony, SetupKind},
-    warning::{Warning, Warnings},
 };
 use pointgate_core::{Encoding, Reason};
 use pointgate_formats::hex;
@@ -58,8 +58,6 @@ pub(crate) enum Event<'a> {
 
 pub(crate) type Consumer<'a> = &'a mut dyn FnMut(Event<'_>) -> Result<(), Error>;
 
-const MAX_FIELD_NAME_BYTES: usize = 512;
-
 /// Everything known about a file but its points.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
@@ -68,7 +66,7 @@ pub(crate) struct Outline {
     /// By [`FieldId`], each with its number of points.
     pub fields: Vec<(Field, u64)>,
     pub count: u64,
-    pub warnings: Warnings,
+    pub concerns: Concerns,
     pub not_checked: Vec<String>,
 }
 
@@ -109,11 +107,11 @@ impl<'a> Scan<'a> {
 
     /// The first remark on data that was passed over.
     pub fn passed_over(&self) -> Option<&str> {
-        self.outline.warnings.first(Warning::PassedOver)
+        self.outline.concerns.first(Concern::PassedOver)
     }
 
-    pub fn warn(&mut self, code: Warning, text: impl Into<String>) {
-        self.outline.warnings.push(code, text.into());
+    pub fn raise(&mut self, concern: Concern, detail: impl Into<String>) {
+        self.outline.concerns.push(concern, detail);
     }
 
     pub fn not_checked(&mut self, what: &str) {
@@ -145,9 +143,6 @@ impl<'a> Scan<'a> {
         }
         if let Some(asked) = self.options.curve.filter(|&asked| asked != field.kind.curve) {
             return Err(malformed!("the file is on {}, but --curve says {asked}", field.kind.curve));
-        }
-        if field.name.len() > MAX_FIELD_NAME_BYTES {
-            return Err(malformed!("the path of a point is longer than {MAX_FIELD_NAME_BYTES} bytes"));
         }
         let id = u16::try_from(self.ids.len()).map(FieldId);
         let id =

@@ -7,7 +7,7 @@ use clap::{
     value_parser,
 };
 use pointgate_core::{Backend, Curve, Encoding, Group, Method};
-use pointgate_files::{Format, Options};
+use pointgate_files::{Concern, Format, Options};
 use std::{
     io::{self, IsTerminal},
     num::NonZeroUsize,
@@ -17,12 +17,13 @@ use std::{
 const LISTED_ON_A_TERMINAL: usize = 20;
 
 const AFTER_HELP: &str = "\
-Exit codes: 0 all valid, 1 an invalid point, a broken relation or a missed demand, 2 could not check.
+Exit codes: 0 all valid, 1 a file is wrong or unsafe, 2 something could not be checked.
 To verify proofs, blobs and signatures, use `pointgate verify`.
 
 Examples:
   pointgate check trusted_setup.txt
-  pointgate check circuit.zkey verification_key.json --json --deny-warnings
+  pointgate check circuit.zkey verification_key.json --json
+  pointgate check development.zkey --allow gamma_equals_delta,no_contribution
   pointgate check signatures.txt --group g2 --reject-identity
   pointgate check points.bin --curve bn254 --encoding gnark-uncompressed
   pointgate check final.ptau --server http://127.0.0.1:8080";
@@ -61,7 +62,10 @@ pub(crate) struct Arguments {
     /// The membership test; the verdicts never depend on it
     #[arg(long, default_value_t = Method::Auto)]
     method: Method,
-    /// Fail a file that draws a warning
+    /// Waive these faults, by the codes that the report gives
+    #[arg(long, value_name = "CODE,CODE", value_delimiter = ',', value_parser = |code: &str| code.trim().parse::<Concern>())]
+    allow: Vec<Concern>,
+    /// Fail a file that draws a warning which --allow does not name
     #[arg(long)]
     pub(super) deny_warnings: bool,
     /// Fail the file unless it has this hash; give it once for each file
@@ -118,6 +122,7 @@ impl Arguments {
         options.column = self.column;
         options.reject_identity = self.reject_identity;
         options.allow_identity = self.allow_identity;
+        options.allow.clone_from(&self.allow);
         options.soundness_bits = self.soundness_bits;
         options.method = self.method;
         options.backend = self.backend;

@@ -1,7 +1,8 @@
 //! The report for programs: the REST answer, and what a file adds to it.
 
-use super::Findings;
-use pointgate_files::{FieldSummary, FileReport, Outcome, Relation};
+use super::CheckedFile;
+use crate::terminal::write_json;
+use pointgate_files::{FieldSummary, FileReport, Outcome, Relation, Standing};
 use pointgate_service::answer::{InvalidEntry, Verdict};
 use serde::{Serialize, Serializer};
 use std::{
@@ -30,9 +31,18 @@ struct Answer<'a> {
     mainnet_setup: Option<bool>,
     fields: Vec<FieldEntry<'a>>,
     relations: Vec<RelationEntry<'a>>,
-    warnings: &'a [String],
-    warning_codes: Vec<&'static str>,
+    faults: Vec<Remark<'a>>,
+    warnings: Vec<Remark<'a>>,
     not_checked: &'a [String],
+    /// Why there is no verdict, if there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Remark<'a> {
+    code: &'static str,
+    detail: &'a str,
 }
 
 #[derive(Serialize)]
@@ -61,11 +71,11 @@ struct RelationEntry<'a> {
     location: Option<&'a str>,
 }
 
-pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
-    let report = &findings.report;
+pub(super) fn write(out: &mut impl Write, checked: &CheckedFile) -> io::Result<()> {
+    let report = &checked.report;
     let answer = Answer {
         verdict: Verdict {
-            valid: findings.is_valid(),
+            valid: checked.standing() == Standing::Valid,
             count: report.count,
             invalid_count: Some(report.invalid_count),
             identity_count: Some(report.identity_count),
@@ -75,21 +85,25 @@ pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()>
         },
         invalid: report,
         reasons: report.reasons.iter().map(|&(reason, count)| (reason.name(), count)).collect(),
-        file: &findings.name,
+        file: &checked.name,
         format: report.format.name(),
         layout: &report.layout,
         sha256: const_hex::encode(report.sha256),
-        expected_sha256: findings.missed_sha256.map(const_hex::encode),
+        expected_sha256: checked.missed_sha256.map(const_hex::encode),
         bytes: report.bytes,
         mainnet_setup: report.mainnet_setup,
         fields: report.fields.iter().map(field_entry).collect(),
         relations: report.relations.iter().map(relation_entry).collect(),
-        warnings: &report.warnings,
-        warning_codes: report.warning_codes.iter().map(|warning| warning.code()).collect(),
+        faults: report.faults.iter().map(|(concern, detail)| Remark { code: concern.name(), detail }).collect(),
+        warnings: report
+            .warnings
+            .iter()
+            .map(|warning| Remark { code: warning.code, detail: &warning.detail })
+            .collect(),
         not_checked: &report.not_checked,
+        error: checked.refusal().filter(|_| checked.standing() == Standing::Incomplete),
     };
-    serde_json::to_writer(&mut *out, &answer)?;
-    writeln!(out)
+    write_json(out, &answer)
 }
 
 fn invalid_entries<S: Serializer>(report: &FileReport, serializer: S) -> Result<S::Ok, S::Error> {

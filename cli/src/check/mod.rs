@@ -14,23 +14,36 @@ use crate::{
     text::printable,
 };
 use anyhow::{Context, Result, ensure};
-use pointgate_files::{FileReport, Input, Judge, LocalJudge, Options};
+use pointgate_core::Warning;
+use pointgate_files::{FileReport, Input, Judge, LocalJudge, Options, Standing};
 use progress::Bar;
 use remote::RemoteJudge;
 use std::{io::Write, path::Path, process::ExitCode};
 
 /// A file's report, and how it stands with the flags that ask for more.
-struct Findings {
+struct CheckedFile {
     name: String,
     report: FileReport,
     /// What `--expect-sha256` gave, if the file has another hash.
     missed_sha256: Option<[u8; 32]>,
-    has_denied_warnings: bool,
+    /// Under `--deny-warnings`, those that `--allow` does not name.
+    denied_warnings: Vec<Warning>,
 }
 
-impl Findings {
-    fn is_valid(&self) -> bool {
-        self.report.is_valid() && self.missed_sha256.is_none() && !self.has_denied_warnings
+impl CheckedFile {
+    fn standing(&self) -> Standing {
+        let meets_demands = self.missed_sha256.is_none() && self.denied_warnings.is_empty();
+        if meets_demands { self.report.standing() } else { Standing::Invalid }
+    }
+
+    /// The first thing that `--allow` could waive, and all the codes that it would take.
+    fn refusal(&self) -> Option<String> {
+        let faults = self.report.faults.iter().map(|(concern, detail)| (concern.name(), detail));
+        let denied = self.denied_warnings.iter().map(|warning| (warning.code, &warning.detail));
+        let (mut codes, details): (Vec<_>, Vec<_>) = faults.chain(denied).unzip();
+        codes.sort_unstable();
+        codes.dedup();
+        details.first().map(|detail| format!("{detail} (to waive: --allow {})", codes.join(",")))
     }
 }
 
@@ -69,19 +82,29 @@ fn check_all(arguments: &Arguments) -> Result<u8> {
                 continue;
             }
         };
-        let findings = Findings {
+        let is_denied = |warning: &&Warning| {
+            arguments.deny_warnings && !options.allow.iter().any(|allowed| allowed.name() == warning.code)
+        };
+        let checked = CheckedFile {
             name,
             missed_sha256: hashes.get(rank).copied().filter(|&expected| expected != report.sha256),
-            has_denied_warnings: arguments.deny_warnings && !report.warnings.is_empty(),
+            denied_warnings: report.warnings.iter().filter(is_denied).cloned().collect(),
             report,
         };
-        worst = worst.max(if findings.is_valid() { VALID } else { INVALID });
+        worst = worst.max(match checked.standing() {
+            Standing::Valid => VALID,
+            Standing::Invalid => INVALID,
+            Standing::Incomplete => NO_VERDICT,
+        });
         if arguments.json {
-            terminal::print(|out| json::write(out, &findings))?;
+            terminal::print(|out| json::write(out, &checked))?;
         } else if !arguments.quiet {
             terminal::print(|out| {
-                out.write_all(if rank == 0 { b"" } else { b"\n" }).and_then(|()| text::write(out, &findings))
+                out.write_all(if rank == 0 { b"" } else { b"\n" }).and_then(|()| text::write(out, &checked))
             })?;
+        }
+        if let Some(refusal) = checked.refusal() {
+            terminal::remark(format_args!("pointgate: {}: {refusal}", checked.name));
         }
     }
     Ok(worst)

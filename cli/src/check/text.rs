@@ -1,9 +1,9 @@
 //! The report for people. The verdict comes last, where a long list of bad points leaves it in view.
 
-use super::Findings;
+use super::CheckedFile;
 use crate::{terminal::Painter, text::counted};
 use indicatif::HumanCount;
-use pointgate_files::{FileReport, Outcome};
+use pointgate_files::{FileReport, Outcome, Standing};
 use std::{
     fmt::Arguments,
     io::{self, Write},
@@ -11,11 +11,11 @@ use std::{
 
 type Row<'a> = &'a mut dyn FnMut(&str, Arguments<'_>) -> io::Result<()>;
 
-pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, checked: &CheckedFile) -> io::Result<()> {
     let painter = Painter::for_stdout();
-    let report = &findings.report;
+    let report = &checked.report;
     let row: Row<'_> = &mut |label, text| painter.row(out, label, text);
-    row("File", format_args!("{}, {}", findings.name, counted(report.bytes, "byte")))?;
+    row("File", format_args!("{}, {}", checked.name, counted(report.bytes, "byte")))?;
     row("SHA-256", format_args!("{}", const_hex::encode(report.sha256)))?;
     row("Layout", format_args!("{}", report.layout))?;
     if let Some(is_mainnet) = report.mainnet_setup {
@@ -23,18 +23,21 @@ pub(super) fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()>
     }
     fields(row, report)?;
     coverage(row, report)?;
-    for (code, warning) in report.warning_codes.iter().zip(&report.warnings) {
-        row("Warning", format_args!("{warning} [{}]", code.code()))?;
+    for warning in &report.warnings {
+        row("Warning", format_args!("{} [{}]", warning.detail, warning.code))?;
+    }
+    for (concern, detail) in &report.faults {
+        row("FAULT", format_args!("{detail} [{concern}]"))?;
     }
     invalid_points(row, report)?;
     for relation in report.relations.iter().filter(|relation| relation.outcome == Outcome::Broken) {
         let location = relation.location.as_ref().map(|location| format!(" ({location})")).unwrap_or_default();
         row("BROKEN", format_args!("it is false that {}{location}", relation.statement))?;
     }
-    if let Some(expected) = findings.missed_sha256 {
+    if let Some(expected) = checked.missed_sha256 {
         row("MISMATCH", format_args!("the SHA-256 is not {}", const_hex::encode(expected)))?;
     }
-    painter.verdict(out, findings.is_valid(), verdict(findings))
+    painter.verdict(out, checked.standing() == Standing::Valid, verdict(checked))
 }
 
 fn fields(row: Row<'_>, report: &FileReport) -> io::Result<()> {
@@ -92,21 +95,27 @@ fn invalid_points(row: Row<'_>, report: &FileReport) -> io::Result<()> {
     Ok(())
 }
 
-fn verdict(findings: &Findings) -> String {
-    let report = &findings.report;
+fn verdict(checked: &CheckedFile) -> String {
+    let report = &checked.report;
     let broken = report.relations.iter().filter(|relation| relation.outcome == Outcome::Broken).count() as u64;
-    let word = if findings.is_valid() { "OK" } else { "FAILED" };
+    let word = match checked.standing() {
+        Standing::Valid => "OK",
+        Standing::Incomplete => "NO VERDICT",
+        Standing::Invalid => "FAILED",
+    };
     let mut verdict = format!("{word}: {}", counted(report.count - report.invalid_count, "valid point"));
     for (count, noun) in [
         (report.invalid_count, "invalid point"),
         (broken, "broken relation"),
-        (report.warnings.len() as u64, if findings.has_denied_warnings { "denied warning" } else { "warning" }),
+        (report.faults.len() as u64, "fault"),
+        (checked.denied_warnings.len() as u64, "denied warning"),
+        ((report.warnings.len() - checked.denied_warnings.len()) as u64, "warning"),
     ] {
         if count > 0 {
             verdict += &format!(", {}", counted(count, noun));
         }
     }
-    if findings.missed_sha256.is_some() {
+    if checked.missed_sha256.is_some() {
         verdict += ", another SHA-256 than expected";
     }
     verdict

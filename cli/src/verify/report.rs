@@ -2,7 +2,7 @@
 
 use super::{document::Document, judge::Verdicts};
 use crate::{
-    terminal::Painter,
+    terminal::{Painter, write_json},
     text::{counted, printable},
 };
 use pointgate_service::answer::Verification;
@@ -57,8 +57,7 @@ impl Findings {
             checked: &self.checked,
             not_checked: &self.not_checked,
         };
-        serde_json::to_writer(&mut *out, &answer)?;
-        writeln!(out)
+        write_json(out, &answer)
     }
 
     /// The verdict comes last, where a long list of bad items leaves it in view.

@@ -27,8 +27,8 @@ fn the_reports_say_what_the_cases_are_about() {
     assert_eq!(findings(&case("hash_cell.csv", &[]).json()), ["line 3: not_in_subgroup", "line 4: not_in_subgroup"]);
     assert_eq!(case("zkey-export-bad-points.json", &[]).json()["invalid_count"], 3);
     assert!(case("total_row.csv", &[]).stdout.contains("column is empty"));
-    assert_eq!(case("duplicate_keys.txt", &[]).json()["warnings"][0], "line 3 repeats line 1");
-    assert_eq!(case("all_zero.dat", &["--curve", "bn254"]).json()["warning_codes"][0], "all_identity");
+    assert_eq!(case("duplicate_keys.txt", &[]).json()["warnings"][0]["detail"], "line 3 repeats line 1");
+    assert_eq!(case("all_zero.dat", &["--curve", "bn254"]).json()["faults"][0]["code"], "all_identity");
     assert!(!case("arkworks_infinity_x1.txt", &uncompressed).stdout.contains("y = 1"));
     assert!(check(format!("{}01{}40", "00".repeat(32), "00".repeat(30)), &uncompressed).stdout.contains("y = 1"));
 }

@@ -130,10 +130,45 @@ fn several_files_give_one_report_each_and_the_worst_exit_code() {
 fn warnings_have_codes_and_can_be_denied() {
     let twice = [&doublings::<G1Affine>(1)[0][..]; 2].join("\n");
     let allowed = check(&twice, &["--json"]);
-    assert_eq!((allowed.code, &allowed.json()["warning_codes"]), (0, &json!(["repeated_point"])));
+    let warning = json!({"code": "repeated_point", "detail": "line 2 repeats line 1"});
+    assert_eq!((allowed.code, &allowed.json()["warnings"]), (0, &json!([warning])));
+    assert_eq!(check(&twice, &["--deny-warnings", "--allow", "repeated_point"]).code, 0);
     let denied = check(&twice, &["--deny-warnings"]);
     assert!(denied.code == 1 && denied.stdout.ends_with("FAILED: 2 valid points, 1 denied warning\n"));
     assert_eq!(check(format!("pubkey\n{}", &twice[..96]), &["--deny-warnings"]).code, 0);
+}
+
+#[test]
+fn a_fault_is_named_by_its_code_and_waived_by_it() {
+    let point = &doublings::<G1Affine>(1)[0];
+    for (file, code, exit) in [
+        (format!("{point}\n# {point}"), "commented_point", 2),
+        ([identity(), identity()].join("\n"), "all_identity", 1),
+    ] {
+        let quiet = check(&file, &["--quiet"]);
+        assert!(quiet.code == exit && quiet.stderr.contains(&format!("--allow {code})")), "{}", quiet.stderr);
+        let refused = check(&file, &["--json", "--allow", "no_points"]).json();
+        assert_eq!(json!([refused["valid"], refused["faults"][0]["code"]]), json!([false, code]));
+        assert_eq!(refused["error"].is_string(), exit == 2);
+        assert!(check(&file, &[]).stdout.contains(&format!("[{code}]")));
+
+        let waived = check(&file, &["--json", "--deny-warnings", "--allow", &format!("{code}, repeated_point")]);
+        assert_eq!((waived.code, waived.json()["warnings"].to_string().contains(code)), (0, true));
+    }
+    check(point, &["--allow", "everything"]).assert_could_not_check("passed_over");
+}
+
+#[test]
+fn json_holds_nothing_that_a_terminal_would_obey() {
+    let name = "a\u{9b}\u{202e}\u{e0041}é";
+    let point = &doublings::<G1Affine>(1)[0];
+    let key = json!({"pubkey": point, name: point}).to_string();
+    let refused = json!({"pi_a": point, "curve": name}).to_string();
+    for file in [key, refused, format!("{name}\n{point}")] {
+        let run = check(file, &["--json"]);
+        let printed = run.stdout + &run.stderr;
+        assert!(printed.contains('é') && !printed.contains(['\u{9b}', '\u{202e}', '\u{e0041}']), "{printed:?}");
+    }
 }
 
 #[test]

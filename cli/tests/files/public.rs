@@ -47,12 +47,13 @@ const FILES: [(&str, u64, u64, usize, bool); 21] = [
 
 #[test]
 #[ignore = "needs the public files in POINTGATE_PUBLIC_DATA"]
-fn every_public_file_is_valid() {
+fn every_public_file_is_valid_unless_its_key_is_forgeable() {
     for (name, count, identities, holding, same_gamma_and_delta) in FILES {
-        let report = report(read(name), 0);
+        let report = report(read(name), same_gamma_and_delta.into());
         assert_eq!(json!([report["count"], report["identity_count"]]), json!([count, identities]), "{name}");
         assert_eq!(relations(&report, true).len(), holding, "{name}");
-        assert_eq!(report["warnings"].to_string().contains("γ = δ"), same_gamma_and_delta, "{name}");
+        assert_eq!(report["faults"].to_string().contains("gamma_equals_delta"), same_gamma_and_delta, "{name}");
+        assert_eq!(report["warnings"], json!([]), "{name}");
     }
 }
 
@@ -160,6 +161,7 @@ fn real_ceremonies_hold_and_break_where_they_are_changed() {
     {
         assert_eq!(report(read(name), 0)["mainnet_setup"], true, "{name}");
     }
+    assert_eq!(report(read("more/kzg-setup/trusted_setup_old.txt"), 1)["faults"][0]["code"], "not_mainnet_setup");
     let broken_at =
         |file: Vec<u8>| report(file, 1)["relations"].as_array().unwrap().last().unwrap()["location"].clone();
 
@@ -210,7 +212,9 @@ fn the_files_of_other_tools_are_valid_and_a_damaged_point_is_located() {
     use pointgate_files::{Input, Options, list_points};
     for (name, count) in OTHER_TOOLS {
         let mut file = read(&format!("other-tools/{name}"));
-        assert_eq!(report(&file, 0)["count"], count, "{name}");
+        // That transcript is an excerpt.
+        let honest = report(&file, if name.ends_with("current_state_10.json") { 2 } else { 0 });
+        assert_eq!(json!([honest["count"], honest["warnings"]]), json!([count, []]), "{name}");
 
         let mut first = None;
         let keep_first =

@@ -10,7 +10,7 @@ mod snarkjs;
 mod text;
 
 use crate::{
-    Error, Format, Input, Options, Progress, Warning,
+    Concern, Error, Format, Input, Options, Progress,
     error::malformed,
     field::Field,
     input::{Observer, as_text, read_up_to},
@@ -52,7 +52,7 @@ pub(crate) fn read<'a>(
     let (sha256, bytes) = observer.finish();
     let mut outline = scan.finish();
     if outline.count == 0 {
-        outline.warnings.push(Warning::NoPoints, "the file holds no points".into());
+        outline.concerns.push(Concern::NoPoints, "the file holds no points");
     }
     let overruled = |field: &Field| {
         options.group.is_some_and(|group| group != field.kind.group)
@@ -60,7 +60,10 @@ pub(crate) fn read<'a>(
     };
     if outline.fields.iter().any(|(field, _)| overruled(field)) {
         let text = "--group and --encoding were ignored: this layout fixes them for each field";
-        outline.warnings.push(Warning::IgnoredFlags, text.into());
+        outline.concerns.push(Concern::IgnoredFlags, text);
+    }
+    if options.column.is_some() && format != Format::Hex {
+        outline.concerns.push(Concern::IgnoredFlags, "--column was ignored: the file is no table");
     }
     Ok(ReadFile { format, sha256, bytes, outline })
 }

@@ -18,10 +18,10 @@ mod weights;
 use crate::{
     Error, Options, Outcome, Relation, Verdicts,
     chunk::Chunk,
-    field::Field,
+    concern::Concerns,
+    field::{Field, IdentityRule},
     role::Role,
     scan::{Event, Point},
-    warning::Warnings,
 };
 use pointgate_core::typed::{self, Verification};
 use setup::{AnySetup, Description};
@@ -38,7 +38,7 @@ type Ratio<P> = [P; 2];
 pub(crate) struct Conclusions {
     /// One for each claim, however many setups make it.
     pub relations: Vec<Relation>,
-    pub warnings: Warnings,
+    pub concerns: Concerns,
     pub not_checked: Vec<&'static str>,
     pub mainnet_setup: Option<bool>,
     pub met_invalid_point: bool,
@@ -93,7 +93,13 @@ impl<'a> Relations<'a> {
         match event {
             Event::Point(field, point) => field.role.map_or(Ok(()), |role| self.push(role, field, &point)),
             Event::SetupBegins(kind) => {
-                let description = Description { kind, roles: BTreeMap::new(), ceremony: None, has_flaws: false };
+                let description = Description {
+                    kind,
+                    roles: BTreeMap::new(),
+                    ceremony: None,
+                    has_flaws: false,
+                    is_verifying_key: false,
+                };
                 self.open = Some(OpenSetup { description, sums: None, pending: BTreeMap::new() });
                 Ok(())
             }
@@ -112,6 +118,7 @@ impl<'a> Relations<'a> {
         // `check` refuses to report on a file in which some point got no verdict.
         let Some(open) = &mut self.open else { return Ok(()) };
         *open.description.roles.entry(role).or_default() += 1;
+        open.description.is_verifying_key |= role == Role::BetaG1 && field.identity == IdentityRule::Unusual;
         let sums = match &mut open.sums {
             Some(sums) => sums,
             none => none.insert(setup::on(field.kind.curve)?),

@@ -7,7 +7,7 @@ use super::{
     sums::Sums,
 };
 use crate::{
-    Error, Outcome, Relation, Verdicts, Warning,
+    Concern, Error, Outcome, Relation, Verdicts,
     chunk::Chunk,
     error::malformed,
     role::{Ceremony, Role, Series, SetupKind},
@@ -32,6 +32,8 @@ pub(super) struct Description {
     pub ceremony: Option<Ceremony>,
     /// Whether the text of some point gave no bytes.
     pub has_flaws: bool,
+    /// Whether β and δ in G1 are spare.
+    pub is_verifying_key: bool,
 }
 
 /// Hides the curve.
@@ -64,11 +66,11 @@ impl<C: PairingCurve> Setup<C> {
         Box::new(Self { g1: Sums::new(), g2: Sums::new() })
     }
 
-    fn warn(&self, into: &mut Conclusions) {
+    fn find_weaknesses(&self, into: &mut Conclusions) {
         let gamma = self.g2.one(Role::GammaG2);
         if gamma.is_some() && gamma == self.g2.one(Role::DeltaG2) {
             let text = "γ = δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
-            into.warnings.push(Warning::GammaEqualsDelta, text.into());
+            into.concerns.push(Concern::GammaEqualsDelta, text);
         }
         let in_g1 = self.g1.powers.get(&Series::TauG1).and_then(|powers| powers.order_of_tau);
         let in_g2 = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.order_of_tau);
@@ -78,19 +80,21 @@ impl<C: PairingCurve> Setup<C> {
             Some(1) => "τ = 1: the setup has had no contribution, and anyone can forge proofs with it".into(),
             Some(order) => format!("τ is a root of unity of order {order}, so anyone can find it and forge proofs"),
         };
-        into.warnings.push(Warning::TauOfSmallOrder, text);
+        into.concerns.push(Concern::KnownTau, text);
     }
 
     /// `relations_hold`: whether all of them were checked, and hold.
     fn compare_with_mainnet(&self, description: &Description, relations_hold: bool, into: &mut Conclusions) {
-        let has_size = description.roles.iter().all(|(&role, &count)| {
-            count == if role == Role::Powers(Series::TauG2) { MAINNET_G2_POINTS } else { MAINNET_G1_POINTS }
-        });
+        let g2_powers = Role::Powers(Series::TauG2);
+        let has_g1_size =
+            description.roles.iter().all(|(&role, &count)| role == g2_powers || count == MAINNET_G1_POINTS);
+        let has_size = has_g1_size && description.roles.get(&g2_powers) == Some(&MAINNET_G2_POINTS);
         let tau = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.second?.encode(Encoding::Zcash).ok());
-        let is_mainnet = relations_hold && has_size && tau.is_some_and(|tau| const_hex::encode(tau) == MAINNET_TAU);
-        into.mainnet_setup = Some(is_mainnet && into.mainnet_setup != Some(false));
-        if has_size && relations_hold && !is_mainnet {
-            into.warnings.push(Warning::NotMainnetSetup, "this setup has the size of Ethereum's, but another τ".into());
+        let has_tau = tau.is_some_and(|tau| const_hex::encode(tau) == MAINNET_TAU);
+        into.mainnet_setup = Some(relations_hold && has_size && has_tau && into.mainnet_setup != Some(false));
+        // Some loaders take any number of G2 points, so that number must not let another τ through.
+        if relations_hold && has_g1_size && !has_tau {
+            into.concerns.push(Concern::NotMainnetSetup, "this setup has the size of Ethereum's, but another τ");
         }
     }
 }
@@ -109,7 +113,7 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
         verification: &Verification,
         into: &mut Conclusions,
     ) -> Result<(), Error> {
-        self.warn(into);
+        self.find_weaknesses(into);
         let is_spoiled = description.has_flaws || self.g1.is_spoiled || self.g2.is_spoiled;
         into.met_invalid_point |= is_spoiled;
         let summed = Summed { kind: description.kind, g1: &self.g1, g2: &self.g2, verification };
@@ -126,10 +130,9 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
                 None => summed.holds(claim),
             });
             // Only a prover uses β and δ in G1, and keys that were made for a verifier alone may have anything there.
-            if claim == Claim::BetaAndDelta && outcome == Outcome::Broken {
-                let text =
-                    "β and δ differ between G1 and G2, so no setup made this key, and no proof made with it verifies";
-                into.warnings.push(Warning::BetaDeltaMismatch, text.into());
+            if claim == Claim::BetaAndDelta && description.is_verifying_key && outcome == Outcome::Broken {
+                let text = "β and δ in G1, which a verifier does not use, are not those in G2";
+                into.concerns.push(Concern::BetaDeltaMismatch, text);
                 continue;
             }
             let location = chain.and_then(|chain| chain.broken_at);
@@ -152,7 +155,7 @@ fn follow(chain: &Chain, into: &mut Conclusions) -> Result<bool, &'static str> {
     chain.not_checked.iter().for_each(|what| into.leave_unchecked(what));
     if chain.ends_early {
         let text = "the witness does not lead to these powers: it was cut short, or they are not its contributors'";
-        into.warnings.push(Warning::IncompleteWitness, text.into());
+        into.concerns.push(Concern::IncompleteWitness, text);
         return Err("the witness ends elsewhere");
     }
     Ok(chain.broken_at.is_none())

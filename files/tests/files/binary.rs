@@ -91,9 +91,9 @@ fn a_setup_with_its_own_generators_has_its_relations() {
 }
 
 #[test]
-fn a_key_whose_groups_disagree_draws_a_warning() {
+fn a_verifying_key_whose_groups_disagree_draws_a_warning() {
     let key = Key::<Bn254>::new();
-    assert_eq!(codes(&check(Key { delta_g1: key.alpha, ..key }.bellman())), ["beta_delta_mismatch"]);
+    assert_eq!(warnings(&check(Key { delta_g1: key.alpha, ..key }.bellman())), ["beta_delta_mismatch"]);
 }
 
 #[test]

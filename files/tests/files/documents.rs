@@ -39,11 +39,11 @@ fn what_looks_like_a_point_is_never_passed_over_in_silence() {
         json!({"proof": "ab".repeat(260)}),
     ] {
         let report = check(json!({"pubkey": p, "other": other}).to_string());
-        assert_eq!((report.count, codes(&report)), (1, vec!["passed_over"]), "{other}");
+        assert_eq!((report.count, faults(&report)), (1, vec!["passed_over"]), "{other}");
         assert_refused(other.to_string(), "looks like a point");
     }
     let hashes = json!({"pubkey": p, "root": "ab".repeat(32), "proof": ["ab".repeat(32)], "publicSignals": [on_bn254[0], on_bn254[1]]});
-    assert_eq!(codes(&check(hashes.to_string())), [""; 0]);
+    assert_eq!(faults(&check(hashes.to_string())), [""; 0]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_transcript_s_witness_must_lead_to_its_powers() {
     assert!(honest.is_valid() && honest.count == 12 && honest.warnings.is_empty(), "{honest:?}");
     let forged = transcript(6, [1, 2, 4]);
     assert_eq!((broken(&forged), forged.relations[3].location.as_deref()), (vec!["witness"], Some("contribution 2")));
-    assert_eq!(codes(&transcript(7, [1, 2, 3])), ["incomplete_witness"]);
+    assert_eq!(faults(&transcript(7, [1, 2, 3])), ["incomplete_witness"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The readers, the relations and the pipeline, on files that arkworks helps to write.
 
 mod binary;
+mod concerns;
 mod contents;
 mod documents;
 mod json;

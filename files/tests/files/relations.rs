@@ -115,10 +115,21 @@ fn each_ptau_section_has_its_relation() {
 }
 
 #[test]
-fn a_setup_without_contribution_draws_warnings() {
+fn a_setup_without_contribution_is_unsafe() {
     let report = check(Sections::ptau::<Bn254>(1).changed(|it| *it.body(7) = vec![0; 4]));
-    assert!(report.is_valid() && warns(&report, "τ = 1") && warns(&report, "records no contribution"));
-    assert!(warns(&check(Kzg::new(1).text()), "τ = 1"));
+    assert_eq!(faults(&report), ["no_contribution", "known_tau"]);
+}
+
+#[test]
+fn a_beacon_is_no_secret() {
+    let only_a_beacon = Sections::ptau::<Bn254>(9).changed(|it| {
+        // The type, and the parameters: 2^40 hashes of one byte.
+        let body = it.body(7);
+        body.truncate(4 + 9 * 64 + 5 * 128 + 216 + 64);
+        body.extend([1, 0, 0, 0, 5, 0, 0, 0, 2, 40, 3, 1, 7]);
+    });
+    let report = check(only_a_beacon);
+    assert_eq!((faults(&report), broken(&report)), (vec!["no_contribution"], vec![]));
 }
 
 #[test]
@@ -189,7 +200,7 @@ fn the_powers_of_a_plonk_key_are_those_of_its_tau() {
 }
 
 #[test]
-fn a_tau_of_small_order_draws_a_warning() {
+fn a_tau_of_small_order_is_unsafe() {
     use ark_ff::{FftField, Field};
     let tau = ark_bls12_381::Fr::get_root_of_unity(8).unwrap();
     let setup = Kzg {
@@ -198,6 +209,6 @@ fn a_tau_of_small_order_draws_a_warning() {
         monomial: (0..8).map(|i| (G1Affine::generator() * tau.pow([i])).into_affine()).collect(),
     };
     let report = check(setup.text());
-    assert!(report.is_valid() && warns(&report, "root of unity of order 8"), "{report:?}");
+    assert!(faults(&report) == ["known_tau"] && says(&report, "root of unity of order 8"), "{report:?}");
     assert_eq!(report.mainnet_setup, Some(false));
 }

@@ -38,14 +38,14 @@ fn a_bad_point_is_named_by_section_index_and_offset() {
 }
 
 #[test]
-fn a_key_without_contribution_draws_warnings() {
+fn a_key_without_contribution_is_unsafe() {
     let file = Sections::groth16::<Bn254>().changed(|key| {
         key.body(2).copy_within(340..468, 532);
         key.body(2).copy_within(84..148, 468);
         *key.body(10) = vec![0; 68];
     });
     let report = check(file);
-    assert!(report.is_valid() && warns(&report, "γ = δ") && warns(&report, "records no phase-2 contribution"));
+    assert_eq!(faults(&report), ["no_contribution", "gamma_equals_delta"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn every_truncation_is_refused() {
 #[test]
 fn an_unknown_section_is_reported() {
     let report = check(Sections::groth16::<Bn254>().changed(|key| key.1.push((99, vec![1; 64]))));
-    assert!(warns(&report, "section 99 is unknown and was not checked"));
+    assert!(says(&report, "section 99 is unknown and was not checked"));
 }
 
 /// Becomes another file once its last byte has been read, which the look ahead does when the headers come last.

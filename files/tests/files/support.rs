@@ -72,10 +72,16 @@ pub fn broken(report: &FileReport) -> Vec<&'static str> {
         .collect()
 }
 
-pub fn codes(report: &FileReport) -> Vec<&'static str> {
-    report.warning_codes.iter().map(|warning| warning.code()).collect()
+pub fn faults(report: &FileReport) -> Vec<&'static str> {
+    report.faults.iter().map(|(concern, _)| concern.name()).collect()
 }
 
-pub fn warns(report: &FileReport, text: &str) -> bool {
-    report.warnings.iter().any(|warning| warning.contains(text))
+pub fn warnings(report: &FileReport) -> Vec<&'static str> {
+    report.warnings.iter().map(|warning| warning.code).collect()
+}
+
+/// In a fault or a warning.
+pub fn says(report: &FileReport, text: &str) -> bool {
+    let faults = report.faults.iter().map(|(_, detail)| detail);
+    faults.chain(report.warnings.iter().map(|warning| &warning.detail)).any(|detail| detail.contains(text))
 }

@@ -59,7 +59,7 @@ fn no_point_hides_in_another_column_or_behind_a_quote() {
     assert_refused_with(format!("pubkey,note\n{p},\"open\n{p},x\n"), &first_column, "line 2 has a quote that is never");
     assert_refused_with(format!("pubkey,note\n{p},\"open\n{p},x\"\n"), &first_column, "a quote may be unclosed");
     assert_refused(format!("pubkey,note\n{p},x\n{p},\"{}", "x\n".repeat(1 << 20)), "longer than 1 MiB");
-    assert_eq!(codes(&check(format!("pubkey,signature\n{p},{p}{p}"))), ["passed_over"]);
+    assert_eq!(faults(&check(format!("pubkey,signature\n{p},{p}{p}"))), ["passed_over"]);
     assert_eq!(locations(&list(format!("n,old key,new key\n1,{p},{p}"))), ["line 2", "line 2, item 2"]);
 }
 

@@ -87,8 +87,8 @@ fn words_in_the_first_row_are_no_second_header() {
 fn skipped_lines_are_reported_as_inert_text() {
     let p = &g1_hex(1)[0];
     let report = check(format!("key\x1b(0\n{p}\n# {p}\n"));
-    assert!(warns(&report, r#"line 1 was taken for a header and not checked: "key\u{1b}(0""#), "{report:?}");
-    assert!(warns(&report, "the first being line 3"));
+    assert!(says(&report, r#"line 1 was taken for a header and not checked: "key\u{1b}(0""#), "{report:?}");
+    assert!(says(&report, "the first being line 3"));
 }
 
 #[test]

@@ -59,11 +59,3 @@ fn packed_points_may_start_with_zeros() {
     let report = check([vec![0; 48], g1(2).concat()].concat());
     assert_eq!(findings(&report), ["points, index 0, byte 0: bad_flags"]);
 }
-
-#[test]
-fn an_empty_vector_is_valid_with_a_warning() {
-    for file in [&[0; 4][..], &[0; 8], b"[]"] {
-        let report = check(file);
-        assert!(report.is_valid() && warns(&report, "no points"));
-    }
-}

@@ -2,7 +2,7 @@
 
 use super::notation::is_decimal;
 use crate::{field::IdentityRule, scan::hex_digits};
-use pointgate_core::Group;
+use pointgate_core::{Group, same_name};
 use pointgate_formats::json::{Object, Value};
 
 /// The digits of a compressed point of BLS12-381.
@@ -34,6 +34,8 @@ pub(super) struct Name {
     group: Option<Group>,
     /// Whether null stands for a point that the sender does not have.
     pub allows_null: bool,
+    /// Whether the same point should not come twice. A deposit may top up a key that is there already.
+    pub is_distinct: bool,
     is_plural: bool,
 }
 
@@ -45,27 +47,42 @@ fn stem(key: &str) -> String {
     stem
 }
 
+/// What an object's other members say about a name. It is found once for the object, however many names it has.
+#[derive(Clone, Copy)]
+pub(super) struct Siblings {
+    is_drand_beacon: bool,
+    is_pending_deposit: bool,
+    has_blobs: bool,
+    has_blob_cells: bool,
+}
+
+impl Siblings {
+    pub fn of(object: &Object) -> Self {
+        Self {
+            is_drand_beacon: object.has("round"),
+            is_pending_deposit: object.has("amount") && object.has("slot"),
+            has_blobs: ["blob", "blobs", "blob_cells", "commitments"].iter().any(|key| object.has(key)),
+            has_blob_cells: object.has("blob_cells"),
+        }
+    }
+}
+
 impl Name {
-    /// `object` has the member.
-    pub fn of(key: &str, object: &Object) -> Option<Self> {
+    pub fn of(key: &str, siblings: Siblings) -> Option<Self> {
         use {Group::*, IdentityRule::*, Meaning::*};
         let (meaning, identity, group) = match stem(key).as_str() {
             stem if stem.contains("ecdsa") || stem.contains("inclusion") => return None,
             stem if stem.ends_with("pubkey") => (Key, Illegal, Some(G1)),
             stem if stem.ends_with("publickey") => (Key, Illegal, None),
             // drand has signatures in either group.
-            "signature" if object.has("round") => (Signature, Illegal, None),
+            "signature" if siblings.is_drand_beacon => (Signature, Illegal, None),
             // A consolidation queues a deposit that nobody signed, and a sync committee may stay silent.
-            "signature" if object.has("amount") && object.has("slot") => (Signature, Legal, Some(G2)),
+            "signature" if siblings.is_pending_deposit => (Signature, Legal, Some(G2)),
             "synccommitteesignature" => (Signature, Legal, Some(G2)),
             "signature" | "randaoreveal" | "selectionproof" => (Signature, Illegal, Some(G2)),
             stem if stem.ends_with("signature") => (Signature, Illegal, None),
             stem if stem.ends_with("kzgcommitment") || stem.ends_with("kzgproof") => (Opening, Legal, Some(G1)),
-            "commitment" | "proof" | "cellproof"
-                if ["blob", "blobs", "blob_cells", "commitments"].iter().any(|key| object.has(key)) =>
-            {
-                (Opening, Legal, Some(G1))
-            }
+            "commitment" | "proof" | "cellproof" if siblings.has_blobs => (Opening, Legal, Some(G1)),
             stem if stem.ends_with("commitment") || stem.ends_with("proof") => (Opening, Legal, None),
             _ => return None,
         };
@@ -73,14 +90,15 @@ impl Name {
             meaning,
             identity,
             group,
-            allows_null: object.has("blob_cells"),
+            allows_null: siblings.has_blob_cells,
+            is_distinct: meaning == Key && !siblings.is_pending_deposit,
             is_plural: key.ends_with(['s', 'S']),
         })
     }
 
     /// Whether an array is a list of points, and no malformed single one.
-    pub fn takes_array(self, among_points: bool) -> bool {
-        self.is_plural || self.group.is_none() || !among_points
+    pub fn takes_array(self, elements: &[Value], among_points: bool) -> bool {
+        !is_point_in_bytes(elements) && (self.is_plural || self.group.is_none() || !among_points)
     }
 
     /// The group of `value`, if it is meant as a point. `among_points`: its object is known to be about BLS12-381.
@@ -104,7 +122,8 @@ impl Name {
         match value {
             Value::Text(text) => self.group.is_some() || hex_digits(text.as_bytes()).len() > FOREIGN_DIGITS[0],
             Value::LongText => true,
-            Value::Object(_) | Value::Array(_) => false,
+            Value::Array(elements) => is_point_in_bytes(elements),
+            Value::Object(_) => false,
             _ => self.group.is_some(),
         }
     }
@@ -115,18 +134,29 @@ fn group_by_width(digits: usize) -> Option<Group> {
     widths.into_iter().find(|(width, _)| digits.abs_diff(*width) <= SLACK_DIGITS).map(|(_, group)| group)
 }
 
+/// A point as serde writes a byte array.
+fn is_point_in_bytes(elements: &[Value]) -> bool {
+    POINT_DIGITS.contains(&(2 * elements.len())) && elements.iter().all(|byte| matches!(byte, Value::Count(..256)))
+}
+
 fn is_mostly_hex(text: &[u8]) -> bool {
     text.iter().filter(|byte| !byte.is_ascii_hexdigit()).count() <= SLACK_DIGITS
 }
 
 /// Whether some member's name and width agree that it is a point.
-pub(super) fn holds_named_point(object: &Object) -> bool {
+pub(super) fn holds_named_point(object: &Object, siblings: Siblings) -> bool {
     let has_width =
         |value: &Value| value.text().is_some_and(|text| group_by_width(hex_digits(text.as_bytes()).len()).is_some());
     object.iter().any(|(key, value)| {
         let values = if let Value::Array(elements) = value { elements } else { std::slice::from_ref(value) };
-        values.iter().any(has_width) && Name::of(key, object).is_some()
+        values.iter().any(has_width) && Name::of(key, siblings).is_some()
     })
+}
+
+/// Whether `text` has the width of a point, in hex.
+pub(super) fn is_hex_point(text: &str) -> bool {
+    let digits = hex_digits(text.as_bytes());
+    POINT_DIGITS.contains(&digits.len()) && is_mostly_hex(digits)
 }
 
 /// Whether `value` has the form of a point, whatever its name.
@@ -136,10 +166,7 @@ pub(super) fn is_point_like(value: &Value) -> bool {
     };
     let is_long_decimal = |value: &Value| is_coordinate(value) && value.text().is_some_and(is_decimal);
     match value {
-        Value::Text(text) => {
-            let digits = hex_digits(text.as_bytes());
-            POINT_DIGITS.contains(&digits.len()) && is_mostly_hex(digits)
-        }
+        Value::Text(text) => is_hex_point(text),
         Value::Array(elements) => match &elements[..] {
             [x, y] => is_long_decimal(x) && is_long_decimal(y),
             [x, y, z] => is_coordinate(x) && is_coordinate(y) && !is_coordinate(z),
@@ -157,6 +184,18 @@ pub(super) fn holds_inputs(key: &str, value: &Value) -> bool {
     let is_scalar = |value: &Value| value.text().is_some_and(|text| text.len() < G1_DIGITS);
     matches!(value, Value::Array(elements) if elements.iter().all(is_scalar))
         && ["publicsignal", "pubsignal", "publicinput", "input", "claimedvalue"].contains(&stem(key).as_str())
+}
+
+/// Whether the member holds strings of bytes of any length, which have a point's width only by chance.
+pub(super) fn holds_plain_bytes(key: &str, value: &Value) -> bool {
+    const NAMES: [&str; 7] = ["bits", "bitfield", "signers", "publicvalues", "journal", "input", "calldata"];
+    match value {
+        Value::Text(_) => {
+            NAMES.iter().any(|name| same_name(name, key)) || key.ends_with("_bits") || key.ends_with("Bits")
+        }
+        Value::Array(elements) => key == "transactions" && !elements.iter().any(Value::is_container),
+        _ => false,
+    }
 }
 
 /// Whether the name may stand over a whole Groth16 proof in hex.

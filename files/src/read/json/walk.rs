@@ -2,20 +2,22 @@
 
 use super::{
     ethereum,
-    names::{self, Meaning, Name},
+    names::{self, Meaning, Name, Siblings},
     notation,
     shape::{Holds, Member, Reading, Shape},
 };
 use crate::{
-    Error, Warning,
+    Concern, Error,
     error::malformed,
-    field::{Field, Kind, Locator},
+    field::{Field, Kind, Locator, Place},
     read::{PROOF_VERIFIES, binary::layouts::PROOF, evidence},
     scan::Scan,
 };
 use pointgate_core::{Curve, Encoding};
 use pointgate_formats::json::{ENVELOPES, Object, Path, Value};
 
+const MAX_PATH_BYTES: usize = 512;
+const PLAIN_BYTES: &str = "bit fields, transactions and programs' data, which are no points";
 const SIGNATURES_VERIFY: &str = "that the signatures verify; `pointgate verify` does that for deposits";
 const PROOFS_MATCH_BLOBS: &str = "that the commitments and proofs match the blobs; `pointgate verify` does that";
 
@@ -26,15 +28,23 @@ pub(super) fn value(value: &Value, path: &Path<'_>, scan: &mut Scan<'_>) -> Resu
             (0..).zip(elements).try_for_each(|(index, element)| self::value(element, &Path::Element(path, index), scan))
         }
         _ if names::is_point_like(value) => {
-            pass_over(path, scan);
+            pass_over(path, scan)?;
             value.object().map_or(Ok(()), |members| object(members, path, scan))
         }
         _ => Ok(()),
     }
 }
 
-fn pass_over(path: &Path<'_>, scan: &mut Scan<'_>) {
-    scan.warn(Warning::PassedOver, format!("{} looks like a point or a proof, and was not checked", path.pattern().0));
+fn pass_over(path: &Path<'_>, scan: &mut Scan<'_>) -> Result<(), Error> {
+    scan.raise(Concern::PassedOver, format!("{} looks like a point or a proof, and was not checked", pattern(path)?.0));
+    Ok(())
+}
+
+/// Each point's path is written out, so without a limit one long key would cost its length for every value under it.
+fn pattern(path: &Path<'_>) -> Result<(String, Place), Error> {
+    Some(path.pattern())
+        .filter(|(pattern, _)| pattern.len() <= MAX_PATH_BYTES)
+        .ok_or_else(|| malformed!("the path of a point is longer than {MAX_PATH_BYTES} bytes"))
 }
 
 pub(super) fn object(object: &Object, path: &Path<'_>, scan: &mut Scan<'_>) -> Result<(), Error> {
@@ -52,8 +62,10 @@ pub(super) fn object(object: &Object, path: &Path<'_>, scan: &mut Scan<'_>) -> R
         return scan.end_setup();
     }
     message.inspect(|&message| scan.layout(message));
-    let among_points = message.is_some() || object.has("withdrawal_credentials") || names::holds_named_point(object);
-    object.iter().try_for_each(|(key, value)| member(object, key, value, path, among_points, scan))
+    let siblings = Siblings::of(object);
+    let among_points =
+        message.is_some() || object.has("withdrawal_credentials") || names::holds_named_point(object, siblings);
+    object.iter().try_for_each(|(key, value)| member(siblings, key, value, path, among_points, scan))
 }
 
 /// An object whose members a table lists. Any others are walked like those of every object.
@@ -68,10 +80,11 @@ fn table(
         .iter()
         .filter(|member| member.required)
         .try_for_each(|member| path.required(object, member.key).map(drop))?;
+    let siblings = Siblings::of(object);
     for (key, value) in object.iter() {
         match members.iter().find(|member| member.key.eq_ignore_ascii_case(key)) {
             Some(member) => listed(member, value, &Path::Member(path, key), reading, scan)?,
-            None => member(object, key, value, path, false, scan)?,
+            None => member(siblings, key, value, path, false, scan)?,
         }
     }
     Ok(())
@@ -96,7 +109,7 @@ fn listed(member: &Member, value: &Value, path: &Path<'_>, reading: Reading, sca
             let is_array = !matches!(holds, Holds::One(_)) && matches!(value, Value::Array(_));
             for (index, point) in (0..).zip(points) {
                 if !(matches!(holds, Holds::WithGaps(_)) && point.is_gap()) {
-                    let (pattern, place) = if is_array { Path::Element(path, index).pattern() } else { path.pattern() };
+                    let (pattern, place) = pattern(&if is_array { Path::Element(path, index) } else { *path })?;
                     let field = scan.field(part.field(pattern, kind, Locator::Path))?;
                     scan.converted(field, place, reading.notation.bytes(point, kind))?;
                 }
@@ -108,7 +121,7 @@ fn listed(member: &Member, value: &Value, path: &Path<'_>, reading: Reading, sca
 
 /// A member that no table lists: its name and width decide.
 fn member(
-    object: &Object,
+    siblings: Siblings,
     key: &str,
     value: &Value,
     parent: &Path<'_>,
@@ -116,13 +129,24 @@ fn member(
     scan: &mut Scan<'_>,
 ) -> Result<(), Error> {
     let path = &Path::Member(parent, key);
+    if names::is_hex_point(key) {
+        pass_over(path, scan)?;
+    }
+    if names::holds_plain_bytes(key, value) {
+        scan.not_checked(PLAIN_BYTES);
+        return Ok(());
+    }
     if names::holds_inputs(key, value) || wrapped_proof(key, value, path, scan)? {
         return Ok(());
     }
-    match (Name::of(key, object), value) {
-        (Some(name), Value::Array(elements)) if name.takes_array(among_points) && !names::is_point_like(value) => (0..)
-            .zip(elements)
-            .try_for_each(|(index, element)| named(name, element, &Path::Element(path, index), among_points, scan)),
+    match (Name::of(key, siblings), value) {
+        (Some(name), Value::Array(elements))
+            if name.takes_array(elements, among_points) && !names::is_point_like(value) =>
+        {
+            (0..)
+                .zip(elements)
+                .try_for_each(|(index, element)| named(name, element, &Path::Element(path, index), among_points, scan))
+        }
         (Some(name), _) => named(name, value, path, among_points, scan),
         (None, _) => self::value(value, path, scan),
     }
@@ -134,7 +158,7 @@ fn named(name: Name, value: &Value, path: &Path<'_>, among_points: bool, scan: &
     }
     let Some(group) = name.group_of(value, among_points) else {
         if name.expects_point_in(value) {
-            pass_over(path, scan);
+            pass_over(path, scan)?;
         }
         return match value {
             Value::Array(elements) if !names::is_point_like(value) => (0..)
@@ -148,9 +172,9 @@ fn named(name: Name, value: &Value, path: &Path<'_>, among_points: bool, scan: &
         Meaning::Signature => SIGNATURES_VERIFY,
         Meaning::Opening => PROOFS_MATCH_BLOBS,
     });
-    let (pattern, place) = path.pattern();
+    let (pattern, place) = pattern(path)?;
     // A sync committee is drawn with replacement, and one key signs many messages.
-    let distinct = name.meaning == Meaning::Key && !pattern.contains("committee") && !pattern.contains("message");
+    let distinct = name.is_distinct && !pattern.contains("committee") && !pattern.contains("message");
     let field = Field::new(pattern, Kind::ethereum(group)?, name.identity, Locator::Path).distinct(distinct);
     let field = scan.field(field)?;
     scan.converted(field, place, notation::hex(value))
@@ -173,12 +197,12 @@ fn wrapped_proof(key: &str, value: &Value, path: &Path<'_>, scan: &mut Scan<'_>)
         }
     }
     if !points.iter().any(|&(_, kind, point)| evidence::is_member(kind, point)) {
-        pass_over(path, scan);
+        pass_over(path, scan)?;
         return Ok(true);
     }
     scan.layout("EVM Groth16 proof in JSON");
     scan.not_checked(PROOF_VERIFIES);
-    let (pattern, place) = path.pattern();
+    let (pattern, place) = pattern(path)?;
     for (part, kind, point) in points {
         let field = scan.field(part.field(format!("{pattern}, {}", part.name), kind, Locator::Path))?;
         scan.bytes(field, place, point)?;

@@ -2,7 +2,7 @@
 
 use super::{field, table::Section};
 use crate::{
-    Error, Warning,
+    Concern, Error,
     error::malformed,
     field::{IdentityRule::Illegal, Locator, Part},
     role::{Beacon, Ceremony, Contribution, Phase, Role},
@@ -53,12 +53,13 @@ impl Transcript {
         if let extra @ 1.. = body.bytes.limit() {
             return Err(malformed!("section {} has {extra} bytes after its {count} contributions", section.id));
         }
-        if count == 0 {
-            let text = match self {
+        if contributions.iter().all(|contribution| contribution.beacon.is_some()) {
+            let detail = match self {
+                _ if count > 0 => "every contribution is a beacon, whose secrets anyone can compute",
                 Self::PowersOfTau { .. } => "the setup records no contribution",
                 Self::Groth16 => "the key records no phase-2 contribution",
             };
-            scan.warn(Warning::NoContribution, text);
+            scan.raise(Concern::NoContribution, detail);
         }
         scan.ceremony(Ceremony { phase, contributions })
     }

@@ -9,7 +9,7 @@ mod zkey;
 
 use super::{binary::read_run, changed_while_read, confirm};
 use crate::{
-    Error, Format, Warning,
+    Concern, Error, Format,
     error::malformed,
     field::{Field, Kind, Locator, Part},
     input::Seekable,
@@ -109,8 +109,8 @@ impl Plan {
                 Some(Content::Contributions(transcript)) => transcript.read(&mut body, *section, self.curve, scan)?,
                 content => {
                     if content.is_none() {
-                        scan.warn(
-                            Warning::UnknownSection,
+                        scan.raise(
+                            Concern::UnknownSection,
                             format!("section {} is unknown and was not checked", section.id),
                         );
                     }

@@ -7,12 +7,13 @@ use super::{
 use crate::{
     Error,
     error::{malformed, quoted},
+    field::Kind,
     scan::{FieldId, Scan},
 };
 use std::io::Read;
 
-pub(super) fn read(text: impl Read, field: FieldId, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut words = Words::new(text);
+pub(super) fn read(text: impl Read, field: FieldId, kind: Kind, scan: &mut Scan<'_>) -> Result<(), Error> {
+    let mut words = Words::new(text, 2 * kind.width);
     let preamble = Preamble::read(&mut words)?;
     if preamble.data.is_empty() {
         return Err(match preamble.headers.first() {
@@ -21,12 +22,12 @@ pub(super) fn read(text: impl Read, field: FieldId, scan: &mut Scan<'_>) -> Resu
         });
     }
     scan.layout("list of hex points");
-    preamble.warn_of_headers(scan);
+    preamble.report_headers(scan);
     preamble.data.iter().try_for_each(|word| scan.hex(field, [word.line, word.item], &word.text))?;
     let mut word = Word::default();
     while words.next(&mut word)? {
         scan.hex(field, [word.line, word.item], &word.text)?;
     }
-    words.warn_of_comments(scan);
+    words.report_comments(scan);
     Ok(())
 }

@@ -31,7 +31,7 @@ pub(super) fn read_points(mut text: impl Read, scan: &mut Scan<'_>) -> Result<()
     let text = head.chain(text);
     match Table::recognise(&head, kind, scan.options.column)? {
         Some(table) => table.read(text, field, scan)?,
-        None => list::read(text, field, scan)?,
+        None => list::read(text, field, kind, scan)?,
     }
     scan.not_checked(MEANING);
     Ok(())

@@ -2,7 +2,7 @@
 
 use super::words::{LONG_WORD_BYTES, Word, Words, holds_hex_run};
 use crate::{
-    Error, Warning,
+    Concern, Error,
     error::{malformed, quoted},
     scan::Scan,
 };
@@ -11,6 +11,8 @@ use std::io::Read;
 const MAX_HEADER_LINES: usize = 5;
 /// A line with more words is data.
 const MAX_LINE_WORDS: usize = 256;
+/// A compressed G1 point in base64, which may spell a name by chance.
+const LONG_NAME_BYTES: usize = 64;
 /// What programs print in place of a point that they do not have.
 const MISSING_VALUES: [&str; 6] = ["null", "nil", "none", "nan", "undefined", "n/a"];
 
@@ -64,7 +66,7 @@ impl Preamble {
         self.data[self.first_sure_word..].chunk_by(|left, right| left.line == right.line).next().unwrap_or_default()
     }
 
-    pub fn warn_of_headers(&self, scan: &mut Scan<'_>) {
+    pub fn report_headers(&self, scan: &mut Scan<'_>) {
         for header in &self.headers {
             let text = header.iter().map(|word| word.text.as_slice()).collect::<Vec<_>>().join(&b' ');
             skip_header(header[0].line, &text, header.len() == 1 && names_points(&text), scan);
@@ -77,8 +79,8 @@ pub(super) fn skip_header(line: u64, text: &[u8], is_sure: bool, scan: &mut Scan
     if is_sure && !text.iter().any(u8::is_ascii_control) {
         scan.not_checked(&format!("line {line}, the header: {}", quoted(text)));
     } else {
-        scan.warn(
-            Warning::SkippedHeader,
+        scan.raise(
+            Concern::SkippedHeader,
             format!("line {line} was taken for a header and not checked: {}", quoted(text)),
         );
     }
@@ -104,8 +106,9 @@ pub(super) fn may_be_point(text: &[u8]) -> bool {
     let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
     let letters = text.iter().filter(|byte| byte.is_ascii_hexdigit()).count() - digits;
     let mostly_hex = digits > 1 && letters > 0 && 4 * (digits + letters) >= 3 * text.len();
-    let is_one_long_word = text.len() >= LONG_WORD_BYTES && !text.iter().any(|byte| b"_ ".contains(byte));
-    is_one_long_word && !names_points(text)
+    let is_like_name = text.contains(&b'_') || names_points(text);
+    let longest_word = if is_like_name { LONG_NAME_BYTES } else { LONG_WORD_BYTES };
+    text.len() >= longest_word && !text.contains(&b' ')
         || holds_hex_run(text)
         || mostly_hex
         || matches!(text, [b'0', b'x' | b'X', ..])

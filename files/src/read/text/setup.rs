@@ -24,7 +24,7 @@ const MAX_KEPT_BYTES: usize = 768;
 
 /// Whether the data starts with two counts. Rows of a numbered table have a point between their numbers.
 pub(in crate::read) fn starts_like_setup(head: &[u8]) -> bool {
-    let mut words = Words::new(head);
+    let mut words = Words::new(head, G1_GENERATOR.len());
     let Ok(preamble) = Preamble::read(&mut words) else { return false };
     let is_wide = |header: &Vec<Word>| header.len() > 2 && preamble.first_data_line().len() > 2;
     let is_table = preamble.headers.last().is_some_and(|header| is_wide(header) || !holds_hex_run(head));
@@ -37,9 +37,9 @@ fn count(word: &Word) -> Option<u128> {
 }
 
 pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut words = Words::new(text);
+    let mut words = Words::new(text, G1_GENERATOR.len());
     let preamble = Preamble::read(&mut words)?;
-    preamble.warn_of_headers(scan);
+    preamble.report_headers(scan);
     let mut points = preamble.data;
     let [Some(g1), Some(g2)] = [0, 1].map(|index| points.get(index).and_then(count)) else {
         return Err(malformed!("the file lacks the G1 and G2 counts, in decimal, with which a c-kzg setup starts"));
@@ -61,7 +61,7 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
         word.text.truncate(MAX_KEPT_BYTES);
         points.push(word.clone());
     }
-    words.warn_of_comments(scan);
+    words.report_comments(scan);
     if let Some(extra) = points.get(three_blocks) {
         return Err(malformed!("line {}: {} follows the setup's last point", extra.line, quoted(&extra.text)));
     }

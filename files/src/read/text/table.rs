@@ -3,10 +3,10 @@
 use super::{
     preamble::{is_name, may_be_point, names_points, skip_header},
     rows::{Row, Rows},
-    words::{ends_word, holds_hex_run, starts_comment},
+    words::{SLACK_DIGITS, ends_word, holds_hex_run, may_hold_point, starts_comment},
 };
 use crate::{
-    Error, Warning,
+    Concern, Error,
     error::{malformed, quoted},
     field::Kind,
     scan::{FieldId, Flaw, Scan, hex_digits},
@@ -20,8 +20,6 @@ const SEPARATORS: [u8; 6] = *b",\t;|: ";
 const SAMPLED_ROWS: usize = 64;
 /// The shortest encoding.
 const LEAST_DIGITS: usize = 64;
-/// A word this close to a point's width is a damaged point.
-const SLACK_DIGITS: usize = 8;
 /// The compressed points of BLS12-381, which are what other columns are likely to hold.
 const OTHER_POINT_DIGITS: [usize; 2] = [96, 192];
 
@@ -29,6 +27,7 @@ const EMPTY_CELL: Flaw = Flaw::hinted(Reason::BadLength, "the row's cell in the 
 
 pub(super) struct Table {
     separator: u8,
+    /// Ascending.
     columns: Vec<usize>,
     /// The cells of a full row.
     width: usize,
@@ -170,20 +169,39 @@ impl Table {
         while let Some(row) = rows.next()? {
             let is_header = Some(row.line) == self.header_line;
             if !is_header && self.is_comment(&row) {
-                if row.holds_hex_run() {
-                    scan.warn(
-                        Warning::CommentedPoint,
-                        format!("hex in the comment on line {} was not checked", row.line),
+                if row.cells.iter().any(|cell| may_hold_point(cell, self.point_digits)) {
+                    scan.raise(
+                        Concern::CommentedPoint,
+                        format!("a point in the comment on line {} was not checked", row.line),
                     );
                 }
             } else if Some(row.line) <= self.header_line {
                 let is_sure = is_header && names_points(row.cell(self.columns[0]));
                 skip_header(row.line, &row.cells.join(&b' '), is_sure, scan);
+                if is_header && self.inferred {
+                    self.report_other_key_columns(&row, scan);
+                }
             } else if !is_ruler(&row) {
                 self.read_row(&row, field, scan)?;
             }
         }
         if scan.count() == 0 { Err(malformed!("the file holds no points, only a header or comments")) } else { Ok(()) }
+    }
+
+    /// Good points in one column must not draw the check away from a column of keys that holds none.
+    fn report_other_key_columns(&self, header: &Row, scan: &mut Scan<'_>) {
+        for (column, name) in header.cells.iter().enumerate() {
+            let letters: Vec<u8> =
+                name.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_lowercase).collect();
+            if (letters.ends_with(b"pubkey") || letters.ends_with(b"publickey")) && !self.is_checked(column) {
+                let detail = format!("column {} is named {}, and was not checked", column + 1, quoted(name));
+                scan.raise(Concern::PassedOver, detail);
+            }
+        }
+    }
+
+    fn is_checked(&self, column: usize) -> bool {
+        self.columns.binary_search(&column).is_ok()
     }
 
     /// A first cell may start with `#`, so only a row that does not fit the table is a comment.
@@ -199,7 +217,7 @@ impl Table {
                 cell => scan.hex(field, [row.line, item], cell)?,
             }
         }
-        for (column, cell) in row.cells.iter().enumerate().filter(|(column, _)| !self.columns.contains(column)) {
+        for (column, cell) in row.cells.iter().enumerate().filter(|(column, _)| !self.is_checked(*column)) {
             let has_point = holds_point(cell, self.point_digits);
             if has_point && cell.contains(&b'\n') {
                 return Err(malformed!(
@@ -213,8 +231,8 @@ impl Table {
                     self.columns[0] + 1
                 ));
             } else if has_point || OTHER_POINT_DIGITS.iter().any(|&digits| holds_point(cell, digits)) {
-                scan.warn(
-                    Warning::PassedOver,
+                scan.raise(
+                    Concern::PassedOver,
                     format!("column {} looks like points too, and was not checked", column + 1),
                 );
             }

@@ -3,12 +3,14 @@
 //! White space, quotes, brackets, `,`, `;` and `|` end a word. LF, CRLF and CR end a line. A word that starts with `#`
 //! or `//` makes the rest of its line a comment, unless it is in double quotes or is a spreadsheet's error value.
 
-use crate::{Error, Warning, error::malformed, scan::Scan};
+use crate::{Concern, Error, error::malformed, scan::Scan};
 use std::io::{BufRead, BufReader, Read};
 
 const MAX_WORD_BYTES: usize = 1 << 16;
 /// No encoding is shorter than 64 digits, and no name of a column is half as long.
 pub(super) const LONG_WORD_BYTES: usize = 32;
+/// A word this close to a point's width is a damaged point.
+pub(super) const SLACK_DIGITS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Word {
@@ -47,7 +49,9 @@ pub(super) struct Words<R> {
     lines_before: u64,
     /// The last byte read, unless it was part of a word.
     last_separator: Option<u8>,
-    /// The first and the number of the lines where a comment holds a long run of hex digits.
+    /// The hex digits of the shortest point that the text may hold.
+    point_digits: usize,
+    /// The first and the number of the lines where a comment holds a point.
     commented_out: Option<(u64, u64)>,
 }
 
@@ -60,9 +64,9 @@ struct Line {
 }
 
 impl<R: Read> Words<R> {
-    pub fn new(text: R) -> Self {
+    pub fn new(text: R, point_digits: usize) -> Self {
         let text = BufReader::with_capacity(1 << 16, text);
-        Self { text, line: Line::default(), lines_before: 0, last_separator: None, commented_out: None }
+        Self { text, line: Line::default(), lines_before: 0, last_separator: None, point_digits, commented_out: None }
     }
 
     /// Puts the next word in `word`; `false` at the end of the text.
@@ -74,7 +78,9 @@ impl<R: Read> Words<R> {
             // A long word with a comment mark may be a point whose first digit is damaged.
             self.line.in_comment |= starts_comment(&word.text) && !self.line.in_quotes && !holds_hex_run(&word.text);
             if self.line.in_comment {
-                if holds_hex_run(&word.text) && !std::mem::replace(&mut self.line.has_commented_point, true) {
+                if may_hold_point(&word.text, self.point_digits)
+                    && !std::mem::replace(&mut self.line.has_commented_point, true)
+                {
                     self.commented_out.get_or_insert((word.line, 0)).1 += 1;
                 }
             } else if !word.text.is_empty() {
@@ -90,11 +96,11 @@ impl<R: Read> Words<R> {
         self.last_separator.is_none()
     }
 
-    pub fn warn_of_comments(&self, scan: &mut Scan<'_>) {
+    pub fn report_comments(&self, scan: &mut Scan<'_>) {
         if let Some((first, count)) = self.commented_out {
-            scan.warn(
-                Warning::CommentedPoint,
-                format!("hex in comments was not checked: {count} lines, the first being line {first}"),
+            scan.raise(
+                Concern::CommentedPoint,
+                format!("points in comments were not checked: on {count} of the lines, the first being line {first}"),
             );
         }
     }
@@ -149,6 +155,11 @@ pub(super) fn starts_comment(text: &[u8]) -> bool {
 
 pub(super) fn holds_hex_run(text: &[u8]) -> bool {
     text.split(|byte| !byte.is_ascii_hexdigit()).any(|digits| digits.len() >= LONG_WORD_BYTES)
+}
+
+/// Whether a run of hex digits is about as long as a point, or longer. Addresses and most hashes are shorter.
+pub(super) fn may_hold_point(text: &[u8], point_digits: usize) -> bool {
+    text.split(|byte| !byte.is_ascii_hexdigit()).any(|digits| digits.len() + SLACK_DIGITS >= point_digits)
 }
 
 /// Drops what word processors, web pages and joined files leave around a word.
