@@ -13,7 +13,11 @@
 
 pub mod kzg;
 mod report;
+#[doc(hidden)]
+pub mod request;
 mod scalar;
+#[doc(hidden)]
+pub mod schemes;
 pub mod signatures;
 pub mod snark;
 mod verifier;

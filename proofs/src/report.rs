@@ -16,6 +16,11 @@ impl Fault {
         Self { reason, field: Some(field.into()), hint: None }
     }
 
+    /// A fault of the item as a whole.
+    pub fn of_whole(reason: Reason) -> Self {
+        Self { reason, field: None, hint: None }
+    }
+
     /// With a likely cause, for people.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }

@@ -16,8 +16,11 @@
 
 /// Package `pointgate.v1`.
 pub mod v1 {
-    include!(concat!(env!("OUT_DIR"), "/pointgate.v1.rs"));
+    include!("pointgate.v1.rs");
 }
 
 /// The encoded `FileDescriptorSet`, with comments, for gRPC reflection.
-pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!("descriptors.bin");
+
+/// The OpenAPI document of the REST interface, for a server with the default settings.
+pub const OPENAPI: &str = include_str!("../openapi.json");

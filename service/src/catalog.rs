@@ -2,16 +2,15 @@
 
 use pointgate_core::{Curve, Group};
 use serde::Serialize;
-use utoipa::ToSchema;
 
 /// What the service offers.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 pub struct Catalog {
     pub curves: Vec<CurveInfo>,
 }
 
 /// What is offered on one curve.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 pub struct CurveInfo {
     /// The value for `curve`.
     pub name: &'static str,
@@ -21,7 +20,7 @@ pub struct CurveInfo {
 }
 
 /// What is offered in one group.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 pub struct GroupInfo {
     /// The value for `group`.
     pub name: &'static str,
@@ -33,7 +32,7 @@ pub struct GroupInfo {
 }
 
 /// One encoding of a group's elements.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 pub struct EncodingInfo {
     /// The value for `encoding`.
     pub name: &'static str,

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use tonic::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ErrorKind {
+pub enum ErrorKind {
     BadRequest,
     /// Bytes that no working client sends, such as broken protobuf. gRPC prescribes the code for this and the next.
     BadFraming,
@@ -46,7 +46,7 @@ impl ErrorKind {
         }
     }
 
-    pub(crate) const fn http_status(self) -> StatusCode {
+    pub const fn http_status(self) -> StatusCode {
         self.wire().0
     }
 

@@ -7,6 +7,7 @@ mod caller;
 #[doc(hidden)]
 pub mod catalog;
 mod engine;
+#[expect(missing_docs, reason = "only the generator sees these items")]
 mod error;
 mod exchange;
 mod grpc;
@@ -14,6 +15,7 @@ mod keys;
 #[doc(hidden)]
 pub mod kzg_setup;
 mod metrics;
+#[expect(missing_docs, reason = "only the generator sees these items")]
 mod operations;
 mod reload;
 mod request;
@@ -22,4 +24,11 @@ mod server;
 mod settings;
 
 pub use server::{MAX_OVER_LIMIT, Server, routes};
-pub use settings::{DEFAULT_HTTP_ADDR, Settings};
+pub use settings::{DEFAULT_HTTP_ADDR, DEFAULT_MAX_POINTS, DEFAULT_MIN_SOUNDNESS_BITS, Settings};
+
+/// How each operation is called, for the generator of the OpenAPI document.
+#[doc(hidden)]
+pub mod interfaces {
+    pub use crate::error::ErrorKind;
+    pub use crate::operations::{ALL, BinaryBody, Configure, Interface};
+}

@@ -12,6 +12,10 @@ use std::{
 
 /// Where REST listens unless told otherwise.
 pub const DEFAULT_HTTP_ADDR: &str = "127.0.0.1:8080";
+/// The default of `--max-points`.
+pub const DEFAULT_MAX_POINTS: usize = 1 << 21;
+/// The default of `--min-soundness-bits`.
+pub const DEFAULT_MIN_SOUNDNESS_BITS: u32 = 60;
 
 /// Offsets into a request are 32 bits wide.
 const LARGEST_REQUEST_BYTES: usize = 1 << 31;
@@ -46,7 +50,7 @@ pub struct Settings {
     pub(crate) kzg_setup: Option<PathBuf>,
 
     /// The least soundness that a request may ask for
-    #[arg(long, env = "POINTGATE_MIN_SOUNDNESS_BITS", value_name = "BITS", default_value = "60")]
+    #[arg(long, env = "POINTGATE_MIN_SOUNDNESS_BITS", value_name = "BITS", default_value_t = DEFAULT_MIN_SOUNDNESS_BITS)]
     #[arg(value_parser = value_parser!(u32).range(1..=256))]
     pub(crate) min_soundness_bits: u32,
 
@@ -60,7 +64,7 @@ pub struct Settings {
     pub(crate) max_request_bytes: usize,
 
     /// The most points in a request or in a chunk of a stream
-    #[arg(long, env = "POINTGATE_MAX_POINTS", value_name = "N", default_value = "2097152")]
+    #[arg(long, env = "POINTGATE_MAX_POINTS", value_name = "N", default_value_t = DEFAULT_MAX_POINTS)]
     #[arg(value_parser = between(1, 1 << 28), help_heading = "Limits")]
     pub(crate) max_points: usize,
 

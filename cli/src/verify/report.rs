@@ -49,6 +49,7 @@ impl Findings {
                 soundness_bits,
                 invalid: Some(invalid.clone()),
                 warnings: warnings.clone(),
+                results: Vec::new(),
             },
             file: &document.name,
             layout: &self.layout,

@@ -1,8 +1,8 @@
-//! What the checks found: in one call of the library, in one chunk, and in a whole job.
+//! What the checks found, in one chunk and in a whole job.
 
-use pointgate_core::{EncodedPoints, Group, Method, Reason};
-use pointgate_proofs::Warning;
-use std::collections::BTreeMap;
+use pointgate_core::{Group, Invalid, Method, Reason, Warning};
+use pointgate_proofs::schemes::Computed;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest entry of `invalid` without its hint, in either transport.
 pub(super) const RENDERED_ENTRY_BYTES: usize = 96;
@@ -45,47 +45,28 @@ impl Site {
     }
 }
 
-/// What an operation found in a pool. Indices count from the start of the pool.
-#[derive(Clone)]
-pub(crate) struct Findings {
-    pub(super) count: usize,
-    pub(super) soundness_bits: u32,
-    pub(crate) invalid: Vec<Finding>,
-    /// An item's index, once for each identity in it.
-    pub(super) identities: Vec<usize>,
-    pub(super) method: Option<Method>,
-    pub(super) points: Option<EncodedPoints>,
-    pub(super) warnings: Vec<Warning>,
-}
-
-impl From<pointgate_core::Report> for Findings {
-    fn from(report: pointgate_core::Report) -> Self {
-        let invalid = report.invalid.into_iter().map(|invalid| {
-            let site = match (invalid.pair.zip(invalid.group), invalid.field) {
-                (Some((pair, group)), _) => Site::Operand { pair: pair as u32, group },
-                (None, field) => field.map_or(Site::Item, |field| Site::Field(field.into())),
-            };
-            Finding { index: invalid.index as u32, reason: invalid.reason, site }
-        });
-        Self {
-            count: report.count,
-            soundness_bits: report.soundness_bits,
-            invalid: invalid.collect(),
-            identities: report.identities,
-            method: Some(report.method),
-            points: report.points,
-            warnings: report.warnings,
-        }
+impl Finding {
+    /// The library's entry, less its hint, as item `index` of a job.
+    pub(super) fn new(index: usize, invalid: &Invalid) -> Self {
+        let site = match (invalid.pair.zip(invalid.group), &invalid.field) {
+            (Some((pair, group)), _) => Site::Operand { pair: pair as u32, group },
+            (None, field) => field.as_deref().map_or(Site::Item, |field| Site::Field(field.into())),
+        };
+        Self { index: index as u32, reason: invalid.reason, site }
     }
 }
 
-/// One chunk's part of a pool's findings. Indices count from the start of the chunk's job.
+/// One chunk's part of a pool's report. Indices count from the start of the chunk's job.
 pub(super) struct ChunkFindings {
+    pub(super) count: usize,
     pub(super) invalid: Vec<Finding>,
     pub(super) identity_count: usize,
-    pub(super) method: Option<Method>,
+    pub(super) method: Method,
     pub(super) points: OutputPoints,
     pub(super) warnings: Vec<Warning>,
+    /// The library's, one for each of the first invalid items.
+    pub(super) hints: Vec<Option<String>>,
+    pub(super) results: Vec<Option<Computed>>,
 }
 
 /// A point for each item, or no bytes where the item is invalid.
@@ -139,14 +120,26 @@ impl Outcome {
         self.findings().take_while(|_| self.identify).zip(hints)
     }
 
-    /// The method that ran on the first chunk, where the operation has methods.
+    /// The method that ran on the first chunk.
     pub(crate) fn method_name(&self) -> &'static str {
-        self.chunks[0].method.map_or("", Method::name)
+        self.chunks[0].method.name()
     }
 
-    /// They are about the options, so every chunk has the same.
-    pub(crate) fn warnings(&self) -> &[Warning] {
-        &self.chunks[0].warnings
+    /// Each once, although many chunks may have it.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        let mut seen = BTreeSet::new();
+        let all = self.chunks.iter().flat_map(|chunk| &chunk.warnings);
+        all.filter(move |warning| seen.insert((warning.code, &warning.detail)))
+    }
+
+    /// One for each item, if the operation computes any and the caller asked for more than the verdict.
+    pub(crate) fn results(&self) -> impl Iterator<Item = Option<&Computed>> {
+        let chunks = &self.chunks[..];
+        let has_any = chunks.iter().any(|chunk| !chunk.results.is_empty());
+        chunks
+            .iter()
+            .filter(move |_| has_any)
+            .flat_map(|chunk| (0..chunk.count).map(|index| chunk.results.get(index)?.as_ref()))
     }
 
     pub(crate) fn has_points(&self) -> bool {
@@ -158,7 +151,7 @@ impl Outcome {
         self.chunks.iter().flat_map(|chunk| chunk.points.iter())
     }
 
-    /// Room enough for the rendered answer, hints aside.
+    /// Room enough for the rendered answer, hints and results aside.
     pub(crate) fn rendered_size(&self) -> usize {
         let entries = self.invalid_count().unwrap_or(0) as usize;
         let points =

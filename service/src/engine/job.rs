@@ -22,8 +22,9 @@ impl Options {
     pub(crate) fn new(interface: &Interface, request: &Request, context: &Context) -> Result<Self> {
         let given = request.options();
         let floor = context.settings.min_soundness_bits;
+        let key = interface.key_source(given)?.map(|source| context.keys.find(source)).transpose()?;
         Ok(Self {
-            operation: (interface.configure)(given, context)?,
+            operation: interface.operation(given, key, context)?,
             soundness_bits: if given.declares(SOUNDNESS_BITS) { operations::soundness_bits(given, floor)? } else { 0 },
             identify: !given.declares(IDENTIFY) || given.flag(IDENTIFY),
         })
@@ -93,6 +94,10 @@ impl Job {
     pub(super) fn answer_memory(&self) -> usize {
         let entry = if self.stops_early() { 0 } else { size_of::<Finding>() + RENDERED_ENTRY_BYTES };
         let output = self.operation().output_width().map_or(0, |width| 3 * width + RENDERED_POINT_FRAME);
-        RENDERED_HEAD_BYTES + self.count() * (entry.max(output) + 16)
+        RENDERED_HEAD_BYTES + self.count() * (entry.max(output) + 16) + self.result_memory()
+    }
+
+    pub(super) fn result_memory(&self) -> usize {
+        if self.options.identify { self.weight * self.operation().result_memory_per_weight() } else { 0 }
     }
 }

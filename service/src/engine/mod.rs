@@ -18,7 +18,7 @@ mod threads;
 mod turn;
 mod workers;
 
-pub(crate) use findings::{Finding, Findings, Outcome, Rejections, Site};
+pub(crate) use findings::{Finding, Outcome, Rejections, Site};
 pub(crate) use job::{Job, Options};
 pub(crate) use memory::{Budget, Lease, LeasedBytes};
 pub(crate) use pool::Pool;
@@ -122,7 +122,7 @@ impl Engine {
             };
             Ok(Parsed { job: Job::new(options, request, &context.settings)?, lease })
         };
-        let is_trivial = size <= INLINE_BYTES && !interface.is_slow_to_configure;
+        let is_trivial = size <= INLINE_BYTES && !interface.takes_a_key();
         if is_trivial { parse() } else { self.workers_for_bytes(size).call(caller, parse).await }
     }
 
@@ -143,13 +143,15 @@ impl Engine {
         let admitted = Arc::new(Admitted { job, _memory: lease });
 
         let mut outcome = plan.run(&admitted, &mut ticket).await?;
-        let is_trivial = outcome.invalid().next().is_none() && outcome.rendered_size() <= INLINE_BYTES;
+        let size = outcome.rendered_size() + admitted.job.result_memory();
+        let is_trivial = outcome.invalid().next().is_none() && size <= INLINE_BYTES;
         let metrics = self.metrics.clone();
         let finish = move || {
-            let hinted = outcome.invalid().take(HINTED_ENTRIES);
+            let given = outcome.chunks.iter().flat_map(|chunk| chunk.hints.iter().cloned());
+            let hinted = outcome.invalid().take(HINTED_ENTRIES).zip(given);
             let job = &admitted.job;
             let hint = |finding: &Finding| job.operation().hint(job.request.item(finding.index as usize), finding);
-            outcome.hints = hinted.map(|(finding, _)| hint(finding)).collect();
+            outcome.hints = hinted.map(|((finding, _), given)| given.or_else(|| hint(finding))).collect();
             let rejections = count_verdicts(&metrics, job.operation(), &outcome);
             let mut bytes = render(job.operation(), &outcome)?;
             bytes.shrink_to_fit();

@@ -4,16 +4,19 @@
 //! drawn after all the input is fixed, and its bound holds for each bad item whatever the other items are.
 
 use super::{
-    findings::{ChunkFindings, Finding, Findings, OutputPoints, Site},
+    findings::{ChunkFindings, Finding, OutputPoints},
     job::Job,
 };
 use crate::{
+    answer::HINTED_ENTRIES,
     error::{ApiError, ErrorKind, Result},
     request::Value,
 };
-use pointgate_core::{Interrupted, Reason, Report};
+use pointgate_core::{Backend, Interrupted, Options, Reason, Report, Warning};
+use pointgate_proofs::schemes::Computed;
 use prometheus::IntCounter;
 use std::{
+    mem,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     slice,
@@ -44,7 +47,11 @@ impl<'a> Pool<'a> {
         self.chunks.iter().map(|chunk| chunk.items.len()).sum()
     }
 
-    fn items(&self) -> impl Iterator<Item = Value<'a>> {
+    pub(crate) fn options(&self, backend: Backend) -> Options {
+        Options::new().soundness_bits(self.soundness_bits).identify(self.identify).backend(backend)
+    }
+
+    pub(crate) fn items(&self) -> impl Iterator<Item = Value<'a>> {
         self.chunks.iter().flat_map(|chunk| chunk.items.clone().map(|index| chunk.job.request.item(index)))
     }
 
@@ -52,52 +59,24 @@ impl<'a> Pool<'a> {
     pub(crate) fn check_points(
         &self,
         check: impl FnOnce(&[&[u8]]) -> Result<Report, pointgate_core::Error>,
-    ) -> Result<Findings> {
+    ) -> Result<Report<Computed>> {
         let mut points = Vec::with_capacity(self.len());
         let mut not_hex = Vec::new();
         self.items().for_each(|point| {
-            not_hex.extend((!point.is_hex()).then_some(points.len() as u32));
+            not_hex.extend((!point.is_hex()).then_some(points.len()));
             points.push(point.bytes().unwrap_or_default());
         });
-        let mut findings = Findings::from(check(&points)?);
-        for finding in findings.invalid.iter_mut().filter(|finding| not_hex.binary_search(&finding.index).is_ok()) {
-            finding.reason = Reason::BadHex;
+        let mut report = check(&points)?;
+        for invalid in report.invalid.iter_mut().filter(|invalid| not_hex.binary_search(&invalid.index).is_ok()) {
+            invalid.reason = Reason::BadHex;
         }
-        Ok(findings)
-    }
-
-    /// Finds `bad_hex` in the items for which `bad_hex` gives a site, and has `check` decide the others.
-    pub(crate) fn check_those_in_hex(
-        &self,
-        bad_hex: impl Fn(Value<'a>) -> Option<Site>,
-        check: impl FnOnce(&[Value<'a>]) -> Result<Findings>,
-    ) -> Result<Findings> {
-        let mut set_aside = Vec::new();
-        let mut kept = Vec::with_capacity(self.len());
-        let mut kept_indices = Vec::with_capacity(self.len());
-        for (index, item) in (0..).zip(self.items()) {
-            match bad_hex(item) {
-                Some(site) => set_aside.push(Finding { index, reason: Reason::BadHex, site }),
-                None => {
-                    kept.push(item);
-                    kept_indices.push(index);
-                }
-            }
-        }
-        let mut findings = check(&kept)?;
-        check_coverage(&findings, kept.len())?;
-        findings.count += set_aside.len();
-        findings.identities.iter_mut().for_each(|index| *index = kept_indices[*index] as usize);
-        findings.invalid.iter_mut().for_each(|finding| finding.index = kept_indices[finding.index as usize]);
-        findings.invalid.append(&mut set_aside);
-        findings.invalid.sort_by_key(|finding| finding.index);
-        Ok(findings)
+        Ok(report.map_results(|()| Computed::Absent))
     }
 }
 
 /// One result for each chunk. Their operations must be equal.
 pub(super) fn run(chunks: &[Chunk<'_>], panics: &IntCounter) -> Vec<Result<ChunkFindings>> {
-    isolating_panics(chunks, panics, &|chunks| distribute(&call_library(chunks)?, chunks))
+    isolating_panics(chunks, panics, &|chunks| distribute(call_library(chunks)?, chunks))
 }
 
 /// Runs the members together. If that panics it runs each alone, so that only the one at fault fails.
@@ -116,54 +95,53 @@ fn isolating_panics<M, T>(members: &[M], panics: &IntCounter, run: &impl Fn(&[M]
     }
 }
 
-fn call_library(chunks: &[Chunk<'_>]) -> Result<Findings> {
+fn call_library(chunks: &[Chunk<'_>]) -> Result<Report<Computed>> {
     chunks[0].job.operation().run(&Pool::new(chunks))
 }
 
-/// An item that is missing from `invalid` counts as valid, so the findings have to be about exactly these items.
-fn check_coverage(findings: &Findings, count: usize) -> Result<()> {
-    let covers = findings.count == count
-        && findings.invalid.is_sorted_by(|left, right| left.index < right.index)
-        && findings.invalid.last().is_none_or(|last| (last.index as usize) < count);
-    if covers { Ok(()) } else { Err(mismatch()) }
+/// An item that is missing from `invalid` counts as valid, so the report has to be about exactly these items.
+fn covers(report: &Report<Computed>, pool: &Pool<'_>) -> bool {
+    report.count == pool.len()
+        && report.soundness_bits >= pool.soundness_bits
+        && report.invalid.is_sorted_by(|left, right| left.index < right.index)
+        && report.invalid.last().is_none_or(|last| last.index < report.count)
+        && [0, report.count].contains(&report.results.len())
 }
 
-fn mismatch() -> ApiError {
-    ErrorKind::Internal.because("the check's report does not match its input; nothing was decided")
-}
-
-fn distribute(findings: &Findings, chunks: &[Chunk<'_>]) -> Result<Vec<ChunkFindings>> {
-    let pool = Pool::new(chunks);
-    check_coverage(findings, pool.len())?;
-    if findings.soundness_bits < pool.soundness_bits {
-        return Err(mismatch());
+fn distribute(mut report: Report<Computed>, chunks: &[Chunk<'_>]) -> Result<Vec<ChunkFindings>> {
+    if !covers(&report, &Pool::new(chunks)) {
+        return Err(ErrorKind::Internal.because("the check's report does not match its input; nothing was decided"));
     }
+    let mut results = mem::take(&mut report.results).into_iter();
     let mut start = 0;
     let shares = chunks.iter().map(|chunk| {
         let place = start..start + chunk.items.len();
         start = place.end;
-        share(findings, place, chunk)
+        let results = results.by_ref().take(place.len()).filter(|_| chunk.job.options.identify).collect();
+        ChunkFindings { results, ..share(&report, place, chunk) }
     });
     Ok(shares.collect())
 }
 
-/// The part of `findings` that is about `chunk`, whose items were at `place` in the pool.
-fn share(findings: &Findings, place: Range<usize>, Chunk { job, items }: &Chunk<'_>) -> ChunkFindings {
-    let invalid = within(&findings.invalid, &place, |finding| finding.index as usize).iter().map(|finding| Finding {
-        index: (finding.index as usize - place.start + items.start) as u32,
-        ..finding.clone()
-    });
-    let points = findings.points.as_ref().zip(job.operation().output_width()).map(|(encoded, width)| {
-        OutputPoints::new(place.clone().map(|index| encoded.get(index).unwrap_or_default()), width)
-    });
+/// The part of `report`, less its results, that is about `chunk`, whose items were at `place` in the pool.
+fn share(report: &Report<Computed>, place: Range<usize>, Chunk { job, items }: &Chunk<'_>) -> ChunkFindings {
     // A job that stops early has no memory set aside for a list.
     let wanted = if job.stops_early() { 1 } else { usize::MAX };
+    let invalid = within(&report.invalid, &place, |invalid| invalid.index).iter().take(wanted);
+    let points = report.points.as_ref().zip(job.operation().output_width()).map(|(encoded, width)| {
+        OutputPoints::new(place.clone().map(|index| encoded.get(index).unwrap_or_default()), width)
+    });
+    // A warning about a neighbour's items is none of this caller's business.
+    let is_own = |warning: &&Warning| warning.items.is_empty() || !within(&warning.items, &place, |&it| it).is_empty();
     ChunkFindings {
-        invalid: invalid.take(wanted).collect(),
-        identity_count: within(&findings.identities, &place, |&index| index).len(),
-        method: findings.method,
+        count: items.len(),
+        hints: invalid.clone().take(HINTED_ENTRIES).map(|invalid| invalid.hint.clone()).collect(),
+        invalid: invalid.map(|invalid| Finding::new(invalid.index - place.start + items.start, invalid)).collect(),
+        identity_count: within(&report.identities, &place, |&index| index).len(),
+        method: report.method,
         points: points.unwrap_or_default(),
-        warnings: findings.warnings.clone(),
+        warnings: report.warnings.iter().filter(is_own).map(|it| Warning::new(it.code, &it.detail)).collect(),
+        results: Vec::new(),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     engine::Lease,
     error::{ApiError, ErrorKind, Result},
     operations::{BinaryBody, GrpcMethod, Interface},
-    request::{Builder, Field, Kind, Path, Place, Presence, Request, Slot, Span},
+    request::{Builder, Field, Kind, Limits, Path, Place, Presence, Request, Slot, Span},
     settings::Settings,
 };
 use std::{fmt::Display, ops::Range};
@@ -20,16 +20,16 @@ pub(super) fn read(
     settings: &Settings,
 ) -> Result<Request> {
     let fields = &interface.fields[..];
-    let mut reader = Reader { message: &message, builder: Builder::new(fields, lease, settings) };
+    let mut reader = Reader { message: &message, builder: Builder::new(fields, Limits { lease, settings }) };
+    let packed_number =
+        if let Some(BinaryBody::Packed { number }) = interface.binary_body { Some(number) } else { None };
+    reader.refuse_unknown(fields, packed_number, 0..message.len(), Path::Body)?;
     reader.object(fields, 0..message.len(), Place::REQUEST, Path::Body)?;
     if let Some(flag) = method.unsets {
         let index = fields.iter().position(|field| field.name == flag.name).expect("the flag is declared");
         reader.builder.set(Place::REQUEST.field(index), Slot::Flag(false));
     }
-    let packed = match interface.binary_body {
-        Some(BinaryBody::Packed { number }) => reader.packed(number)?,
-        _ => None,
-    };
+    let packed = packed_number.map(|number| reader.packed(number)).transpose()?.flatten();
     if packed.is_some() && reader.builder.is_set(Place::REQUEST.field(fields.len() - 1)) {
         let list = fields[fields.len() - 1];
         return Err(ApiError::bad_field("packed", format_args!("give `{list}` or `packed`, not both")));
@@ -44,6 +44,22 @@ struct Reader<'m, 'b> {
 }
 
 impl Reader<'_, '_> {
+    /// Protobuf would pass over an unknown field. Here it may be a newer client's demand, which must not be dropped.
+    fn refuse_unknown(&self, fields: &[Field], also: Option<u32>, extent: Range<usize>, path: Path<'_>) -> Result<()> {
+        let mut wire = Wire { message: self.message, rest: extent };
+        while let Some((number, _)) = wire.next_field()? {
+            let has_it = |field: &Field| {
+                field.number == number
+                    || matches!(field.kind, Kind::BytesOrJson { json_number } if json_number == number)
+            };
+            if also != Some(number) && !fields.iter().any(has_it) {
+                let cause = format_args!("unknown field number {number}; the client may be newer than this server");
+                return Err(ApiError::bad_field(path, cause));
+            }
+        }
+        Ok(())
+    }
+
     /// The entries of two lists may be interleaved on the wire, so each list takes a pass of its own.
     fn object(&mut self, fields: &[Field], extent: Range<usize>, place: Place, path: Path<'_>) -> Result<()> {
         self.single_fields(fields, extent.clone(), place, path)?;
@@ -62,9 +78,10 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// As protobuf has it, the last value of a field stands, and unknown fields are passed over.
+    /// As protobuf has it, the last value of a field stands.
     fn single_fields(&mut self, fields: &[Field], extent: Range<usize>, place: Place, path: Path<'_>) -> Result<()> {
         let mut wire = Wire { message: self.message, rest: extent };
+        let (mut in_bytes, mut in_json) = (0u64, 0u64);
         while let Some((number, payload)) = wire.next_field()? {
             for (index, field) in fields.iter().enumerate() {
                 let path = Path::Field(&path, field.name);
@@ -74,12 +91,21 @@ impl Reader<'_, '_> {
                         Slot::Json(self.text(payload.delimited(path)?, path)?)
                     }
                     kind if number == field.number => match self.value(kind, &payload, path)? {
-                        Slot::Text(span) if span.range().is_empty() => Slot::Absent,
+                        Slot::Text(span) | Slot::Json(span)
+                            if span.range().is_empty() && field.presence != Presence::Explicit =>
+                        {
+                            Slot::Absent
+                        }
                         Slot::Flag(false) if matches!(kind, Kind::Flag { default: false }) => Slot::Absent,
                         slot => slot,
                     },
                     _ => continue,
                 };
+                in_bytes |= u64::from(matches!(slot, Slot::Bytes(_))) << index;
+                in_json |= u64::from(matches!(slot, Slot::Json(_))) << index;
+                if in_bytes & in_json != 0 {
+                    return Err(ApiError::bad_field(path, format_args!("give `{field}` or `{field}_json`, not both")));
+                }
                 self.builder.set(place.field(index), slot);
             }
         }
@@ -90,15 +116,30 @@ impl Reader<'_, '_> {
         let mut wire = Wire { message: self.message, rest: extent };
         let mut index = 0;
         while let Some(payload) = wire.next_numbered(number)? {
+            if let (Kind::Number, Payload::Delimited(run)) = (kind, &payload) {
+                self.numbers(run.clone(), list)?;
+                continue;
+            }
             let path = Path::Entry(&path, index);
             let place = self.builder.add_entry(list, kind)?;
             if let Kind::Object(_, fields) = kind {
+                self.refuse_unknown(fields, None, payload.delimited(path)?, path)?;
                 self.object(fields, payload.delimited(path)?, place, path)?;
             } else {
                 let slot = self.value(*kind, &payload, path)?;
                 self.builder.set(place, slot);
             }
             index += 1;
+        }
+        Ok(())
+    }
+
+    /// Protobuf writes a list of numbers as one run of varints.
+    fn numbers(&mut self, run: Range<usize>, list: Place) -> Result<()> {
+        let mut wire = Wire { message: self.message, rest: run };
+        while !wire.rest.is_empty() {
+            let place = self.builder.add_entry(list, &Kind::Number)?;
+            self.builder.set(place, Slot::number(wire.varint()? as u64));
         }
         Ok(())
     }
@@ -117,6 +158,7 @@ impl Reader<'_, '_> {
             (Kind::Flag { .. }, &Payload::Varint(flag)) => Ok(Slot::Flag(flag != 0)),
             (Kind::Number, &Payload::Varint(number)) => Ok(Slot::number(number)),
             (Kind::Name(_) | Kind::Text, _) => self.text(payload.delimited(path)?, path).map(Slot::Text),
+            (Kind::Json, _) => self.text(payload.delimited(path)?, path).map(Slot::Json),
             (Kind::Bytes | Kind::BytesOrJson { .. }, _) => Ok(Slot::Bytes(Span::new(payload.delimited(path)?))),
             _ => Err(wrong_wire_type(path)),
         }

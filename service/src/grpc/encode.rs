@@ -8,10 +8,11 @@ use crate::{
     catalog::Catalog,
     engine::Outcome,
     error::{ErrorKind, Result},
+    request::{Datum, Field},
 };
 use bytes::Bytes;
 use pointgate_proto::v1::{CurveInfo, EncodingInfo, GroupInfo, Invalid, ListCurvesResponse};
-use prost::Message;
+use prost::{Message, encoding};
 
 const ENTRIES_AT_A_TIME: usize = 1024;
 
@@ -42,12 +43,49 @@ impl Framed {
         Ok(())
     }
 
+    /// Each object as an entry of the list `number`. An absent one is an empty message.
+    pub(crate) fn append_objects<'a>(
+        &mut self,
+        number: u32,
+        fields: &[Field],
+        objects: impl Iterator<Item = &'a Datum<'a>>,
+    ) {
+        let mut entry = Vec::new();
+        for object in objects {
+            entry.clear();
+            fields.iter().for_each(|field| write_field(field.number, object.get(field.name), &mut entry));
+            write_delimited(number, &entry, &mut self.0);
+        }
+    }
+
     pub(crate) fn finish(mut self) -> Result<Vec<u8>> {
         let length = u32::try_from(self.0.len() - PREFIX_BYTES)
             .map_err(|_| ErrorKind::TooLarge.because("the answer is over 4 GiB; send the request in smaller parts"))?;
         self.0[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
         Ok(self.0)
     }
+}
+
+/// In a list, an absent entry has no bytes.
+fn write_field(number: u32, value: &Datum<'_>, out: &mut Vec<u8>) {
+    match value {
+        Datum::Absent | Datum::NotHex => {}
+        Datum::Bytes(bytes) => write_delimited(number, bytes, out),
+        Datum::Text(text) | Datum::Json(text) => write_delimited(number, text.as_bytes(), out),
+        Datum::Flag(flag) => encoding::bool::encode(number, flag, out),
+        Datum::Number(value) => encoding::uint64::encode(number, value, out),
+        Datum::List(entries) => entries.iter().for_each(|entry| match entry {
+            Datum::Absent => write_delimited(number, &[], out),
+            entry => write_field(number, entry, out),
+        }),
+        Datum::Object(_) => unreachable!("a result holds no object"),
+    }
+}
+
+fn write_delimited(number: u32, bytes: &[u8], out: &mut Vec<u8>) {
+    encoding::encode_key(number, encoding::WireType::LengthDelimited, out);
+    encoding::encode_varint(bytes.len() as u64, out);
+    out.extend_from_slice(bytes);
 }
 
 pub(super) fn list_curves() -> Result<Vec<u8>> {

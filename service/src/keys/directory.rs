@@ -1,63 +1,52 @@
 //! The directory of `serve --keys`: a key in each file, named by the file's name less its extension.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::{engine::Lease, rest::json, settings::Settings};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use pointgate_core::Warning;
 use pointgate_files::read_key_file;
-use pointgate_proofs::snark::{CommitmentHash, Key};
-use serde::{Deserialize, Deserializer, de::Error};
+use pointgate_proofs::schemes::{KeyKind, PINNABLE, PreparedKey};
 use std::{collections::BTreeMap, fs, path::Path};
 
-/// Ends the name of the file that holds a key's [`Constants`].
-const CONSTANTS_SUFFIX: &str = ".options.json";
+/// Ends the name of the file that pins a key's options. A request may repeat them, but not contradict them.
+const PINS_SUFFIX: &str = ".options.json";
 
-/// Options that the operator fixes for one key. A request may repeat them, but not contradict them.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Constants {
-    #[serde(deserialize_with = "name")]
-    pub(crate) commitment_hash: Option<CommitmentHash>,
-    #[serde(deserialize_with = "word")]
-    pub(crate) vk_root: Option<[u8; 32]>,
-    #[serde(deserialize_with = "word")]
-    pub(crate) control_root: Option<[u8; 32]>,
-    #[serde(deserialize_with = "word")]
-    pub(crate) bn254_control_id: Option<[u8; 32]>,
-}
-
-fn name<'de, D: Deserializer<'de>>(json: D) -> Result<Option<CommitmentHash>, D::Error> {
-    String::deserialize(json)?.parse().map(Some).map_err(Error::custom)
-}
-
-fn word<'de, D: Deserializer<'de>>(json: D) -> Result<Option<[u8; 32]>, D::Error> {
-    let bytes = const_hex::decode_to_array(String::deserialize(json)?.trim());
-    bytes.map(Some).map_err(|_| Error::custom("expected 32 bytes in hex"))
-}
-
-/// Passes over subdirectories and hidden files, which editors and Kubernetes put there. All else must be good.
-pub(super) fn read(directory: &Path) -> Result<Vec<(String, Key, Constants)>> {
+/// Each key with its name and its waived faults. Passes over subdirectories and hidden files, which editors and
+/// Kubernetes put there. All else must be good.
+pub(super) fn read(
+    directory: &Path,
+    lease: &mut Lease,
+    settings: &Settings,
+) -> Result<Vec<(String, PreparedKey, Vec<Warning>)>> {
     let mut keys = BTreeMap::new();
-    let mut constants = BTreeMap::new();
+    let mut pins = BTreeMap::new();
     for entry in fs::read_dir(directory).with_context(|| format!("cannot read --keys {}", directory.display()))? {
         let path = entry?.path();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         if file_name.starts_with('.') || path.is_dir() {
             continue;
         }
-        if let Some(name) = file_name.strip_suffix(CONSTANTS_SUFFIX) {
-            let read: Constants = serde_json::from_slice(&read_key_file(&path)?).context(path.display().to_string())?;
-            constants.insert(name.to_owned(), read);
+        if let Some(name) = file_name.strip_suffix(PINS_SUFFIX) {
+            pins.insert(name.to_owned(), read_key_file(&path)?);
             continue;
         }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let kinds = KeyKind::all().filter(|kind| file_name.ends_with(kind.file_suffix));
+        let kind = kinds.max_by_key(|kind| kind.file_suffix.len()).expect("one kind takes every file");
+        let name = match kind.file_suffix.len() {
+            0 => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            length => file_name[..file_name.len() - length].to_owned(),
+        };
         ensure!(!keys.contains_key(&name), "two files in {} give the key name {name:?}", directory.display());
-        keys.insert(name, Key::read(&read_key_file(&path)?, None, None).context(path.display().to_string())?);
+        keys.insert(name, (kind.prepare)(&read_key_file(&path)?, None).context(path.display().to_string())?);
     }
-    let with_constants = |(name, key)| {
-        let own = constants.remove(&name).unwrap_or_default();
-        (name, key, own)
+    if let Some(name) = pins.keys().find(|name| !keys.contains_key(*name)) {
+        bail!("{} has {name}{PINS_SUFFIX}, but no key called {name:?}", directory.display());
+    }
+    let with_pins = |(name, key): (String, PreparedKey)| {
+        let text = pins.get(&name).map_or(&b"{}"[..], Vec::as_slice);
+        let context = || format!("the key {name:?} in {}, with {name}{PINS_SUFFIX}", directory.display());
+        let own = json::read(&PINNABLE, text, lease, settings).map_err(|error| anyhow!(error.detail));
+        let (key, warnings) = key.named(own.with_context(context)?).with_context(context)?;
+        Ok((name, key, warnings))
     };
-    let keys = keys.into_iter().map(with_constants).collect();
-    if let Some(name) = constants.keys().next() {
-        bail!("{} has {name}{CONSTANTS_SUFFIX}, but no key called {name:?}", directory.display());
-    }
-    Ok(keys)
+    keys.into_iter().map(with_pins).collect()
 }

@@ -1,76 +1,71 @@
-//! The SNARK verification keys that a server holds: the operator's by name, and a cache of those sent inline.
+//! The keys that a server holds: the operator's by name, and a cache of those sent inline.
 //!
 //! Each key holds a lease on the memory budget for as long as the store or any request refers to it.
 
 mod cache;
 mod directory;
 
-pub(crate) use directory::Constants;
-
 use crate::{
-    engine::{Budget, Lease},
+    engine::Budget,
     error::{ApiError, Result, excerpt},
     settings::Settings,
 };
 use cache::Cache;
-use pointgate_core::Curve;
-use pointgate_proofs::snark::{Key, KeyFormat};
-use sha2::{Digest, Sha256};
+use pointgate_proofs::schemes::{InlineKey, KeySource, PreparedKey};
 use std::{
     collections::BTreeMap,
-    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 /// The cache takes at most one part in this many of the memory for requests.
 const CACHE_SHARE: usize = 16;
-/// Preparing a key comes before a request's cost is known, so a caller's key must be quick to prepare.
-const MAX_INLINE_BYTES: usize = 1 << 20;
 /// How many names an error lists.
 const LISTED_NAMES: usize = 100;
 
 pub(crate) struct Keys {
-    directory: Option<PathBuf>,
-    named: Mutex<BTreeMap<String, Arc<HeldKey>>>,
-    inline: Mutex<Cache<InlineName, Arc<HeldKey>>>,
+    settings: Arc<Settings>,
+    named: Mutex<BTreeMap<String, PreparedKey>>,
+    inline: Mutex<Cache<[u8; 32], PreparedKey>>,
     budget: Arc<Budget>,
 }
 
-/// All that decides what an inline key is: the hash of its bytes, and how they are to be read.
-type InlineName = ([u8; 32], Option<KeyFormat>, Option<Curve>);
-
-/// A prepared key, with the memory for it.
-pub(crate) struct HeldKey {
-    pub(crate) key: Key,
-    pub(crate) constants: Constants,
-    _memory: Lease,
-}
-
 impl Keys {
-    pub(crate) fn new(settings: &Settings, budget: Arc<Budget>) -> anyhow::Result<Self> {
+    pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>) -> anyhow::Result<Self> {
         let inline = Mutex::new(Cache::new(settings.max_inflight_bytes / CACHE_SHARE));
-        let keys = Self { directory: settings.keys.clone(), named: Mutex::default(), inline, budget };
+        let keys = Self { settings, named: Mutex::default(), inline, budget };
         keys.reload()?;
         Ok(keys)
     }
 
     /// Reads the directory again. Unless all of it is good, the keys that were read before stay.
     pub(crate) fn reload(&self) -> anyhow::Result<()> {
-        let Some(path) = &self.directory else { return Ok(()) };
+        let Some(path) = &self.settings.keys else { return Ok(()) };
         let mut named = BTreeMap::new();
-        for (name, key, constants) in directory::read(path)? {
+        for (name, key, warnings) in directory::read(path, &mut self.budget.empty_lease(), &self.settings)? {
             let no_room = |_| anyhow::anyhow!("the keys in {} do not fit in --max-inflight-bytes", path.display());
-            for warning in key.warnings() {
-                tracing::warn!(key = name, code = warning.code, detail = warning.detail, "doubtful key");
+            for warning in warnings {
+                tracing::warn!(
+                    key = name,
+                    code = warning.code,
+                    detail = warning.detail,
+                    "a fault of this key is waived"
+                );
             }
-            named.insert(name, self.hold(key, constants).map_err(no_room)?);
+            named.insert(name, self.hold(key).map_err(no_room)?);
         }
         tracing::info!(count = named.len(), "keys read");
         *lock(&self.named) = named;
         Ok(())
     }
 
-    pub(crate) fn named(&self, name: &str) -> Result<Arc<HeldKey>> {
+    pub(crate) fn find(&self, source: KeySource<'_>) -> Result<PreparedKey> {
+        match source {
+            KeySource::Named(name) => self.named(name),
+            KeySource::Inline(inline) => self.inline(inline),
+        }
+    }
+
+    fn named(&self, name: &str) -> Result<PreparedKey> {
         let unknown = |cause: &str| ApiError::bad_field("key_name", format_args!("{cause} {:?}", excerpt(name)));
         let named = lock(&self.named);
         match named.get(name) {
@@ -81,26 +76,25 @@ impl Keys {
     }
 
     /// Validates and prepares the key, unless the cache has it.
-    pub(crate) fn inline(&self, bytes: &[u8], format: Option<KeyFormat>, curve: Option<Curve>) -> Result<Arc<HeldKey>> {
-        if bytes.len() > MAX_INLINE_BYTES {
-            let cause = format_args!("a key of more than {} MiB must be given by `key_name`", MAX_INLINE_BYTES >> 20);
-            return Err(ApiError::bad_field("key", cause));
+    fn inline(&self, inline: InlineKey<'_>) -> Result<PreparedKey> {
+        let limit = inline.kind.max_inline_bytes;
+        if inline.bytes.len() > limit {
+            let cause = format_args!("a key of more than {} MiB must be given by `key_name`", limit >> 20);
+            return Err(ApiError::bad_field(inline.kind.field, cause));
         }
-        let name = (Sha256::digest(bytes).into(), format, curve);
-        if let Some(held) = lock(&self.inline).get(&name) {
-            return Ok(held.clone());
+        let digest = inline.digest();
+        if let Some(key) = lock(&self.inline).get(&digest) {
+            return Ok(key.clone());
         }
-        let key = Key::read(bytes, format, curve)?;
-        let memory = key.memory();
-        let held = self.hold(key, Constants::default())?;
-        lock(&self.inline).insert(name, held.clone(), memory);
-        Ok(held)
+        let key = self.hold(inline.prepare()?)?;
+        lock(&self.inline).insert(digest, key.clone(), key.memory());
+        Ok(key)
     }
 
-    fn hold(&self, key: Key, constants: Constants) -> Result<Arc<HeldKey>> {
+    fn hold(&self, key: PreparedKey) -> Result<PreparedKey> {
         let mut lease = self.budget.empty_lease();
         lease.resize(key.memory())?;
-        Ok(Arc::new(HeldKey { key, constants, _memory: lease }))
+        Ok(key.keeping(lease))
     }
 }
 

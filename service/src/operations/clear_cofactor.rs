@@ -1,18 +1,19 @@
 //! `/v1/clear-cofactor`: maps points on the curve into the subgroup.
 
 use super::{
-    BinaryBody, Context, GrpcMethod, Interface, Operation, VALIDATOR_SERVICE,
+    BinaryBody, Configure, Context, GrpcMethod, Interface, OfPoints, Operation, VALIDATOR_SERVICE,
     options::{self, CURVE, ENCODING, GROUP, POINTS},
 };
 use crate::{
-    engine::{Finding, Findings, Outcome, Pool},
+    engine::{Finding, Outcome, Pool},
     error::Result,
     grpc::encode::{self, Framed},
     metrics::Metrics,
     request::{Record, Value},
     rest::render,
 };
-use pointgate_core::{Arithmetic, Curve, Group, Method, Validator};
+use pointgate_core::{Arithmetic, Curve, Group, Method, Report, Validator};
+use pointgate_proofs::schemes::Computed;
 use pointgate_proto::v1::ClearCofactorResponse;
 use prometheus::IntCounter;
 use serde_json::json;
@@ -21,16 +22,17 @@ use std::{sync::Arc, time::Duration};
 pub(super) fn interface() -> Interface {
     Interface {
         route: "clear-cofactor".into(),
-        summary: "Map points on the curve into the subgroup",
+        summary: "Maps points on the curve into the subgroup.",
         fields: vec![CURVE, GROUP, ENCODING, POINTS],
         binary_body: Some(BinaryBody::Packed { number: 5 }),
         grpc_service: VALIDATOR_SERVICE,
         grpc_methods: vec![GrpcMethod::unary("ClearCofactor")],
         request_schema: "ClearCofactorRequest".into(),
         answer_schema: "Cleared",
-        example: json!({"curve": "bls12-381", "group": "g1", "points": [options::G1_GENERATOR]}),
-        configure,
-        is_slow_to_configure: false,
+        configure: Configure::Points {
+            configure: OfPoints(configure),
+            example: json!({"curve": "bls12-381", "group": "g1", "points": [options::G1_GENERATOR]}),
+        },
     }
 }
 
@@ -80,7 +82,7 @@ impl Operation for ClearCofactor {
         options::memory_per_point(self.curve, self.group, Some(self.width))
     }
 
-    fn run(&self, pool: &Pool<'_>) -> Result<Findings> {
+    fn run(&self, pool: &Pool<'_>) -> Result<Report<Computed>> {
         pool.check_points(|points| self.arithmetic.clear_cofactor(points))
     }
 

@@ -17,7 +17,7 @@ impl Context {
     /// Fails on a file that the settings name and that cannot be used.
     pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>) -> anyhow::Result<Self> {
         let kzg_setup = settings.kzg_setup.as_deref().map(kzg_setup::load).transpose()?;
-        let keys = Keys::new(&settings, budget.clone())?;
+        let keys = Keys::new(settings.clone(), budget.clone())?;
         Ok(Self { settings, budget, kzg_setup, keys })
     }
 

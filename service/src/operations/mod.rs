@@ -1,34 +1,27 @@
 //! What the service can be asked to compute. Each operation is one file with an [`Interface`], which describes its
 //! request, and an [`Operation`], which does the work. The engine and the transports know none of them by name.
 //!
-//! The verifiers of proofs share most of both, and implement the smaller trait [`verify::Scheme`].
+//! The schemes of the library's registry all share the one in [`verify`].
 
 mod clear_cofactor;
 mod context;
-mod groth16;
-mod kzg;
 mod options;
 mod pairing_check;
-mod plonk;
-mod risc0;
-mod signatures;
-mod snark_item;
-mod snark_key;
-mod sp1;
 mod validate;
 mod verify;
 
 pub(crate) use context::Context;
-pub(crate) use options::{DEFAULT_SOUNDNESS_BITS, IDENTIFY, MAX_SOUNDNESS_BITS, SOUNDNESS_BITS, soundness_bits};
+pub(crate) use options::{IDENTIFY, SOUNDNESS_BITS, soundness_bits};
 
 use crate::{
-    engine::{Finding, Findings, Outcome, Pool},
+    engine::{Finding, Outcome, Pool},
     error::Result,
     metrics::Metrics,
     request::{Field, Record, Request, Value},
     settings::Settings,
 };
-use pointgate_core::Curve;
+use pointgate_core::{Curve, Report};
+use pointgate_proofs::schemes::{self, Computed, Description, KeySource, PreparedKey};
 use prometheus::IntCounter;
 use std::{
     any::Any,
@@ -40,47 +33,63 @@ pub(crate) const VALIDATOR_SERVICE: &str = "pointgate.v1.Validator";
 pub(crate) const VERIFIER_SERVICE: &str = "pointgate.v1.Verifier";
 
 /// Every operation.
-pub(crate) static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
-    vec![
-        validate::interface(),
-        pairing_check::interface(),
-        clear_cofactor::interface(),
-        verify::interface::<kzg::Transactions>(),
-        verify::interface::<kzg::Blobs>(),
-        verify::interface::<kzg::Cells>(),
-        verify::interface::<kzg::Openings>(),
-        verify::interface::<signatures::Signatures>(),
-        verify::interface::<groth16::Groth16>(),
-        verify::interface::<plonk::Plonk>(),
-        verify::interface::<sp1::Sp1>(),
-        verify::interface::<risc0::Risc0>(),
-    ]
+pub static ALL: LazyLock<Vec<Interface>> = LazyLock::new(|| {
+    let of_points = [validate::interface(), pairing_check::interface(), clear_cofactor::interface()];
+    of_points.into_iter().chain(schemes::ALL.iter().map(verify::interface)).collect()
 });
 
 /// How an operation is called.
-pub(crate) struct Interface {
+pub struct Interface {
     /// Its REST path after `/v1/`, and its `route` in logs and metrics on both transports.
-    pub(crate) route: String,
-    pub(crate) summary: &'static str,
+    pub route: String,
+    pub summary: &'static str,
     /// The options, then the list of items.
-    pub(crate) fields: Vec<Field>,
-    pub(crate) binary_body: Option<BinaryBody>,
+    pub fields: Vec<Field>,
+    pub binary_body: Option<BinaryBody>,
     pub(crate) grpc_service: &'static str,
     pub(crate) grpc_methods: Vec<GrpcMethod>,
     /// The names of the request and of the answer in the OpenAPI document.
-    pub(crate) request_schema: String,
-    pub(crate) answer_schema: &'static str,
-    /// A JSON request that gets a verdict.
-    pub(crate) example: serde_json::Value,
-    /// Checks a request's options.
-    pub(crate) configure: fn(Record<'_>, &Context) -> Result<Arc<dyn Operation>>,
-    /// Whether `configure` computes, and so must not run on an async thread.
-    pub(crate) is_slow_to_configure: bool,
+    pub request_schema: String,
+    pub answer_schema: &'static str,
+    pub configure: Configure,
+}
+
+/// How a request's options become an [`Operation`].
+pub enum Configure {
+    Points { configure: OfPoints, example: serde_json::Value },
+    Scheme(&'static Description),
+}
+
+pub struct OfPoints(fn(Record<'_>, &Context) -> Result<Arc<dyn Operation>>);
+
+impl Interface {
+    /// The key that a request gives, if any.
+    pub(crate) fn key_source<'a>(&self, options: Record<'a>) -> Result<Option<KeySource<'a>>> {
+        let Configure::Scheme(scheme) = self.configure else { return Ok(None) };
+        Ok(scheme.key_source(options)?)
+    }
+
+    /// Checks a request's options, quickly. `key` is what their [`key_source`](Self::key_source) stands for.
+    pub(crate) fn operation(
+        &self,
+        options: Record<'_>,
+        key: Option<PreparedKey>,
+        context: &Context,
+    ) -> Result<Arc<dyn Operation>> {
+        match &self.configure {
+            Configure::Points { configure, .. } => configure.0(options, context),
+            Configure::Scheme(scheme) => verify::configure(scheme, options, key, context),
+        }
+    }
+
+    pub(crate) fn takes_a_key(&self) -> bool {
+        matches!(self.configure, Configure::Scheme(scheme) if scheme.key.is_some())
+    }
 }
 
 /// What an `application/octet-stream` body is. Its options are in the query string.
 #[derive(Clone, Copy)]
-pub(crate) enum BinaryBody {
+pub enum BinaryBody {
     /// The items back to back. Protobuf has them in the field `packed`, with this number.
     Packed { number: u32 },
     /// The first field of the only item.
@@ -88,7 +97,7 @@ pub(crate) enum BinaryBody {
 }
 
 pub(crate) struct GrpcMethod {
-    pub(crate) name: &'static str,
+    pub(crate) name: String,
     /// For a method that takes a stream of requests: its `route` in logs and metrics.
     pub(crate) stream_route: Option<&'static str>,
     /// An option that calling this method turns off.
@@ -96,8 +105,8 @@ pub(crate) struct GrpcMethod {
 }
 
 impl GrpcMethod {
-    const fn unary(name: &'static str) -> Self {
-        Self { name, stream_route: None, unsets: None }
+    fn unary(name: impl Into<String>) -> Self {
+        Self { name: name.into(), stream_route: None, unsets: None }
     }
 }
 
@@ -133,9 +142,14 @@ pub(crate) trait Operation: DynEq + Send + Sync {
     /// An allowance for what [`run`](Self::run) allocates for each unit of weight.
     fn memory_per_weight(&self) -> usize;
 
-    fn run(&self, pool: &Pool<'_>) -> Result<Findings>;
+    /// An allowance for an answer's `results`, held and rendered, for each unit of weight.
+    fn result_memory_per_weight(&self) -> usize {
+        0
+    }
 
-    /// A likely cause of the finding, for people.
+    fn run(&self, pool: &Pool<'_>) -> Result<Report<Computed>>;
+
+    /// A likely cause of the finding, for people, where [`run`](Self::run) gave none since it is dear to find.
     fn hint(&self, _item: Value<'_>, _finding: &Finding) -> Option<String> {
         None
     }

@@ -4,13 +4,11 @@ use crate::{
     error::{ApiError, Result},
     request::{Field, Kind, Record},
 };
-use pointgate_core::{Curve, Encoding, Group};
+use pointgate_core::{Curve, Encoding, Group, Invalid, Options};
+use pointgate_proofs::schemes;
 use std::fmt::Display;
 
-pub(crate) const DEFAULT_SOUNDNESS_BITS: u32 = 128;
-pub(crate) const MAX_SOUNDNESS_BITS: u32 = 256;
-
-pub(super) const CURVE_NAME: Kind = Kind::Name(|| Curve::ALL.iter().map(|curve| curve.name()).collect());
+const CURVE_NAME: Kind = Kind::Name(|| Curve::ALL.iter().map(|curve| curve.name()).collect());
 const GROUP_NAME: Kind = Kind::Name(|| Group::ALL.iter().map(|group| group.name()).collect());
 pub(super) const ENCODING_NAME: Kind = Kind::Name(|| Encoding::ALL.iter().map(|encoding| encoding.name()).collect());
 
@@ -23,14 +21,8 @@ pub(super) const ENCODING: Field =
 pub(super) const POINTS: Field = Field::new("points", 4, Kind::List(&Kind::Bytes), "The points.").required();
 pub(super) const REJECT_IDENTITY: Field =
     Field::new("reject_identity", 6, Kind::Flag { default: false }, "Whether the identity is invalid.");
-pub(crate) const SOUNDNESS_BITS: Field = Field::new(
-    "soundness_bits",
-    7,
-    Kind::Number,
-    "Any one bad item is reported valid with probability at most 2^-soundness_bits.",
-);
-pub(crate) const IDENTIFY: Field =
-    Field::new("identify", 9, Kind::Flag { default: true }, "False asks for the verdict alone, as early as possible.");
+pub(crate) const SOUNDNESS_BITS: Field = schemes::SOUNDNESS_BITS.numbered(7);
+pub(crate) const IDENTIFY: Field = schemes::IDENTIFY.numbered(9);
 
 pub(super) const G1_GENERATOR: &str =
     "0x97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb";
@@ -50,16 +42,19 @@ pub(super) fn encoding(options: Record<'_>, curve: Curve, group: Group) -> Resul
 
 /// A floor above the default raises the default.
 pub(crate) fn soundness_bits(options: Record<'_>, floor: u32) -> Result<u32> {
-    let Some(asked) = options.get(SOUNDNESS_BITS).number() else { return Ok(DEFAULT_SOUNDNESS_BITS.max(floor)) };
-    u32::try_from(asked).ok().filter(|bits| (floor..=MAX_SOUNDNESS_BITS).contains(bits)).ok_or_else(|| {
-        let cause = format_args!("{asked} is out of range; accepted: {floor} to {MAX_SOUNDNESS_BITS}");
+    let Some(asked) = options.get(SOUNDNESS_BITS).number() else {
+        return Ok(Options::DEFAULT_SOUNDNESS_BITS.max(floor));
+    };
+    let most = Options::MAX_SOUNDNESS_BITS;
+    u32::try_from(asked).ok().filter(|bits| (floor..=most).contains(bits)).ok_or_else(|| {
+        let cause = format_args!("{asked} is out of range; accepted: {floor} to {most}");
         ApiError::bad_field(SOUNDNESS_BITS, cause)
     })
 }
 
 /// An allowance for what the library decodes and reports for one point.
 pub(super) fn memory_per_point(curve: Curve, group: Group, output_width: Option<usize>) -> usize {
-    2 * curve.width(group, Encoding::Raw).unwrap_or(0) + 64 + 2 * output_width.unwrap_or(0)
+    2 * curve.width(group, Encoding::Raw).unwrap_or(0) + 2 * size_of::<Invalid>() + 2 * output_width.unwrap_or(0)
 }
 
 fn missing(field: Field, accepted: &[impl Display]) -> ApiError {

@@ -1,11 +1,11 @@
 //! `/v1/pairing-check`: whether products of pairings are 1, with every point validated first.
 
 use super::{
-    Context, GrpcMethod, Interface, Operation, VALIDATOR_SERVICE,
+    Configure, Context, GrpcMethod, Interface, OfPoints, Operation, VALIDATOR_SERVICE,
     options::{self, CURVE, ENCODING, IDENTIFY, REJECT_IDENTITY, SOUNDNESS_BITS},
 };
 use crate::{
-    engine::{Finding, Findings, Outcome, Pool, Site},
+    engine::{Finding, Outcome, Pool, Site},
     error::{ErrorKind, Result},
     grpc::encode::{self, Framed},
     metrics::Metrics,
@@ -13,7 +13,11 @@ use crate::{
     rest::render,
     settings::Settings,
 };
-use pointgate_core::{Curve, Encoding, Equation, Group, PairingAlgorithm, PairingChecker, Reason, Validator};
+use pointgate_core::{Curve, Encoding, Equation, Group, PairingAlgorithm, PairingChecker, Reason, Report, Validator};
+use pointgate_proofs::{
+    Fault,
+    schemes::{Computed, verify_sorted_out},
+};
 use pointgate_proto::v1::CheckPairingsResponse;
 use prometheus::IntCounter;
 use serde_json::json;
@@ -32,7 +36,7 @@ const G2: Field = Field::new("g2", 2, Kind::Bytes, "A point of G2.").required();
 pub(super) fn interface() -> Interface {
     Interface {
         route: "pairing-check".into(),
-        summary: "Check pairing equations",
+        summary: "Checks pairing equations.",
         fields: vec![
             CURVE,
             ENCODING.numbered(2),
@@ -47,9 +51,10 @@ pub(super) fn interface() -> Interface {
         grpc_methods: vec![GrpcMethod::unary("CheckPairings")],
         request_schema: "CheckPairingsRequest".into(),
         answer_schema: "Verdict",
-        example: json!({"curve": "bn254", "equations": [{"input": "0x"}]}),
-        configure,
-        is_slow_to_configure: false,
+        configure: Configure::Points {
+            configure: OfPoints(configure),
+            example: json!({"curve": "bn254", "equations": [{"input": "0x"}]}),
+        },
     }
 }
 
@@ -138,21 +143,23 @@ impl Operation for PairingCheck {
         8 * [Group::G1, Group::G2].iter().filter_map(|&group| self.curve.width(group, Encoding::Raw)).sum::<usize>()
     }
 
-    fn run(&self, pool: &Pool<'_>) -> Result<Findings> {
+    fn run(&self, pool: &Pool<'_>) -> Result<Report<Computed>> {
         let checker = self.checker.soundness_bits(pool.soundness_bits).identify(pool.identify);
-        let bad_hex = |equation: Value<'_>| (!equation.record().get(INPUT).is_hex()).then_some(Site::Item);
-        pool.check_those_in_hex(bad_hex, |given| {
-            let equations: Vec<_> = given.iter().map(|equation| to_equation(equation.record())).collect();
-            let mut findings = Findings::from(checker.check(&equations)?);
+        let in_hex = pool.items().map(Value::record).map(|equation| match equation.get(INPUT).is_hex() {
+            true => Ok(equation),
+            false => Err(Fault::of_whole(Reason::BadHex)),
+        });
+        verify_sorted_out(in_hex, |given| {
+            let mut report = checker.check(&Vec::from_iter(given.iter().copied().map(to_equation)))?;
             // An operand that was not hex has no bytes, so the library found it too short, unless an earlier one is bad.
-            for finding in &mut findings.invalid {
-                if let Site::Operand { pair, group } = finding.site
-                    && operand(given[finding.index as usize].record(), pair, group).is_some_and(|it| !it.is_hex())
+            for invalid in &mut report.invalid {
+                if let Some((pair, group)) = invalid.pair.zip(invalid.group)
+                    && operand(given[invalid.index], pair as u32, group).is_some_and(|it| !it.is_hex())
                 {
-                    finding.reason = Reason::BadHex;
+                    invalid.reason = Reason::BadHex;
                 }
             }
-            Ok(findings)
+            Ok(report.map_results(|()| Computed::Absent))
         })
     }
 

@@ -25,7 +25,7 @@ fn of_fields(fields: &[Field], packed_number: Option<u32>) -> Layout {
 
 fn of_kind(kind: &Kind) -> String {
     match kind {
-        Kind::Name(_) | Kind::Text => "string".into(),
+        Kind::Name(_) | Kind::Text | Kind::Json => "string".into(),
         Kind::Flag { .. } => "bool".into(),
         Kind::Number => "unsigned".into(),
         Kind::Bytes | Kind::BytesOrJson { .. } => "bytes".into(),
@@ -62,7 +62,7 @@ fn every_operation_has_the_fields_of_its_protobuf_message() {
             _ => None,
         };
         for method in &interface.grpc_methods {
-            let declared = service.method.iter().find(|it| it.name() == method.name).expect(method.name);
+            let declared = service.method.iter().find(|it| it.name() == method.name).expect(&method.name);
             assert_eq!(declared.client_streaming(), method.stream_route.is_some(), "{}", method.name);
             assert_eq!(of_fields(&interface.fields, packed_number), of_message(&descriptors, declared.input_type()));
         }

@@ -1,19 +1,20 @@
 //! `/v1/validate`: whether points are canonically encoded, on the curve and in the subgroup.
 
 use super::{
-    BinaryBody, Context, GrpcMethod, Interface, Operation, VALIDATOR_SERVICE,
+    BinaryBody, Configure, Context, GrpcMethod, Interface, OfPoints, Operation, VALIDATOR_SERVICE,
     options::{self, CURVE, ENCODING, ENCODING_NAME, GROUP, IDENTIFY, POINTS, REJECT_IDENTITY, SOUNDNESS_BITS},
 };
 use crate::{
     answer::Verdict,
-    engine::{Finding, Findings, Outcome, Pool},
+    engine::{Finding, Outcome, Pool},
     error::Result,
     grpc::encode::{self, Framed},
     metrics::Metrics,
     request::{Field, Kind, REST_ONLY, Record, Value},
     rest::render,
 };
-use pointgate_core::{Curve, Group, Method, Validator};
+use pointgate_core::{Curve, Group, Method, Report, Validator};
+use pointgate_proofs::schemes::Computed;
 use pointgate_proto::v1::ValidateResponse;
 use prometheus::IntCounter;
 use serde_json::json;
@@ -23,7 +24,7 @@ const METHOD_NAME: Kind = Kind::Name(|| Method::ALL.iter().map(|method| method.n
 const METHOD: Field = Field::new("method", 8, METHOD_NAME, "`auto` by default. The verdicts never depend on it.");
 const OUTPUT_ENCODING: Field =
     Field::new("output_encoding", 10, ENCODING_NAME, "Asks for the valid points back, in this encoding.");
-/// gRPC has a method in its place: a new field in `ValidateRequest` would break Rust programs that name every field.
+/// gRPC has the method `ValidateOnCurve` in its place.
 const SUBGROUP: Field = Field::new(
     "subgroup",
     REST_ONLY,
@@ -34,7 +35,7 @@ const SUBGROUP: Field = Field::new(
 pub(super) fn interface() -> Interface {
     Interface {
         route: "validate".into(),
-        summary: "Validate points",
+        summary: "Validates points.",
         fields: vec![
             CURVE,
             GROUP,
@@ -56,9 +57,10 @@ pub(super) fn interface() -> Interface {
         ],
         request_schema: "ValidateRequest".into(),
         answer_schema: "Verdict",
-        example: json!({"curve": "bls12-381", "group": "g1", "points": [options::G1_GENERATOR]}),
-        configure,
-        is_slow_to_configure: false,
+        configure: Configure::Points {
+            configure: OfPoints(configure),
+            example: json!({"curve": "bls12-381", "group": "g1", "points": [options::G1_GENERATOR]}),
+        },
     }
 }
 
@@ -111,7 +113,7 @@ impl Operation for Validate {
         options::memory_per_point(self.curve, self.group, self.output_width)
     }
 
-    fn run(&self, pool: &Pool<'_>) -> Result<Findings> {
+    fn run(&self, pool: &Pool<'_>) -> Result<Report<Computed>> {
         let validator = self.validator.soundness_bits(pool.soundness_bits).identify(pool.identify);
         pool.check_points(|points| validator.validate(points))
     }

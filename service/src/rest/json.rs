@@ -8,7 +8,7 @@ use super::names::Seen;
 use crate::{
     engine::Lease,
     error::{ApiError, ErrorKind, Result},
-    request::{Builder, Field, Kind, Path, Place, Presence, Request, Slot, Span},
+    request::{Builder, Field, Kind, Limits, Path, Place, Presence, Request, Slot, Span},
     settings::Settings,
 };
 use serde::{
@@ -19,7 +19,7 @@ use serde_json::value::RawValue;
 use std::fmt;
 
 pub(crate) fn read(fields: &'static [Field], body: &[u8], lease: &mut Lease, settings: &Settings) -> Result<Request> {
-    let mut reader = Reader { builder: Builder::new(fields, lease, settings), refusal: None };
+    let mut reader = Reader { builder: Builder::new(fields, Limits { lease, settings }), refusal: None };
     reader.builder.expect_hex(body.len())?;
     let mut json = serde_json::Deserializer::from_slice(body);
     let kind = Kind::Object("", fields);
@@ -106,7 +106,7 @@ impl<'de> DeserializeSeed<'de> for Expected<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
-        let Kind::BytesOrJson { .. } = self.kind else { return json.deserialize_any(self) };
+        let (Kind::Json | Kind::BytesOrJson { .. }) = self.kind else { return json.deserialize_any(self) };
         let raw = <&RawValue>::deserialize(json)?;
         if raw.get().starts_with('{') {
             return self.store_text(raw.get(), Slot::Json);
@@ -168,13 +168,13 @@ impl<'de> Visitor<'de> for Expected<'_, '_> {
         let Kind::Object(_, fields) = self.kind else { return self.mismatch("an object") };
         let mut seen = Seen::new(fields);
         while let Some(index) = object.next_key_seed(Key { reader: self.reader, seen: &mut seen, object: self.path })? {
-            let Field { name, kind, presence, .. } = fields[index];
+            let field @ Field { name, kind, .. } = fields[index];
             object.next_value_seed(Expected {
                 reader: self.reader,
                 kind,
                 place: self.place.field(index),
                 path: Path::Field(&self.path, name),
-                may_be_null: presence == Presence::Optional || matches!(kind, Kind::Name(_)),
+                may_be_null: field.is_optional() || matches!(kind, Kind::Name(_)),
             })?;
         }
         self.close(fields)

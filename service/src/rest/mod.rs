@@ -31,20 +31,16 @@ const TRANSPORT: &str = "rest";
 
 type Shared = State<Arc<Gateway>>;
 
-fn path(interface: &Interface) -> String {
-    format!("/v1/{}", interface.route)
-}
-
 pub(crate) fn router(gateway: &Arc<Gateway>) -> anyhow::Result<Router> {
     let catalog = Bytes::from(serde_json::to_vec(&Catalog::new())?);
-    let openapi = Bytes::from(serde_json::to_vec(&openapi::document(&gateway.settings))?);
+    let openapi = Bytes::from(serde_json::to_vec(&openapi::document(&gateway.settings)?)?);
     let mut router = probes()
         .route("/metrics", get(guarded_metrics))
         .route("/v1/curves", get(move |State(gateway), request| curves(gateway, request, catalog)))
         .route("/openapi.json", get(move || async { json_response(openapi.into()) }));
     for interface in operations::ALL.iter() {
-        router =
-            router.route(&path(interface), post(move |State(gateway), request| compute(gateway, interface, request)));
+        let path = format!("/v1/{}", interface.route);
+        router = router.route(&path, post(move |State(gateway), request| compute(gateway, interface, request)));
     }
     Ok(with_fallbacks(router, gateway))
 }

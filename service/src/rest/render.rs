@@ -6,16 +6,13 @@ use crate::{
     error::{ErrorKind, Result},
 };
 use serde::{Serialize, Serializer};
-use utoipa::ToSchema;
 
 /// The images of points under cofactor clearing.
-#[derive(Serialize, ToSchema)]
-pub(super) struct Cleared<'a> {
+#[derive(Serialize)]
+struct Cleared<'a> {
     /// The image of each point in hex, and null for an invalid one.
-    #[schema(value_type = Vec<Option<String>>)]
     points: Points<'a>,
     /// The inputs that are not points of the curve, in index order.
-    #[schema(value_type = Vec<InvalidEntry>)]
     invalid: Entries<'a>,
 }
 
@@ -27,10 +24,13 @@ struct WithLists<'a, Head> {
     invalid: Option<Entries<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<Points<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    results: Option<Results<'a>>,
 }
 
 struct Entries<'a>(&'a Outcome);
 struct Points<'a>(&'a Outcome);
+struct Results<'a>(&'a Outcome);
 
 impl Serialize for Entries<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -53,6 +53,12 @@ impl Serialize for Points<'_> {
     }
 }
 
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.results())
+    }
+}
+
 /// A verdict without its lists.
 pub(crate) fn verdict_head(outcome: &Outcome) -> Verdict {
     Verdict {
@@ -68,21 +74,22 @@ pub(crate) fn verdict_head(outcome: &Outcome) -> Verdict {
 
 pub(crate) fn verdict(head: Verdict, outcome: &Outcome) -> Result<Vec<u8>> {
     let invalid = head.invalid_count.map(|_| Entries(outcome));
-    write(&WithLists { head, invalid, points: outcome.has_points().then_some(Points(outcome)) }, outcome)
+    write(&WithLists { head, invalid, points: outcome.has_points().then_some(Points(outcome)), results: None }, outcome)
 }
 
 pub(crate) fn verification(outcome: &Outcome) -> Result<Vec<u8>> {
-    let warnings = outcome.warnings().iter().map(|it| Warning { code: it.code.into(), detail: it.detail.clone() });
+    let warnings = outcome.warnings().map(|it| Warning { code: it.code.into(), detail: it.detail.clone() });
     let head = Verification {
         valid: outcome.is_valid(),
         count: outcome.count as u64,
         invalid_count: outcome.invalid_count(),
         soundness_bits: outcome.soundness_bits,
-        invalid: None,
         warnings: warnings.collect(),
+        ..Verification::default()
     };
     let invalid = head.invalid_count.map(|_| Entries(outcome));
-    write(&WithLists { head, invalid, points: None }, outcome)
+    let results = outcome.results().next().map(|_| Results(outcome));
+    write(&WithLists { head, invalid, points: None, results }, outcome)
 }
 
 pub(crate) fn cleared(outcome: &Outcome) -> Result<Vec<u8>> {

@@ -7,6 +7,7 @@ mod limits;
 mod pairings;
 mod public_data;
 mod rest;
+mod schemes;
 mod security;
 mod signatures;
 mod snarks;

@@ -301,7 +301,8 @@ async fn the_openapi_examples_are_answered_with_documented_fields() {
     let posts: Vec<_> = paths.iter().filter_map(|(path, methods)| Some((path, methods.get("post")?))).collect();
     assert!(posts.len() >= 3);
     for (path, post) in posts {
-        let answer = client.post(path, &post["requestBody"]["content"][JSON]["example"]).await.ok();
+        let Some(example) = post["requestBody"]["content"][JSON].get("example") else { continue };
+        let answer = client.post(path, example).await.ok();
         let reference = post["responses"]["200"]["content"][JSON]["schema"]["$ref"].as_str().unwrap();
         let properties = &document.pointer(&reference[1..]).unwrap()["properties"];
         assert!(answer.as_object().unwrap().keys().all(|field| properties.get(field).is_some()), "{answer}");

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    engine::{Budget, Options},
+    engine::{self, Budget},
     operations::{self, Context},
     rest,
     settings::Settings,
@@ -28,7 +28,7 @@ fn job(letters: &str, soundness_bits: u64, identify: bool) -> Job {
     let mut lease = context.budget.empty_lease();
     let request =
         rest::json::read(&validate.fields, body.to_string().as_bytes(), &mut lease, &context.settings).unwrap();
-    Job::new(Options::new(validate, &request, &context).unwrap(), request, &context.settings).unwrap()
+    Job::new(engine::Options::new(validate, &request, &context).unwrap(), request, &context.settings).unwrap()
 }
 
 fn whole(job: &Job) -> Chunk<'_> {
@@ -76,8 +76,9 @@ fn a_neighbour_that_wants_only_a_verdict_does_not_end_the_check() {
 fn a_report_that_does_not_fit_gives_no_verdict() {
     let job = job("3g3", 128, true);
     let report = call_library(&[whole(&job)]).unwrap();
-    assert!(distribute(&report, &[whole(&job)]).is_ok());
-    let faults: [fn(&mut Findings); 4] = [
+    assert!(distribute(report.clone(), &[whole(&job)]).is_ok());
+    let faults: [fn(&mut Report<Computed>); 5] = [
+        |report| report.results.push(None),
         |report| report.count -= 1,
         |report| report.soundness_bits = 127,
         |report| report.invalid.reverse(),
@@ -86,7 +87,7 @@ fn a_report_that_does_not_fit_gives_no_verdict() {
     for fault in faults {
         let mut report = report.clone();
         fault(&mut report);
-        assert_eq!(distribute(&report, &[whole(&job)]).err().map(|error| error.kind), Some(ErrorKind::Internal));
+        assert_eq!(distribute(report, &[whole(&job)]).err().map(|error| error.kind), Some(ErrorKind::Internal));
     }
 }
 

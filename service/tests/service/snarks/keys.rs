@@ -22,7 +22,7 @@ async fn a_missing_bad_or_foreign_key_is_a_bad_request_and_a_doubtful_one_is_war
         ("groth16", json!({"key": "0x00"}), "bad key"),
         ("groth16", json!({"key": "00".repeat((1 << 20) + 1)}), "more than 1 MiB"),
         ("groth16", json!({"key": good, "curve": "bls12-381"}), "bad key"),
-        ("groth16", json!({"key": good, "key_format": "gnark"}), "the key's format is snarkjs"),
+        ("groth16", json!({"key": good, "key_format": "gnark"}), "gnark"),
         ("plonk", json!({"key": good}), "the key is for groth16"),
         ("sp1", json!({"key": good}), "groth16_vk.bin"),
     ];

@@ -62,6 +62,7 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
                 key_format: text(&request["key_format"]),
                 curve: text(&request["curve"]),
                 $($option: $read(&request[stringify!($option)]),)*
+                ..Default::default()
             }
         };
     }

@@ -1,18 +1,19 @@
 //! A proof with its public inputs: the item of `groth16` and of `plonk`.
 
-use super::snark_key;
+use super::snark_key::{self, KEY};
 use crate::{
-    error::Result,
-    request::{Field, Kind, Record},
+    Error,
+    request::{Datum, Draft, Field, Kind, Record},
+    snark::{Inputs, Key, Proof, ProofEncoding, example::Setup},
 };
-use pointgate_proofs::snark::{Inputs, Key, Proof, ProofEncoding};
+use pointgate_core::typed::Bn254;
 
-const PROOF: Field =
+pub const PROOF: Field =
     Field::new("proof", 1, Kind::BytesOrJson { json_number: 2 }, "A snarkjs object, or the proof's bytes.");
-const INPUTS: Field =
+pub const INPUTS: Field =
     Field::new("inputs", 3, Kind::List(&Kind::Text), "The public inputs, in decimal or in hex after `0x`.");
 
-pub(super) const ENCODING: Field = Field::new(
+pub const ENCODING: Field = Field::new(
     "encoding",
     9,
     Kind::Name(|| ProofEncoding::ALL.iter().map(|encoding| encoding.name()).collect()),
@@ -21,7 +22,14 @@ pub(super) const ENCODING: Field = Field::new(
 
 pub(super) const ITEM: &Kind = &Kind::Object("SnarkProof", &[PROOF, INPUTS]);
 
-pub(super) fn encoding(options: Record<'_>, key: &Key) -> Result<ProofEncoding> {
+pub(super) fn example(request: &mut Draft, setup: &Setup<Bn254>, forge: bool) -> Result<(), Error> {
+    let [proof, other] = [0, 1].map(|number| setup.proof(number));
+    let inputs = if forge { &other.inputs } else { &proof.inputs };
+    request.options([KEY.with(Datum::Json(setup.snarkjs_key().to_string().into()))])?;
+    request.item([PROOF.with(Datum::Json(proof.json.as_str().into())), INPUTS.with(Datum::list(inputs))])
+}
+
+pub(super) fn encoding(options: Record<'_>, key: &Key) -> Result<ProofEncoding, Error> {
     Ok(options.name(ENCODING)?.unwrap_or(key.usual_encoding()))
 }
 

@@ -1,53 +1,51 @@
 //! `/v1/verify/blob-transactions`.
 
-use super::{CURVE, EXTENSION_WEIGHT, Kzg, MEMORY_PER_WEIGHT};
+use super::{CURVE, EXTENSION_WEIGHT, MEMORY_PER_WEIGHT};
 use crate::{
-    error::Result,
-    operations::{
-        Context,
-        verify::{Call, Scheme},
+    Backend, Error, Report, Verifier,
+    kzg::{
+        BLOB_BYTES, TransactionRules,
+        example::{Sidecar, transaction},
     },
-    request::{Field, Kind, Record},
+    request::{Draft, Field, Kind, Record},
+    schemes::{
+        Computed, Context,
+        scheme::{Scheme, no_results},
+    },
 };
-use pointgate_core::{Backend, Curve};
-use pointgate_proofs::{
-    Report,
-    kzg::{BLOB_BYTES, TransactionRules},
-};
-use serde_json::json;
+use pointgate_core::Curve;
 use std::time::Duration;
 
-const TRANSACTION: Field =
+pub const TRANSACTION: Field =
     Field::new("transaction", 1, Kind::Bytes, "The network form, as `eth_sendRawTransaction` takes it.");
-const MAX_BLOBS: Field =
-    Field::new("max_blobs", 4, Kind::Number, "If given, a transaction with more blobs is `not_allowed`.");
-const WRAPPER_VERSION: Field = Field::new(
+pub const MAX_BLOBS: Field =
+    Field::new("max_blobs", 4, Kind::Number, "If given, a transaction with more blobs is `not_allowed`.").narrow();
+pub const WRAPPER_VERSION: Field = Field::new(
     "wrapper_version",
     5,
     Kind::Number,
     "If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.",
-);
+)
+.narrow();
 
 #[derive(PartialEq)]
-pub(in crate::operations) struct Transactions {
-    kzg: Kzg,
+pub(in crate::schemes) struct BlobTransactions {
     rules: TransactionRules,
 }
 
-impl Scheme for Transactions {
+impl Scheme for BlobTransactions {
     const NAME: &str = "blob-transactions";
-    const GRPC_METHOD: &str = "VerifyBlobTransactions";
-    const SUMMARY: &str = "Verify the blobs, commitments, proofs and versioned hashes of blob transactions";
+    const SUMMARY: &str = "Verifies the blobs, commitments, proofs and versioned hashes of blob transactions.";
     const ITEM: &Kind = &Kind::Object("BlobTransactionItem", &[TRANSACTION]);
     const OPTIONS: &[Field] = &[MAX_BLOBS, WRAPPER_VERSION];
     const TAKES_BINARY_BODY: bool = true;
 
-    /// A transaction is too long to show, so this one is `bad_encoding`.
-    fn example() -> serde_json::Value {
-        json!({"max_blobs": 6, "items": [{"transaction": "0x03c0"}]})
+    fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
+        let sidecar = Sidecar::with_cell_proofs(0);
+        request.item([TRANSACTION.with(transaction(&[if forge { sidecar.forged() } else { sidecar }]))])
     }
 
-    fn configure(options: Record<'_>, context: &Context) -> Result<Self> {
+    fn configure(options: Record<'_>, _: &Context) -> Result<Self, Error> {
         let mut rules = TransactionRules::new();
         if let Some(most) = options.get(MAX_BLOBS).number() {
             rules = rules.max_blobs(most.try_into().unwrap_or(usize::MAX));
@@ -56,7 +54,7 @@ impl Scheme for Transactions {
             rules = rules.wrapper_version(version.try_into().unwrap_or(u8::MAX));
         }
         rules.check()?;
-        Ok(Self { kzg: Kzg::new(context), rules })
+        Ok(Self { rules })
     }
 
     fn curve(&self) -> Curve {
@@ -68,7 +66,7 @@ impl Scheme for Transactions {
         item.bytes(TRANSACTION).len() / BLOB_BYTES * EXTENSION_WEIGHT
     }
 
-    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration> {
+    fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
         super::cost(weight, backend)
     }
 
@@ -76,8 +74,8 @@ impl Scheme for Transactions {
         MEMORY_PER_WEIGHT
     }
 
-    fn verify(&self, items: &[Record<'_>], call: Call) -> Result<Report> {
+    fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
         let transactions: Vec<_> = items.iter().map(|item| item.bytes(TRANSACTION)).collect();
-        Ok(self.kzg.verifier(call).blob_transactions(&transactions, self.rules)?)
+        verifier.blob_transactions(&transactions, self.rules).map(no_results)
     }
 }

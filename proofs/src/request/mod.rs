@@ -1,40 +1,46 @@
-//! A request as either transport read it: its options and its list of items, with nothing yet interpreted.
+//! A request as a transport, a file or a binding gave it: its options and its list of items, with nothing yet interpreted.
 //!
 //! The values are stored flat, in a few allocations whatever their number. Each has a [`Slot`] at its depth: the
 //! request's own fields at depth 0, the items at depth 1, and the entries of an item's lists at depth 2.
+//!
+//! This module is for pointgate's own crates, and may change in any release.
 
 mod builder;
+mod datum;
+mod draft;
 mod fields;
 mod view;
 
-pub(crate) use builder::{Builder, Place, check_point_count};
-pub(crate) use fields::{Field, Kind, Path, Presence, REST_ONLY};
-pub(crate) use view::{Record, Value};
+pub use builder::{Builder, Meter, Place};
+pub use datum::{Datum, Member};
+pub use draft::Draft;
+pub use fields::{Field, Kind, Path, Presence, REST_ONLY};
+pub use view::{Record, Value};
 
-use crate::error::{ApiError, Result};
+use crate::Error;
 use std::ops::Range;
 
 const DEPTHS: usize = 3;
 
 /// A range of offsets. A request is under 4 GiB.
 #[derive(Clone, Copy)]
-pub(crate) struct Span {
+pub struct Span {
     start: u32,
     end: u32,
 }
 
 impl Span {
-    pub(crate) fn new(range: Range<usize>) -> Self {
+    pub fn new(range: Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
-    pub(crate) fn range(self) -> Range<usize> {
+    pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Slot {
+pub enum Slot {
     Absent,
     /// Text that stood where hex should.
     NotHex,
@@ -50,12 +56,12 @@ pub(crate) enum Slot {
 }
 
 impl Slot {
-    pub(crate) fn number(number: u64) -> Self {
+    pub fn number(number: u64) -> Self {
         Self::Number(number.to_ne_bytes())
     }
 }
 
-pub(crate) struct Request {
+pub struct Request {
     /// The options, then the list of items.
     fields: &'static [Field],
     slots: [Vec<Slot>; DEPTHS],
@@ -68,11 +74,11 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub(crate) fn options(&self) -> Record<'_> {
+    pub fn options(&self) -> Record<'_> {
         Record::new(self, self.fields, 0, 0)
     }
 
-    pub(crate) fn has_options(&self) -> bool {
+    pub fn has_options(&self) -> bool {
         self.slots[0][..self.fields.len() - 1].iter().any(|slot| !matches!(slot, Slot::Absent))
     }
 
@@ -80,18 +86,18 @@ impl Request {
         &self.fields[self.fields.len() - 1]
     }
 
-    pub(crate) fn list_name(&self) -> &'static str {
+    pub fn list_name(&self) -> &'static str {
         self.list_field().name
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         match self.packed.zip(self.packed_width) {
             Some((packed, width)) => packed.range().len() / width,
             None => self.options().at(self.fields.len() - 1).len(),
         }
     }
 
-    pub(crate) fn item(&self, index: usize) -> Value<'_> {
+    pub fn item(&self, index: usize) -> Value<'_> {
         match self.packed.zip(self.packed_width) {
             Some((packed, width)) => {
                 let start = packed.range().start + index * width;
@@ -101,38 +107,46 @@ impl Request {
         }
     }
 
-    pub(crate) fn items(&self) -> impl Iterator<Item = Value<'_>> {
+    pub fn items(&self) -> impl Iterator<Item = Value<'_>> {
         (0..self.count()).map(|index| self.item(index))
     }
 
+    /// The same request as REST takes it, with only some of its items.
+    pub fn part(&self, items: Range<usize>) -> Datum<'_> {
+        let items = self.list_field().with(Datum::list(items.map(|index| self.item(index))));
+        Datum::Object(self.options().options().chain([items]).collect())
+    }
+
     /// Takes a binary body as items that lie back to back.
-    pub(crate) fn set_packed_body(&mut self, body: Vec<u8>) {
+    pub fn set_packed_body(&mut self, body: Vec<u8>) {
         self.packed = Some(Span::new(0..body.len()));
         self.bytes = body;
     }
 
     /// Takes a binary body as the first field of the only item.
-    pub(crate) fn set_item_body(&mut self, body: Vec<u8>) {
+    pub fn set_item_body(&mut self, body: Vec<u8>) {
         let Kind::List(item) = self.list_field().kind else { unreachable!("a request ends with its list") };
-        self.slots[1] = vec![Slot::Absent; item.slots()];
-        self.slots[1][0] = Slot::Bytes(Span::new(0..body.len()));
-        self.slots[0][self.fields.len() - 1] = Slot::List(Span::new(0..item.slots()));
+        let start = self.slots[1].len();
+        self.slots[1].resize(start + item.slots(), Slot::Absent);
+        self.slots[1][start] = Slot::Bytes(Span::new(0..body.len()));
+        self.slots[0][self.fields.len() - 1] = Slot::List(Span::new(start..start + item.slots()));
         self.bytes = body;
     }
 
     /// Cuts packed input, if there is any, into items of `width` bytes.
-    pub(crate) fn unpack(&mut self, width: usize) -> Result<()> {
+    pub fn unpack(&mut self, width: usize) -> Result<(), Error> {
         let Some(length) = self.packed.map(|packed| packed.range().len()) else { return Ok(()) };
         let left = length % width;
         if left != 0 {
+            let list = self.list_name();
             let cause = format_args!("{length} bytes is not a whole number of {width}-byte points ({left} left over)");
-            return Err(ApiError::bad_field(self.list_name(), cause));
+            return Err(Error::bad_option(list, format!("{list}: {cause}")));
         }
         self.packed_width = Some(width);
         Ok(())
     }
 
-    pub(crate) fn memory(&self) -> usize {
+    pub fn memory(&self) -> usize {
         let slots: usize = self.slots.iter().map(Vec::capacity).sum();
         self.bytes.capacity() + self.texts.capacity() + slots * size_of::<Slot>()
     }
