@@ -170,7 +170,7 @@ impl Arithmetic {
     /// # Errors
     /// For a group without hashing. [`Error::InvalidOperand`] for a wrong length, or a coefficient of p or more.
     pub fn map_to_group(&self, element: &[u8]) -> Result<Vec<u8>, Error> {
-        let image = self.hasher(1)?.map(element).map_err(|reason| Error::InvalidOperand { index: 0, reason })?;
+        let image = self.hasher(1)?.map(&[element]).map_err(|reason| Error::InvalidOperand { index: 0, reason })?;
         Ok(self.encode_members(&image)?.remove(0))
     }
 

@@ -19,8 +19,8 @@ const JOB_BLOCKS: usize = 4;
 /// Hashing to G1 or G2 on one back end. Clearing the cofactor is what makes each result a member.
 pub(crate) trait Hasher: Send + Sync {
     fn hash(&self, messages: &[&[u8]], expander: &Expander) -> MemberList;
-    /// `map_to_curve`, then `clear_cofactor`, of one element, given as big-endian coefficients, lowest first.
-    fn map(&self, element: &[u8]) -> Result<MemberList, Reason>;
+    /// `map_to_curve`, then `clear_cofactor`, of each element, given as big-endian coefficients, lowest first.
+    fn map(&self, elements: &[&[u8]]) -> Result<MemberList, Reason>;
 }
 
 /// `map_to_curve`.
@@ -63,35 +63,35 @@ impl<F: Field, M: Map<F>> Suite<F, M> {
         }
         blocks.iter().map(|(_, identities)| *identities).collect()
     }
-}
 
-fn members<F: Field>(points: PointList, count: usize, identities: &[Mask]) -> MemberList {
-    let status = |index: usize| match identities[index / F::LANES] >> (index % F::LANES) & 1 {
-        1 => Status::Identity,
-        _ => Status::OnCurve,
-    };
-    MemberList { points, status: (0..count).map(status).collect() }
+    /// The members that come from the points which `block` gives for each block of lanes of `inputs`.
+    fn members(&self, inputs: &[&[u8]], block: &(dyn Fn(&[&[u8]]) -> Jacobian<F> + Sync)) -> MemberList {
+        let job = F::LANES * (inputs.len() / (F::LANES * parallel::threads())).clamp(1, JOB_BLOCKS);
+        let mut points = PointList::blank::<F>(inputs.len());
+        let identities = parallel::map(inputs.chunks(job).zip(points.chunks_mut(job)), |(inputs, out)| {
+            self.finish(&Vec::from_iter(inputs.chunks(F::LANES).map(block)), out)
+        })
+        .concat();
+        let status = |index: usize| match identities[index / F::LANES] >> (index % F::LANES) & 1 {
+            1 => Status::Identity,
+            _ => Status::OnCurve,
+        };
+        MemberList { points, status: (0..inputs.len()).map(status).collect() }
+    }
 }
 
 impl<F: Field, M: Map<F>> Hasher for Suite<F, M> {
     fn hash(&self, messages: &[&[u8]], expander: &Expander) -> MemberList {
         let curve = &self.codec.curve;
-        let sum = |block: &[&[u8]]| {
+        self.members(messages, &|block| {
             let [first, second] = self.to_field.hash(&curve.field, expander, block);
             curve.add(&self.map.point(self.codec, &first), &self.map.point(self.codec, &second))
-        };
-        let job = F::LANES * (messages.len() / (F::LANES * parallel::threads())).clamp(1, JOB_BLOCKS);
-        let mut points = PointList::blank::<F>(messages.len());
-        let identities = parallel::map(messages.chunks(job).zip(points.chunks_mut(job)), |(messages, out)| {
-            self.finish(&Vec::from_iter(messages.chunks(F::LANES).map(sum)), out)
-        });
-        members::<F>(points, messages.len(), &identities.concat())
+        })
     }
 
-    fn map(&self, element: &[u8]) -> Result<MemberList, Reason> {
-        let point = self.map.point(self.codec, &to_field::read(&self.codec.curve.field, element)?);
-        let mut points = PointList::blank::<F>(1);
-        let identities = Vec::from_iter(points.chunks_mut(1).flat_map(|out| self.finish(&[point], out)));
-        Ok(members::<F>(points, 1, &identities))
+    fn map(&self, elements: &[&[u8]]) -> Result<MemberList, Reason> {
+        let field = &self.codec.curve.field;
+        elements.iter().try_for_each(|element| to_field::check(field, element))?;
+        Ok(self.members(elements, &|block| self.map.point(self.codec, &to_field::read(field, block))))
     }
 }

@@ -2,6 +2,7 @@
 
 mod expand;
 mod hasher;
+mod increment;
 mod svdw;
 mod swu;
 mod to_field;
@@ -9,3 +10,4 @@ mod to_field;
 pub(crate) use expand::Expander;
 pub use expand::expand_message_xmd;
 pub(crate) use hasher::{Hasher, hasher};
+pub(crate) use increment::first_points;

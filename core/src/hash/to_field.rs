@@ -4,7 +4,7 @@ use super::Expander;
 use crate::Reason;
 use crate::field::{Field, Integer, MAX_LANES, Mask, Prime, PrimeElem, Ring, mask_where};
 use ark_ff::BigInteger;
-use num_bigint::{BigInt, Sign};
+use num_bigint::{BigInt, BigUint};
 
 /// The RFC's k: a coefficient is reduced from this many bits more than p has.
 const SECURITY_BITS: u64 = 128;
@@ -50,18 +50,29 @@ impl<F: Field> FieldHasher<F> {
     }
 }
 
-/// The same element in every lane, from big-endian coefficients, lowest first. None is reduced.
-pub(super) fn read<F: Field>(field: &F, bytes: &[u8]) -> Result<F::Elem, Reason> {
+/// Whether these are an element's big-endian coefficients. None is reduced.
+pub(super) fn check<F: Field>(field: &F, bytes: &[u8]) -> Result<(), Reason> {
     let p = field.prime().modulus();
     let width = p.bits().div_ceil(8) as usize;
     if bytes.len() != F::DEGREE * width {
         return Err(Reason::BadLength);
     }
-    let coefficients = Vec::from_iter(bytes.chunks(width).map(|bytes| BigInt::from_bytes_be(Sign::Plus, bytes)));
-    if coefficients.iter().any(|coefficient| coefficient.magnitude() >= p) {
+    if bytes.chunks(width).any(|coefficient| BigUint::from_bytes_be(coefficient) >= *p) {
         return Err(Reason::CoordinateOutOfRange);
     }
-    Ok(field.constant(&coefficients))
+    Ok(())
+}
+
+/// At most one element for each lane, lowest coefficient first, after [`check`]. Other lanes get zeros.
+pub(super) fn read<F: Field>(field: &F, elements: &[&[u8]]) -> F::Elem {
+    field.assemble(|coefficient| {
+        let mut integers: [Integer<F>; MAX_LANES] = Default::default();
+        for (integer, bytes) in integers.iter_mut().zip(elements) {
+            let width = bytes.len() / F::DEGREE;
+            *integer = from_big_endian(&bytes[coefficient * width..][..width]);
+        }
+        field.prime().import(&integers)
+    })
 }
 
 fn from_big_endian<I: BigInteger>(bytes: &[u8]) -> I {

@@ -1,13 +1,15 @@
 //! Operations on blocks of points of G1's or G2's curve, in lanes.
 
-use crate::coordinates::{Coordinates, import_points};
+use crate::coordinates::{Coordinates, PointList, import_points};
 use crate::curve::{Law, Record};
 use crate::encoding::{Codec, Layout, PointCodec, Status};
-use crate::field::{Field, MAX_LANES, lanes_of};
+use crate::field::{Field, Integer, MAX_LANES, lanes_of};
+use crate::hash::first_points;
 use crate::membership::{ExactTests, Subgroup};
 use crate::msm::{self, Bases, Loader, Timing};
 use crate::ops::{Clearing, Normalize};
 use crate::{Error, Group};
+use ark_ff::BigInteger;
 
 /// G1's or G2's curve on one back end.
 pub(crate) trait CurveOperations: Loader + Send {
@@ -15,6 +17,8 @@ pub(crate) trait CurveOperations: Loader + Send {
     fn clear_cofactor(&self, layout: &Layout, items: &[&[u8]], out: &mut [u8]) -> [Status; MAX_LANES];
     /// `None` is the identity. Fails if the encoding cannot write the point.
     fn encode(&self, layout: &Layout, point: Option<&Coordinates>) -> Result<Vec<u8>, Error>;
+    /// As [`first_points`], for a field of four words.
+    fn first_points(&self, starts: &[&[u64]]) -> PointList;
 }
 
 struct Operations<F: Field> {
@@ -68,5 +72,13 @@ impl<F: Field> CurveOperations for Operations<F> {
     fn encode(&self, layout: &Layout, point: Option<&Coordinates>) -> Result<Vec<u8>, Error> {
         let codec = &self.subgroup.codec;
         codec.encode_first(layout, point.map(|point| (import_points(&codec.curve.field, &[point]), 0)))
+    }
+
+    fn first_points(&self, starts: &[&[u64]]) -> PointList {
+        if const { F::DEGREE == 1 && Integer::<F>::NUM_LIMBS == 4 } {
+            first_points(&self.subgroup.codec, starts)
+        } else {
+            unreachable!("only BN254's G1 is hashed to in this way")
+        }
     }
 }

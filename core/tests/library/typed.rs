@@ -3,13 +3,13 @@
 use crate::support::{backends, noted, refused_operand, refused_option};
 use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup, PrimeGroup};
-use ark_ff::{Field, UniformRand, Zero};
+use ark_ff::{BigInteger, Field, PrimeField, UniformRand, Zero};
 use ark_serialize::CanonicalSerialize;
 use pointgate_core::typed::{
     Bls12_377, Bls12_381, Bn254, Equations, FixedBases, Fr, G1, G2, Options, PairingCurve, Point, PreparedG2, Product,
     Verification,
 };
-use pointgate_core::{Backend, Checkpoint, Curve, Encoding, Reason};
+use pointgate_core::{Arithmetic, Backend, Checkpoint, Curve, Encoding, Group, Reason};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -180,4 +180,58 @@ fn a_checkpoint_abandons_work_at_any_of_its_polls() {
         assert_eq!(run(allowed), (None, allowed + 1));
     }
     assert_eq!(run(usize::MAX).0, Some(vec![2]));
+}
+
+#[test]
+fn try_and_increment_finds_the_first_point_and_the_root_of_the_formula() {
+    use ark_bn254::{Fq, G1Affine};
+    let mut rng = ark_std::test_rng();
+    let below_p = |distance: u64| (-Fq::from(distance)).into_bigint().to_bytes_be().try_into().unwrap();
+    let mut hashes: Vec<[u8; 32]> = vec![[0; 32], [0xff; 32], below_p(1), below_p(2), below_p(3)];
+    hashes.extend((0..300).map(|_| <[u8; 32]>::rand(&mut rng)));
+    // 4·(p + 1)/4 = 1 mod p.
+    let exponent = Fq::from(4).inverse().unwrap().into_bigint();
+    let first_point = |hash: &[u8; 32]| {
+        let candidates = (0u64..).map(|offset| Fq::from_be_bytes_mod_order(hash) + Fq::from(offset));
+        let mut points = candidates.map(|x| G1Affine::new_unchecked(x, (x * x * x + Fq::from(3)).pow(exponent)));
+        ours::<G1<Bn254>>(points.find(G1Affine::is_on_curve).unwrap().into_group())
+    };
+    let expected = Vec::from_iter(hashes.iter().map(first_point));
+    for verification in verifications() {
+        for count in [0, 1, 9, hashes.len()] {
+            assert_eq!(verification.try_and_increment(&hashes[..count]), expected[..count]);
+        }
+    }
+}
+
+#[test]
+fn elements_map_in_lanes_as_they_do_alone() {
+    let elements = Vec::from_iter((0..11).map(|byte| [byte; 48]));
+    let alone = Arithmetic::new(Curve::Bls12_381, Group::G1);
+    let expected = Vec::from_iter(elements.iter().map(|element| alone.map_to_group(element).unwrap()));
+    for verification in verifications() {
+        let images = verification.map_to_g1(&elements).unwrap();
+        assert_eq!(Vec::from_iter(images.iter().map(|image| image.encode(Encoding::Zcash).unwrap())), expected);
+        assert_eq!(verification.map_to_g1(&[[0; 48], [0xff; 48]]), Err(Reason::CoordinateOutOfRange));
+    }
+}
+
+#[test]
+fn sums_of_small_multiples_are_those_of_arkworks() {
+    let generator = ark_bls12_381::G1Projective::generator();
+    let times = |factor: i64| ours::<G1<Bls12_381>>(generator * Fr::<Bls12_381>::from(factor));
+    let points = Vec::from_iter((0..40).map(times));
+    let sums: [Vec<(i64, usize)>; 6] = [
+        vec![],
+        vec![(1, 0), (0, 5)],
+        vec![(1, 3), (-1, 1), (-1, 2)],
+        (0..40).map(|index| (-1, index)).collect(),
+        (0..400).map(|index| (1, index % 40)).collect(),
+        (0..40).map(|index| (index as i64 * 7 - 192, index)).collect(),
+    ];
+    let value = |sum: &Vec<(i64, usize)>| times(sum.iter().map(|(multiple, index)| multiple * *index as i64).sum());
+    for verification in verifications() {
+        let terms = sums.iter().map(|sum| sum.iter().map(|(multiple, index)| (*multiple, &points[*index])));
+        assert_eq!(verification.sum_each(terms), sums.each_ref().map(value));
+    }
 }

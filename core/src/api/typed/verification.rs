@@ -2,16 +2,18 @@
 
 use super::batches::{Members, OnCurve};
 use super::claims::{ClaimTests, Claims};
-use super::curves::{Bls12_381, Fr, PairingCurve};
-use super::point::{Point, combination, evaluate, verdicts};
+use super::curves::{Bls12_381, Bn254, Fr, PairingCurve};
+use super::point::{G1, Point, combination, coordinates, evaluate, member, verdicts};
 use super::product::Product;
 use crate::batch::{Budget, Goal, Randomness, search};
 use crate::encoding::EncodedList;
 use crate::equations::{Evaluator, Merger, Splitting};
 use crate::hash::Expander;
+use crate::msm::LinearCombination;
 use crate::points::{Backends, ListPlan};
-use crate::{Encoding, Error, Group, Options, PairingAlgorithm};
+use crate::{Encoding, Error, Group, Options, PairingAlgorithm, Reason, parallel};
 use foldhash::fast::RandomState;
+use num_bigint::BigUint;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
@@ -114,12 +116,53 @@ impl Verification {
         Ok(hashes.into_iter().map(|hash| hash.expect("every message has a point")).collect())
     }
 
+    /// The last steps of hashing for each number, which is big-endian and below p: [`Arithmetic::map_to_group`].
+    ///
+    /// [`Arithmetic::map_to_group`]: crate::Arithmetic::map_to_group
+    ///
+    /// # Errors
+    /// If any number is p or more.
+    pub fn map_to_g1(&self, elements: &[[u8; 48]]) -> Result<Vec<G1<Bls12_381>>, Reason> {
+        let elements: Vec<&[u8]> = elements.iter().map(|element| &element[..]).collect();
+        let hasher = self.backends::<Bls12_381>().for_count(elements.len()).hasher(Group::G1);
+        verdicts(&hasher.map(&elements)?).into_iter().collect()
+    }
+
+    /// For each big-endian hash h, the point with the first x of h, h + 1, … mod p that has one, and with
+    /// y = (x³ + 3)^((p+1)/4). Neighbouring numbers share a point, so only a hash will do.
+    pub fn try_and_increment(&self, hashes: &[[u8; 32]]) -> Vec<G1<Bn254>> {
+        /// Enough to keep the lanes full in most rounds.
+        const JOB: usize = 256;
+        let context = self.backends::<Bn254>().for_count(hashes.len());
+        let p = BigUint::new(context.modulus().iter().flat_map(|word| [*word as u32, (word >> 32) as u32]).collect());
+        let start = |hash: &[u8; 32]| {
+            let mut words = (BigUint::from_bytes_be(hash) % &p).to_u64_digits();
+            words.resize(context.modulus().len(), 0);
+            words
+        };
+        let lists = parallel::map(hashes.chunks(JOB), |hashes| {
+            let starts = Vec::from_iter(hashes.iter().map(start));
+            context.curve_operations(Group::G1).first_points(&Vec::from_iter(starts.iter().map(Vec::as_slice)))
+        });
+        lists.iter().flat_map(|list| list.iter()).map(|point| member(Some(point))).collect()
+    }
+
+    /// Many sums of small multiples at once, which share lanes and inversions. This aggregates keys.
+    pub fn sum_each<'a, P: Point>(
+        &self,
+        sums: impl IntoIterator<Item = impl IntoIterator<Item = (i64, &'a P)>>,
+    ) -> Vec<P> {
+        let term = |(multiple, point): (i64, &'a P)| Some(([multiple.into(), 0], coordinates(point)?));
+        let sums = sums.into_iter().map(|sum| LinearCombination::of_halves(sum.into_iter().filter_map(term)));
+        evaluate(self.backends::<P::Curve>(), &Vec::from_iter(sums))
+    }
+
     /// Σ scalar·point.
     pub fn msm<P: Point>(&self, terms: impl IntoIterator<Item = (Fr<P::Curve>, P)>) -> P {
         self.msm_each(&[terms.into_iter().collect()])[0]
     }
 
-    /// Many sums at once, which share lanes and inversions. Scalars of ±1 are cheap, so this also aggregates keys.
+    /// Many sums at once, which share lanes and inversions.
     #[expect(clippy::type_complexity, reason = "an alias would hide the shape from callers")]
     pub fn msm_each<P: Point>(&self, sums: &[Vec<(Fr<P::Curve>, P)>]) -> Vec<P> {
         let sums: Vec<_> =
