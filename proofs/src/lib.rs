@@ -7,7 +7,7 @@
 //!
 //! - A good item is never reported invalid. A bad one is reported valid with probability at most 2^-128 by default,
 //!   over randomness that each call draws from the operating system.
-//! - An item's verdict never depends on the other items of the call.
+//! - An item's verdict never depends on the other items of the call, but for a deposit that repeats a key.
 //! - Everything runs in **variable time**. Pass public data only.
 //! - Calls block, and spread their work over the current [rayon](https://docs.rs/rayon) pool.
 

@@ -14,6 +14,20 @@ pointgate_core::names! {
         UnboundInput = "unbound_input",
         /// A PLONK key whose τ can be read off its points.
         KnownTau = "known_tau",
+        /// Deposits that state another network than mainnet, where the caller named none.
+        NotMainnet = "not_mainnet",
+        /// A deposit that names a network which is not known.
+        UnknownNetwork = "unknown_network",
+        /// A deposit whose withdrawal credentials have an unknown prefix, bad padding, or nothing but zeros.
+        BadCredentials = "bad_credentials",
+        /// A deposit with a builder's withdrawal credentials.
+        BuilderCredentials = "builder_credentials",
+        /// A deposit of less than the contract takes.
+        SmallAmount = "small_amount",
+        /// A deposit of more than its kind of validator can stake.
+        LargeAmount = "large_amount",
+        /// A deposit with the key of an earlier one.
+        RepeatedKey = "repeated_key",
     }
 }
 

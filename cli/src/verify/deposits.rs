@@ -9,17 +9,14 @@ use super::{
     judge::{Fault, Judge, Scheme},
     report::Findings,
 };
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 use const_hex::encode_prefixed;
-use pointgate_core::Reason;
 use pointgate_proofs::{
-    Report, Verifier,
-    signatures::{Deposit, Network, Signed, Suite},
+    Report, Verifier, Waivers,
+    signatures::{Deposit, Network, Screening, Signed, Suite},
 };
-use pointgate_service::answer::Warning;
 use serde_json::{Value, json};
-use std::collections::HashMap;
 
 pub(super) const READER: Reader = Reader {
     kind: "deposit data",
@@ -27,16 +24,11 @@ pub(super) const READER: Reader = Reader {
     verify: deposits,
 };
 
-/// Today's name for the member, and that of early files.
-const NETWORK_NAMES: [&str; 2] = ["network_name", "eth2_network_name"];
-/// In Gwei. The deposit contract refuses less.
-const LEAST_AMOUNT: u64 = 1_000_000_000;
-
 #[derive(Args)]
 #[command(next_help_heading = "Deposits")]
 pub(super) struct Destination {
-    /// The network that deposits must be for: mainnet, sepolia, holesky, hoodi, or a genesis fork version in hex
-    /// [default: the one that the file states]
+    /// The network that deposits must be for: mainnet, sepolia, holesky, hoodi, ephemery, gnosis, chiado, or a genesis
+    /// fork version in hex [default: mainnet, if the file states it]
     #[arg(long, value_name = "NAME")]
     network: Option<Network>,
 }
@@ -74,74 +66,73 @@ impl Scheme for Signatures {
     }
 }
 
-/// One object of the file, with the members that every deposit needs.
+/// The members of one entry that are bytes.
+struct Members {
+    required: [Vec<u8>; 3],
+    stated: [Option<Vec<u8>>; 3],
+}
+
+/// One object of the file.
 struct Entry<'a> {
     object: Node<'a>,
-    pubkey: Node<'a>,
-    withdrawal_credentials: Node<'a>,
     amount: u64,
-    signature: Node<'a>,
+    network_names: [Option<&'a str>; 2],
+    members: Result<Members, Fault>,
 }
 
 impl<'a> Entry<'a> {
     fn new(object: Node<'a>) -> Result<Self> {
+        let [pubkey, credentials, signature] = ["pubkey", "withdrawal_credentials", "signature"]
+            .map(|field| Ok::<_, anyhow::Error>(object.member(field)?.hex(field)));
+        let (pubkey, credentials, signature) = (pubkey?, credentials?, signature?);
+        let stated = |field| object.optional(field).map(|member| member.hex(field)).transpose();
+        let members = || {
+            Ok(Members {
+                required: [pubkey?, credentials?, signature?],
+                stated: [stated("fork_version")?, stated("deposit_message_root")?, stated("deposit_data_root")?],
+            })
+        };
+        let name = |field| {
+            let text = |member: Node<'a>| member.value.text().with_context(|| format!("{} is no text", member.path));
+            object.optional(field).map(text).transpose()
+        };
         Ok(Self {
-            pubkey: object.member("pubkey")?,
-            withdrawal_credentials: object.member("withdrawal_credentials")?,
             amount: object.member("amount")?.number()?,
-            signature: object.member("signature")?,
+            network_names: [name("network_name")?, name("eth2_network_name")?],
+            members: members(),
             object,
         })
     }
 
-    fn stated(&self, field: &str) -> Result<Option<Vec<u8>>, Fault> {
-        self.object.optional(field).map(|member| member.hex(field)).transpose()
-    }
-
-    /// The network in this member, if it is one that pointgate can read.
-    fn network_in(&self, field: &str) -> Option<Network> {
-        self.object.optional(field)?.value.text()?.trim().parse().ok()
-    }
-
-    fn item(&self, network: Network) -> Result<Item, Fault> {
-        let pubkey = self.pubkey.hex("pubkey")?;
-        let credentials = self.withdrawal_credentials.hex("withdrawal_credentials")?;
-        let signature = self.signature.hex("signature")?;
-        let fork_version = self.stated("fork_version")?;
-        let message_root = self.stated("deposit_message_root")?;
-        let data_root = self.stated("deposit_data_root")?;
-
-        let mut deposit = Deposit::new(&pubkey, &credentials, self.amount, &signature);
-        deposit = fork_version.as_ref().map_or(deposit, |version| deposit.fork_version(version));
+    fn deposit(&self) -> Result<Deposit<'_>, pointgate_proofs::Fault> {
+        let Members { required: [pubkey, credentials, signature], stated: [version, message_root, data_root] } =
+            self.members.as_ref().map_err(|fault| pointgate_proofs::Fault::new(fault.reason, &fault.field))?;
+        let mut deposit = Deposit::new(pubkey, credentials, self.amount, signature);
+        deposit = version.as_ref().map_or(deposit, |version| deposit.fork_version(version));
         deposit = message_root.as_ref().map_or(deposit, |root| deposit.deposit_message_root(root));
         deposit = data_root.as_ref().map_or(deposit, |root| deposit.deposit_data_root(root));
-        let signing_root = deposit.signing_root(network).map_err(|(reason, field)| Fault::new(reason, field))?;
-        match NETWORK_NAMES.iter().find(|field| self.network_in(field).is_some_and(|named| named != network)) {
-            Some(field) => Err(Fault::new(Reason::NotAllowed, field)),
-            None => Ok(Item { pubkey, signing_root, signature }),
-        }
+        deposit = self.network_names[0].map_or(deposit, |name| deposit.network_name(name));
+        Ok(self.network_names[1].map_or(deposit, |name| deposit.eth2_network_name(name)))
+    }
+
+    fn item(self, signing_root: Result<[u8; 32], pointgate_proofs::Fault>) -> Result<Item, Fault> {
+        let [pubkey, _, signature] = self.members?.required;
+        let fault = |fault: pointgate_proofs::Invalid| Fault::new(fault.reason, &fault.field.unwrap_or_default());
+        Ok(Item { pubkey, signing_root: signing_root.map_err(|own| fault(own.of_item(0)))?, signature })
     }
 }
 
 fn deposits(document: &Document, arguments: &Arguments, judge: &Judge) -> Result<Findings> {
     let entries: Vec<_> = document.records()?.into_iter().map(Entry::new).collect::<Result<_>>()?;
-    let intended = arguments.deposits.network;
-    let network = intended.map_or_else(|| stated_network(&entries), Ok)?;
-    let located = entries.iter().map(|entry| (entry.object.path.clone(), entry.item(network)));
+    let deposits = Vec::from_iter(entries.iter().map(Entry::deposit));
+    let Screening { network, signing_roots, .. } =
+        Screening::new(&deposits, arguments.deposits.network, Waivers::NONE)?;
+    let located =
+        entries.into_iter().zip(signing_roots).map(|(entry, root)| (entry.object.path.clone(), entry.item(root)));
     let mut verdicts = judge.verify(&Signatures, located.collect())?;
     for field in verdicts.invalid.iter_mut().flat_map(|entry| &mut entry.field).filter(|field| *field == "public_key") {
         *field = "pubkey".into();
     }
-
-    let mut not_checked = vec!["that the withdrawal credentials and the amounts are the ones you intend".to_owned()];
-    if intended.is_none() {
-        not_checked.push(format!("that {network} is the network you intend; say which with --network"));
-    }
-    if intended.is_none() && network != Network::MAINNET {
-        let detail = format!("these deposits are for {network}; sent to mainnet, their ether would be lost");
-        verdicts.warnings.push(Warning { code: "not_mainnet".into(), detail });
-    }
-    verdicts.warnings.extend([repeated_key(&entries), small_amount(&entries)].into_iter().flatten());
     Ok(Findings {
         layout: format!("deposit data for {network}"),
         noun: "deposit",
@@ -149,35 +140,7 @@ fn deposits(document: &Document, arguments: &Arguments, judge: &Judge) -> Result
             format!("that each key signed its withdrawal credentials and amount, for {network}"),
             "the roots and the network that each entry states".into(),
         ],
-        not_checked,
+        not_checked: vec!["that the withdrawal credentials and the amounts are the ones you intend".to_owned()],
         verdicts,
     })
-}
-
-/// The one network that the entries state, by fork version or else by name.
-fn stated_network(entries: &[Entry<'_>]) -> Result<Network> {
-    let mut stated = entries
-        .iter()
-        .filter_map(|entry| ["fork_version"].iter().chain(&NETWORK_NAMES).find_map(|field| entry.network_in(field)));
-    let network = stated.next().context("it states no network that is known; name one with --network")?;
-    match stated.find(|other| *other != network) {
-        Some(other) => bail!("it has deposits for {network} and for {other}; name the one you intend with --network"),
-        None => Ok(network),
-    }
-}
-
-fn repeated_key(entries: &[Entry<'_>]) -> Option<Warning> {
-    let mut first_places = HashMap::new();
-    entries.iter().find_map(|entry| {
-        let place = &entry.object.path;
-        let first = first_places.insert(entry.pubkey.hex("pubkey").ok()?, place)?;
-        let detail = format!("{place} has the key of {first}: it would add to that validator, and make no new one");
-        Some(Warning { code: "repeated_key".into(), detail })
-    })
-}
-
-fn small_amount(entries: &[Entry<'_>]) -> Option<Warning> {
-    let Entry { object, amount, .. } = entries.iter().find(|entry| entry.amount < LEAST_AMOUNT)?;
-    let detail = format!("{} is for {amount} Gwei, and the deposit contract takes no less than 1 ETH", object.path);
-    Some(Warning { code: "small_amount".into(), detail })
 }

@@ -31,8 +31,8 @@ pub(super) type Located<T> = (String, Result<T, Fault>);
 /// Why an item is malformed.
 #[derive(Clone)]
 pub(super) struct Fault {
-    reason: Reason,
-    field: String,
+    pub reason: Reason,
+    pub field: String,
 }
 
 impl Fault {

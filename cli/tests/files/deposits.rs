@@ -44,29 +44,24 @@ fn every_changed_field_is_named_here_and_through_a_service() {
         with(&first, "amount", 31_000_000_000u64),
         with(&first, "withdrawal_credentials", "00".repeat(32)),
         with(&first, "signature", second["signature"].clone()),
-        with(&bare_first, "signature", second["signature"].clone()),
         with(&bare_second, "signature", first["signature"].clone()),
-        with(&bare_first, "amount", 31_000_000_000u64),
         with(&first, "fork_version", "00000000"),
         with(&first, "network_name", "mainnet"),
         with(&bare_first, "pubkey", identity()),
         with(&first, "deposit_data_root", "oops"),
-        second,
     ]);
     let expected = [
         "$[1]: hash_mismatch deposit_message_root",
         "$[2]: hash_mismatch deposit_message_root",
         "$[3]: hash_mismatch deposit_data_root",
         "$[4]: equation_false",
-        "$[5]: equation_false",
-        "$[6]: equation_false",
-        "$[7]: not_allowed fork_version",
-        "$[8]: not_allowed network_name",
-        "$[9]: identity pubkey",
-        "$[10]: bad_hex deposit_data_root",
+        "$[5]: not_allowed fork_version",
+        "$[6]: not_allowed network_name",
+        "$[7]: identity pubkey",
+        "$[8]: bad_hex deposit_data_root",
     ];
     let here = verify(file.to_string(), &ON_HOODI);
-    assert_eq!((here.code, &here.json()["count"]), (1, &json!(12)));
+    assert_eq!((here.code, &here.json()["count"]), (1, &json!(9)));
     assert_eq!(faults(&here.json()), expected);
 
     let service = Service::start(&[]);
@@ -82,8 +77,8 @@ fn the_network_is_the_flags_or_else_the_one_that_the_file_states() {
         assert_eq!((run.code, warnings(&run.json())), (0, vec![]));
     }
     let unasked = verify(FILE, &["--json"]);
-    assert_eq!((unasked.code, warnings(&unasked.json())), (0, vec!["not_mainnet"]));
     let elsewhere = verify(FILE, &["--json", "--network", "mainnet"]);
+    assert_eq!((unasked.code, faults(&unasked.json())), (1, faults(&elsewhere.json())));
     assert_eq!(faults(&elsewhere.json()), ["$[0]: not_allowed fork_version", "$[1]: not_allowed fork_version"]);
 
     let [first, second] = entries();
@@ -126,12 +121,23 @@ fn an_entry_that_cannot_be_read_is_never_passed_over() {
 }
 
 #[test]
-fn top_ups_and_amounts_that_the_contract_refuses_get_warnings() {
+fn deposits_that_would_lose_money_are_invalid() {
     let [first, second] = entries();
-    let twice = verify(json!([first, second, first]).to_string(), &ON_HOODI);
-    assert_eq!((twice.code, warnings(&twice.json())), (0, vec!["repeated_key"]));
-    assert!(twice.stdout.contains("$[2] has the key of $[0]"));
-    assert_eq!(warnings(&verify(with(&first, "amount", 32).to_string(), &ON_HOODI).json()), ["small_amount"]);
+    let small = with(&without(&second, &ROOTS), "amount", 32);
+    let run = verify(json!([first, small, first]).to_string(), &ON_HOODI);
+    assert_eq!(faults(&run.json()), ["$[1]: not_allowed amount", "$[2]: not_allowed pubkey"]);
+
+    let cases = [
+        (include_str!("deposits/gnosis.json"), &["--network", "gnosis"][..], None),
+        (include_str!("deposits/gnosis-signed-for-mainnet.json"), &[], Some("network_name")),
+        (include_str!("deposits/address-left-aligned.json"), &["--network", "mainnet"], Some("withdrawal_credentials")),
+        (include_str!("deposits/4096-ether.json"), &[], Some("amount")),
+    ];
+    for (file, flags, field) in cases {
+        let run = verify(file, &[flags, &["--json"]].concat());
+        let expected = Vec::from_iter(field.map(|field| format!("$[0]: not_allowed {field}")));
+        assert_eq!((run.code, faults(&run.json())), (i32::from(field.is_some()), expected));
+    }
 }
 
 #[test]
@@ -140,10 +146,9 @@ fn public_deposit_files_are_valid_on_their_own_network_only() {
     let folder = env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set");
     for (path, network, count) in [("validators", "mainnet", 3), ("more/validators", "holesky", 2)] {
         let file = fs::read(Path::new(&folder).join(path).join("deposit_data.json")).unwrap();
-        for flags in [&["--json"][..], &["--json", "--network", network]] {
-            let run = verify(&file, flags);
-            assert_eq!((run.code, &run.json()["count"]), (0, &json!(count)));
-        }
+        let run = verify(&file, &["--json", "--network", network]);
+        assert_eq!((run.code, &run.json()["count"]), (0, &json!(count)));
+        assert_eq!(verify(&file, &[]).code, i32::from(network != "mainnet"));
         assert_eq!(verify(&file, &ON_HOODI).json()["invalid_count"], count);
     }
 }

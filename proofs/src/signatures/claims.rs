@@ -47,7 +47,7 @@ impl Key for G2<Bls12_381> {
 pub(super) struct Decoded<'a, K: Key> {
     pub signature: K::Signature,
     pub keys: Vec<K>,
-    pub messages: &'a [&'a [u8]],
+    pub messages: Vec<&'a [u8]>,
 }
 
 struct Pair<K> {
@@ -76,7 +76,7 @@ impl<K: Key> SignatureClaims<K> {
         let mut distinct_messages = Vec::new();
         let mut message_indices = HashMap::new();
         let mut pairs = Vec::new();
-        for (&key, &message) in items.iter().flat_map(|item| item.keys.iter().zip(item.messages)) {
+        for (&key, &message) in items.iter().flat_map(|item| item.keys.iter().zip(&item.messages)) {
             let message = *message_indices.entry(message).or_insert_with(|| {
                 distinct_messages.push(message);
                 distinct_messages.len() - 1

@@ -1,8 +1,9 @@
 //! A signature with its keys and messages, and the rules on how many of each it has.
 
+use super::suite::Sharing;
 use crate::report::Fault;
 use pointgate_core::Reason;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::slice;
 
 /// One signature, and what it is said to sign. The methods are the fields of a REST item.
@@ -50,7 +51,7 @@ impl<'a> Signed<'a> {
         Self { messages: Some(messages.into_iter().collect()), ..self }
     }
 
-    pub(super) fn statement(&self, allows_shared_messages: bool) -> Result<Statement<'_>, Fault> {
+    pub(super) fn statement(&self, sharing: Sharing) -> Result<Statement<'_>, Fault> {
         let (keys, key_field) = match (&self.public_key, &self.public_keys) {
             (Some(key), None) => (slice::from_ref(key), KeyField::Single("public_key")),
             (None, Some(keys)) if !keys.is_empty() => (&keys[..], KeyField::List),
@@ -63,13 +64,14 @@ impl<'a> Signed<'a> {
             (None, None) => return Err(Fault::new(Reason::BadCount, "message")),
             _ => return Err(Fault::new(Reason::BadCount, "messages")),
         };
-        if !allows_shared_messages && keys.len() > 1 {
-            if messages.len() == 1 {
-                return Err(Fault::new(Reason::NotAllowed, KEY_LIST));
-            }
-            let mut seen = HashSet::new();
-            if let Some(repeat) = messages.iter().position(|message| !seen.insert(message)) {
-                return Err(Fault::new(Reason::NotAllowed, format!("messages[{repeat}]")));
+        if sharing != Sharing::AnyKeys && keys.len() > 1 {
+            let mut signers = HashMap::new();
+            let is_shared = |(key, message)| {
+                signers.insert(message, key).is_some_and(|earlier| sharing == Sharing::Nobody || earlier != key)
+            };
+            if let Some(repeat) = keys.iter().zip(messages.iter().cycle()).position(is_shared) {
+                let field = if messages.len() == 1 { KEY_LIST.into() } else { format!("messages[{repeat}]") };
+                return Err(Fault::new(Reason::NotAllowed, field));
             }
         }
         Ok(Statement { signature: self.signature, keys, messages, key_field })

@@ -30,6 +30,6 @@ mod suite;
 mod tests;
 mod verify;
 
-pub use deposit::{Deposit, Network};
+pub use deposit::{Deposit, Network, Screening};
 pub use item::Signed;
 pub use suite::{ETHEREUM_DST, Suite};

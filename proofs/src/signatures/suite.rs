@@ -11,12 +11,22 @@ pub(super) enum KeyGroup {
     G2,
 }
 
+/// Who may share a message in an aggregate. Without a rule, a key chosen as X − Σ(others) would forge it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sharing {
+    Nobody,
+    /// Message augmentation: a message starts with its signer's key, so only a whole pair can repeat.
+    OneKey,
+    /// The keys have proofs of possession.
+    AnyKeys,
+}
+
 /// A ciphersuite: the size of the keys, and the domain separation tag under which messages are hashed.
 ///
 /// The tag also says which aggregates are allowed. The draft names the scheme right after the hash's `_RO_`. If that
 /// name starts with `POP`, keys are taken to have proofs of possession, and several may sign one message. Under any
 /// other tag, the messages of an aggregate must differ, unless the caller says
-/// [`assume_possession`](Self::assume_possession).
+/// [`assume_possession`](Self::assume_possession). Under `AUG`, a key may sign its own message more than once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Suite<'a> {
@@ -65,11 +75,19 @@ impl<'a> Suite<'a> {
         Self { assume_possession, ..self }
     }
 
-    /// Whether keys may share a message in an aggregate. Otherwise a key chosen as X − Σ(others) would forge it.
-    pub(super) fn allows_shared_messages(&self) -> bool {
-        let suffixes = (0..self.dst.len()).map(|start| &self.dst[start..]);
+    pub(super) fn sharing(&self) -> Sharing {
         // The rest of a tag is free text. Should it look like a scheme's name too, every reading must agree.
-        let mut schemes = suffixes.filter_map(|suffix| suffix.strip_prefix(b"_RO_")).peekable();
-        self.assume_possession || (schemes.peek().is_some() && schemes.all(|scheme| scheme.starts_with(b"POP")))
+        let names_only = |scheme: &[u8]| {
+            let suffixes = (0..self.dst.len()).map(|start| &self.dst[start..]);
+            let mut readings = suffixes.filter_map(|suffix| suffix.strip_prefix(b"_RO_")).peekable();
+            readings.peek().is_some() && readings.all(|reading| reading.starts_with(scheme))
+        };
+        if self.assume_possession || names_only(b"POP") {
+            Sharing::AnyKeys
+        } else if names_only(b"AUG") {
+            Sharing::OneKey
+        } else {
+            Sharing::Nobody
+        }
     }
 }

@@ -21,7 +21,7 @@ fn assert_terms_follow_the_equation<K: Key>(term: fn(Scalar, K, K::Signature) ->
     let items = Vec::from_iter((1..).zip(messages).map(|(item, messages)| Decoded::<K> {
         signature: multiple(item),
         keys: (0..messages.len() as u64).map(|key| multiple(10 * item + key)).collect(),
-        messages,
+        messages: messages.to_vec(),
     }));
     let claims = SignatureClaims::new(&verification, &items, DST).unwrap();
     let subset = [0, 1, 3];
@@ -31,7 +31,7 @@ fn assert_terms_follow_the_equation<K: Key>(term: fn(Scalar, K, K::Signature) ->
 
     let mut expected = Vec::new();
     for (item, weight) in subset.map(|item| &items[item]).into_iter().zip(weights) {
-        for (&key, message) in item.keys.iter().zip(item.messages) {
+        for (&key, message) in item.keys.iter().zip(&item.messages) {
             expected.push(term(weight, key, verification.hash_to(&[message], DST).unwrap()[0]));
         }
         expected.push(term(-weight, K::generator(), item.signature));
@@ -57,7 +57,7 @@ fn errors_escape_for_one_weight_in_each_set_and_no_more() {
         let items = errors.map(|error| Decoded::<G1<Bls12_381>> {
             signature: hash * Scalar::from(5 + error),
             keys: vec![multiple(5)],
-            messages,
+            messages: messages.to_vec(),
         });
         let claims = SignatureClaims::new(&verification, &items, DST).unwrap();
         let passes = |pair: &u64| {

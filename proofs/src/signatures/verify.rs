@@ -9,6 +9,8 @@ use crate::{Report, Verifier};
 use ark_ff::Field;
 use pointgate_core::typed::{Bls12_381, Fr, G1, G2, Verification};
 use pointgate_core::{Encoding, Error, Reason};
+use std::collections::HashMap;
+use std::mem::take;
 
 impl Verifier {
     /// Verifies BLS signatures on BLS12-381: single ones and aggregates, in any mixture.
@@ -18,8 +20,8 @@ impl Verifier {
     /// # Errors
     /// Also if the suite's tag is empty.
     pub fn signatures(&self, items: &[Signed<'_>], suite: Suite<'_>) -> Result<Report, Error> {
-        let allows_shared_messages = suite.allows_shared_messages();
-        self.statements(items.iter().map(|item| item.statement(allows_shared_messages)).collect(), suite)
+        let sharing = suite.sharing();
+        self.statements(items.iter().map(|item| item.statement(sharing)).collect(), suite)
     }
 
     pub(super) fn statements(
@@ -70,22 +72,38 @@ fn validate<'a, K: Key>(
         Ok(Decoded {
             keys: own_keys.iter().enumerate().map(key).collect::<Result<_, _>>()?,
             signature: signature.in_field("signature")?,
-            messages: item.messages,
+            messages: item.messages.to_vec(),
         })
     };
     Ok(items.into_iter().map(|item| item.and_then(&mut take_points)).collect())
 }
 
-/// Gives each item that has one message for several keys their sum as its one key.
+/// Leaves each item its distinct messages, each with the sum of the keys that signed it.
 fn sum_keys<K: Key>(verification: &Verification, items: &mut [Result<Decoded<'_, K>, Fault>]) {
-    let needs_sum = |item: &Decoded<'_, K>| item.keys.len() > item.messages.len();
-    let terms = |item: &Decoded<'_, K>| item.keys.iter().map(|&key| (Fr::<Bls12_381>::ONE, key)).collect();
-    let terms: Vec<_> = items.iter().flatten().filter(|item| needs_sum(item)).map(terms).collect();
-    let aggregates = items.iter_mut().filter(|item| item.as_ref().is_ok_and(needs_sum));
-    for (item, sum) in aggregates.zip(verification.msm_each(&terms)) {
-        match refuse_identity(sum).in_field(KEY_LIST) {
-            Ok(sum) => item.iter_mut().for_each(|item| item.keys = vec![sum]),
-            Err(fault) => *item = Err(fault),
+    let is_aggregate = |item: &Decoded<'_, K>| item.keys.len() > 1;
+    let mut signers = Vec::new();
+    for item in items.iter_mut().flatten().filter(|item| is_aggregate(item)) {
+        let terms = item.keys.iter().map(|&key| (Fr::<Bls12_381>::ONE, key));
+        if item.messages.len() == 1 {
+            signers.push(terms.collect());
+            continue;
+        }
+        let mut places = HashMap::new();
+        for (term, message) in terms.zip(take(&mut item.messages)) {
+            let place = *places.entry(message).or_insert_with(|| {
+                item.messages.push(message);
+                signers.push(Vec::new());
+                signers.len() - 1
+            });
+            signers[place].push(term);
+        }
+    }
+    let mut sums = verification.msm_each(&signers).into_iter();
+    for entry in items {
+        let Some(item) = entry.as_mut().ok().filter(|item| is_aggregate(item)) else { continue };
+        item.keys = sums.by_ref().take(item.messages.len()).collect();
+        if item.keys.iter().any(K::is_identity) {
+            *entry = Err(Fault::new(Reason::Identity, KEY_LIST));
         }
     }
 }

@@ -4,12 +4,14 @@ use super::peer::{MIN_PK, identity};
 use crate::support::{backends, faults, hex, list, public_json};
 use pointgate_core::Group;
 use pointgate_proofs::Reason::*;
-use pointgate_proofs::signatures::{Deposit, Network};
-use pointgate_proofs::{Report, Verifier};
+use pointgate_proofs::Waiver::*;
+use pointgate_proofs::signatures::{Deposit, Network, Screening};
+use pointgate_proofs::{Reason, Report, Verifier, Waiver, Waivers};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 const HOODI: [u8; 4] = [0x10, 0x00, 0x09, 0x10];
+const ETHER: u64 = 1_000_000_000;
 
 #[derive(Clone)]
 struct Entry {
@@ -36,12 +38,20 @@ fn container_root(fields: &[&[u8]]) -> Vec<u8> {
     merkle_root(&Vec::from_iter(fields.iter().copied().flat_map(merkle_root)))
 }
 
+fn credentials(prefix: u8, address: u8) -> Vec<u8> {
+    [&[prefix][..], &[0; 11], &[address; 20]].concat()
+}
+
 impl Entry {
     fn signed(signer: u8, fork_version: [u8; 4]) -> Self {
+        Self::signed_for(signer, fork_version, credentials(1, signer), 31 * ETHER + u64::from(signer))
+    }
+
+    fn signed_for(signer: u8, fork_version: [u8; 4], credentials: Vec<u8>, amount: u64) -> Self {
         let mut entry = Self {
             pubkey: MIN_PK.key(signer),
-            credentials: vec![signer; 32],
-            amount: 32_000_000_000 + u64::from(signer),
+            credentials,
+            amount,
             signature: Vec::new(),
             fork_version: fork_version.to_vec(),
             message_root: Vec::new(),
@@ -81,7 +91,8 @@ impl Entry {
 }
 
 fn verify(entries: &[Entry], network: Network) -> Report {
-    Verifier::new().deposits(&Vec::from_iter(entries.iter().map(Entry::deposit)), network).unwrap()
+    let deposits = Vec::from_iter(entries.iter().map(Entry::deposit));
+    Verifier::new().allow([RepeatedKey]).deposits(&deposits, network).unwrap()
 }
 
 #[test]
@@ -93,7 +104,7 @@ fn every_field_of_a_deposit_gates_its_verdict() {
         Entry { amount: 1, ..good() },
         Entry { credentials: other.credentials.clone(), ..good() },
         Entry { signature: other.signature.clone(), ..good() },
-        Entry { amount: 1, ..good() }.with_true_roots(),
+        Entry { amount: ETHER, ..good() }.with_true_roots(),
         Entry { credentials: other.credentials.clone(), ..good() }.with_true_roots(),
         Entry { signature: other.signature.clone(), ..good() }.with_true_roots(),
         Entry { signature: good().signature, ..other.clone() }.with_true_roots(),
@@ -132,10 +143,84 @@ fn a_deposit_that_states_no_network_is_still_bound_to_one() {
     assert_eq!([Network::HOODI, Network::MAINNET].map(holds_on), [true, false]);
 }
 
+/// The last deposit is refused with the waiver's code. With that waiver, and no other, it is valid under a warning.
+#[track_caller]
+fn assert_needs(waiver: Waiver, deposits: &[Deposit<'_>], network: Network, reason: Reason, field: &str) {
+    let last = deposits.len() - 1;
+    let others = Waiver::ALL.iter().copied().filter(|other| *other != waiver);
+    let refused = Verifier::new().allow(others).deposits(deposits, network).unwrap();
+    assert_eq!(faults(&refused), [(last, reason, Some(field))]);
+    assert!(refused.invalid[0].hint.as_ref().unwrap().starts_with(waiver.name()));
+    let waived = Verifier::new().allow([waiver]).deposits(deposits, network).unwrap();
+    let warnings = Vec::from_iter(waived.warnings.iter().map(|warning| (warning.code, &warning.items[..])));
+    assert_eq!((waived.is_valid(), warnings), (true, vec![(waiver.name(), &[last][..])]));
+}
+
+#[test]
+fn credentials_and_amounts_that_lose_money_need_their_waivers() {
+    let left_aligned = [&[1][..], &[0x22; 20], &[0; 11]].concat();
+    let mut last_padding_byte = credentials(2, 7);
+    last_padding_byte[11] = 1;
+    let hashed_key = [&[0][..], &[7; 31]].concat();
+    let unsafe_credentials = [credentials(3, 7), left_aligned, last_padding_byte, credentials(1, 0), vec![0; 32]];
+    let mut cases = Vec::from_iter(unsafe_credentials.map(|own| (own, 32 * ETHER, BadCredentials)));
+    cases.extend([
+        (credentials(0xb0, 7), 4096 * ETHER, BuilderCredentials),
+        (credentials(1, 7), ETHER - 1, SmallAmount),
+        (credentials(1, 7), 32 * ETHER + 1, LargeAmount),
+        (hashed_key.clone(), 32 * ETHER + 1, LargeAmount),
+        (credentials(2, 7), 2048 * ETHER + 1, LargeAmount),
+    ]);
+    for (credentials, amount, waiver) in cases {
+        let field = if [SmallAmount, LargeAmount].contains(&waiver) { "amount" } else { "withdrawal_credentials" };
+        let entry = Entry::signed_for(1, HOODI, credentials, amount);
+        assert_needs(waiver, &[entry.deposit()], Network::HOODI, NotAllowed, field);
+    }
+    for (credentials, amount) in [(hashed_key, 32), (credentials(1, 7), 1), (credentials(2, 7), 2048)] {
+        let report = verify(&[Entry::signed_for(1, HOODI, credentials, amount * ETHER)], Network::HOODI);
+        assert!(report.is_valid() && report.warnings.is_empty());
+    }
+}
+
+#[test]
+fn a_top_up_needs_its_waiver() {
+    let entries = [1, 2, 1].map(|signer| Entry::signed(signer, HOODI));
+    assert_needs(RepeatedKey, &entries.each_ref().map(Entry::deposit), Network::HOODI, NotAllowed, "pubkey");
+}
+
+#[test]
+fn a_stated_network_name_is_never_ignored() {
+    let entry = Entry::signed(1, HOODI);
+    let named = [entry.deposit().network_name("Hoodi").eth2_network_name("gnosis")];
+    let report = Verifier::new().allow(Waiver::ALL.iter().copied()).deposits(&named, Network::HOODI).unwrap();
+    assert_eq!(faults(&report), [(0, NotAllowed, Some("eth2_network_name"))]);
+    assert_needs(UnknownNetwork, &[entry.deposit().network_name("other")], Network::HOODI, NotAllowed, "network_name");
+    let devnet = Entry::signed(1, [9; 4]);
+    let named = [devnet.deposit().network_name("devnet")];
+    assert_needs(UnknownNetwork, &named, Network::new([9; 4]), Unsupported, "network_name");
+}
+
+#[test]
+fn deposits_choose_no_network_but_mainnet_for_a_caller_who_names_none() {
+    let passes = |version, allowed| {
+        let screening = Screening::new(&[Ok(Entry::signed(1, version).deposit())], None, allowed).unwrap();
+        assert_eq!(screening.network, Network::new(version));
+        screening.signing_roots[0].is_ok()
+    };
+    let waived = Waivers::from_iter([NotMainnet]);
+    assert_eq!(
+        [passes([0; 4], Waivers::NONE), passes(HOODI, Waivers::NONE), passes(HOODI, waived)],
+        [true, false, true]
+    );
+}
+
 #[test]
 fn networks_are_read_by_name_or_fork_version() {
-    for (text, name) in [("Mainnet", "mainnet"), ("0X90000069", "sepolia"), ("00000064", "0x00000064")] {
+    for (text, name) in [("Mainnet", "mainnet"), ("0X90000069", "sepolia"), ("00000065", "0x00000065")] {
         assert_eq!(text.parse::<Network>().unwrap().to_string(), name);
+    }
+    for (version, name) in [("00000064", "gnosis"), ("0000006f", "chiado"), ("1000101b", "ephemery")] {
+        assert_eq!(version.parse::<Network>(), name.parse());
     }
     for text in ["", "main", "0x0000", "0000000000"] {
         assert!(text.parse::<Network>().unwrap_err().to_string().contains("mainnet, sepolia"), "{text}");

@@ -112,9 +112,15 @@ impl<'a> Peer<'a> {
             signature.validate(false)?;
             let mut keys = case.keys.iter().map(|key| bls::PublicKey::uncompress(key)).collect::<Result<Vec<_>, _>>()?;
             keys.iter().try_for_each(bls::PublicKey::validate)?;
+            // blst leaves it to its caller that the keys of each message have a valid sum.
+            let sum_for = |message| {
+                let signers = keys.iter().zip(messages.iter().cycle()).filter(|(_, own)| *own == message);
+                let sum = bls::AggregatePublicKey::aggregate(&Vec::from_iter(signers.map(|(key, _)| key)), false)?;
+                sum.to_public_key().validate().map(|()| sum.to_public_key())
+            };
+            let sums = messages.iter().map(sum_for).collect::<Result<Vec<_>, _>>()?;
             if messages.len() == 1 {
-                keys = vec![bls::AggregatePublicKey::aggregate(&Vec::from_iter(&keys), false)?.to_public_key()];
-                keys[0].validate()?;
+                keys = sums;
             }
             Ok(signature.aggregate_verify(false, &messages, self.dst.as_bytes(), &Vec::from_iter(&keys), false))
         })

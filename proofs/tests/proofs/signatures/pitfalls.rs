@@ -1,7 +1,7 @@
 //! One test for each way in which a verifier of BLS signatures goes wrong.
 
 use super::peer::{BOTH, Case, MIN_PK, MIN_SIG, Peer, identity, negated, outsider, sum};
-use super::{Verdict, verify};
+use super::verify;
 use crate::support::{faults, reasons};
 use pointgate_proofs::Reason::{self, *};
 use pointgate_proofs::signatures::{ETHEREUM_DST, Signed, Suite};
@@ -63,12 +63,8 @@ fn the_identity_is_no_key_although_it_satisfies_the_equation() {
 #[test]
 fn the_identity_as_signature_is_well_formed_and_the_equation_decides() {
     for peer in BOTH {
-        let mut case = Case { signature: identity(peer.signature_group()), ..peer.single(1, b"m") };
+        let case = Case { signature: identity(peer.signature_group()), ..peer.single(1, b"m") };
         assert_verdict(peer, &case, FALSE);
-        case.keys.push(negated(&case.keys[0]));
-        case.messages.push(b"m".to_vec());
-        assert_eq!(peer.verdict(&case), Verdict::Valid);
-        assert_verdict(peer, &case, None);
     }
 }
 
@@ -91,6 +87,33 @@ fn keys_that_sum_to_the_identity_sign_nothing() {
         let keys = vec![peer.key(1), negated(&peer.key(1))];
         let case = Case { keys, messages: vec![b"m".to_vec()], signature: identity(peer.signature_group()) };
         assert_verdict(peer, &case, malformed(Identity, "public_keys"));
+    }
+}
+
+#[test]
+fn keys_that_cancel_on_a_repeated_message_sign_nothing() {
+    for peer in BOTH {
+        let mut case = peer.aggregate(&[(1, b"a"), (2, b"b"), (3, b"a")]);
+        assert_verdict(peer, &case, None);
+        for (place, key) in [(1, peer.key(4)), (4, negated(&peer.key(4)))] {
+            case.keys.insert(place, key);
+            case.messages.insert(place, b"never signed".to_vec());
+        }
+        assert_verdict(peer, &case, malformed(Identity, "public_keys"));
+    }
+}
+
+#[test]
+fn a_whole_pair_may_repeat_under_message_augmentation_alone() {
+    for peer in BOTH {
+        let [first, second] = [1, 2].map(|signer| [peer.key(signer), b"m".to_vec()].concat());
+        let pairs = [(1, &first[..]), (2, &second), (1, &first)];
+        let augmented = Peer { dst: "BLS_SIG_RO_AUG_", ..peer };
+        let twice = augmented.aggregate(&pairs);
+        assert_verdict(augmented, &twice, None);
+        assert_verdict(augmented, &Case { signature: augmented.aggregate(&pairs[..2]).signature, ..twice }, FALSE);
+        let basic = Peer { dst: "BLS_SIG_RO_NUL_", ..peer };
+        assert_verdict(basic, &basic.aggregate(&pairs), malformed(NotAllowed, "messages[2]"));
     }
 }
 

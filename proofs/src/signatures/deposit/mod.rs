@@ -1,14 +1,18 @@
 //! Ethereum's validator deposits: `DepositMessage`, `DepositData` and `compute_domain` of the consensus specification.
 
+mod network;
+mod screening;
+
+pub use network::Network;
+pub use screening::Screening;
+
 use super::Suite;
 use super::item::{KeyField, Statement};
 use crate::report::Fault;
 use crate::{Report, Verifier};
 use pointgate_core::{Error, Reason};
 use sha2::{Digest, Sha256};
-use std::fmt::{self, Display};
 use std::slice;
-use std::str::FromStr;
 
 const KEY_BYTES: usize = 48;
 const SIGNATURE_BYTES: usize = 96;
@@ -16,61 +20,6 @@ const ROOT_BYTES: usize = 32;
 const DOMAIN_DEPOSIT: [u8; 4] = [3, 0, 0, 0];
 
 type Root = [u8; ROOT_BYTES];
-
-/// An Ethereum network, known by its genesis fork version. Deposits are signed under that version in every fork.
-///
-/// It parses from `mainnet`, `sepolia`, `holesky` or `hoodi`, or from a fork version in hex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Network([u8; 4]);
-
-impl Network {
-    /// Ethereum itself.
-    pub const MAINNET: Self = Self([0x00, 0x00, 0x00, 0x00]);
-    /// The Sepolia test network.
-    pub const SEPOLIA: Self = Self([0x90, 0x00, 0x00, 0x69]);
-    /// The Holesky test network.
-    pub const HOLESKY: Self = Self([0x01, 0x01, 0x70, 0x00]);
-    /// The Hoodi test network.
-    pub const HOODI: Self = Self([0x10, 0x00, 0x09, 0x10]);
-
-    const NAMED: [(&str, Self); 4] =
-        [("mainnet", Self::MAINNET), ("sepolia", Self::SEPOLIA), ("holesky", Self::HOLESKY), ("hoodi", Self::HOODI)];
-
-    /// The network with this genesis fork version.
-    pub const fn new(genesis_fork_version: [u8; 4]) -> Self {
-        Self(genesis_fork_version)
-    }
-
-    /// The genesis validators root counts as zero here, since deposits can be made before genesis.
-    fn deposit_domain(self) -> Root {
-        let fork_data_root = parent(&leaf(&self.0), &[0; ROOT_BYTES]);
-        let mut domain = leaf(&DOMAIN_DEPOSIT);
-        domain[DOMAIN_DEPOSIT.len()..].copy_from_slice(&fork_data_root[..ROOT_BYTES - DOMAIN_DEPOSIT.len()]);
-        domain
-    }
-}
-
-impl FromStr for Network {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let lower_case = text.to_ascii_lowercase();
-        let named = Self::NAMED.iter().find(|(name, _)| *name == lower_case).map(|(_, network)| *network);
-        named.or_else(|| const_hex::decode_to_array(&lower_case).ok().map(Self)).ok_or_else(|| {
-            let names = Self::NAMED.map(|(name, _)| name);
-            Error::unknown_name("network", text, &[&names[..], &["a genesis fork version of 8 hex digits"]].concat())
-        })
-    }
-}
-
-impl Display for Network {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Self::NAMED.iter().find(|(_, network)| network == self) {
-            Some((name, _)) => formatter.write_str(name),
-            None => formatter.write_str(&const_hex::encode_prefixed(self.0)),
-        }
-    }
-}
 
 /// One entry of a deposit file, under the file's own field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +30,8 @@ pub struct Deposit<'a> {
     amount: u64,
     signature: &'a [u8],
     fork_version: Option<&'a [u8]>,
+    network_name: Option<&'a str>,
+    eth2_network_name: Option<&'a str>,
     deposit_message_root: Option<&'a [u8]>,
     deposit_data_root: Option<&'a [u8]>,
 }
@@ -94,6 +45,8 @@ impl<'a> Deposit<'a> {
             amount,
             signature,
             fork_version: None,
+            network_name: None,
+            eth2_network_name: None,
             deposit_message_root: None,
             deposit_data_root: None,
         }
@@ -102,6 +55,16 @@ impl<'a> Deposit<'a> {
     /// The fork version that the entry states. Another than the network's is [`Reason::NotAllowed`].
     pub fn fork_version(self, fork_version: &'a [u8]) -> Self {
         Self { fork_version: Some(fork_version), ..self }
+    }
+
+    /// The network that the entry names. Another than the intended one is [`Reason::NotAllowed`].
+    pub fn network_name(self, name: &'a str) -> Self {
+        Self { network_name: Some(name), ..self }
+    }
+
+    /// What early files have for [`network_name`](Self::network_name).
+    pub fn eth2_network_name(self, name: &'a str) -> Self {
+        Self { eth2_network_name: Some(name), ..self }
     }
 
     /// The stated root of the key, credentials and amount. A wrong one is [`Reason::HashMismatch`].
@@ -122,7 +85,7 @@ impl<'a> Deposit<'a> {
         let pubkey = sized::<KEY_BYTES>(self.pubkey, "pubkey")?;
         let credentials = sized::<ROOT_BYTES>(self.withdrawal_credentials, "withdrawal_credentials")?;
         let signature = sized::<SIGNATURE_BYTES>(self.signature, "signature")?;
-        expect(self.fork_version, &network.0, Reason::NotAllowed, "fork_version")?;
+        expect(self.fork_version, &network.genesis_fork_version(), Reason::NotAllowed, "fork_version")?;
 
         let key_and_credentials = parent(&bytes_root(pubkey), credentials);
         let amount = leaf(&self.amount.to_le_bytes());
@@ -132,19 +95,20 @@ impl<'a> Deposit<'a> {
         let data_root = parent(&key_and_credentials, &parent(&amount, &signature_root));
         expect(self.deposit_message_root, &message_root, Reason::HashMismatch, "deposit_message_root")?;
         expect(self.deposit_data_root, &data_root, Reason::HashMismatch, "deposit_data_root")?;
-        Ok(parent(&message_root, &network.deposit_domain()))
+        Ok(parent(&message_root, &deposit_domain(network)))
     }
 }
 
 impl Verifier {
-    /// Verifies that each deposit is signed by its own key for `network`, and that what it states about itself is true.
+    /// Verifies that each deposit is signed by its own key for `network`, and that it passes the [`Screening`].
     ///
     /// Whether the withdrawal credentials and the amount are the intended ones is left to the caller.
     pub fn deposits(&self, deposits: &[Deposit<'_>], network: Network) -> Result<Report, Error> {
-        let roots: Vec<_> = deposits.iter().map(|deposit| deposit.signing_root(network)).collect();
-        let messages: Vec<_> = roots.iter().map(|root| root.as_ref().map(Root::as_slice)).collect();
+        let readable: Vec<_> = deposits.iter().copied().map(Ok).collect();
+        let Screening { signing_roots, warnings, .. } = Screening::new(&readable, Some(network), self.allowed)?;
+        let messages: Vec<_> = signing_roots.iter().map(|root| root.as_ref().map(Root::as_slice)).collect();
         let statements = deposits.iter().zip(&messages).map(|(deposit, message)| {
-            let message = message.as_ref().map_err(|&&(reason, field)| Fault::new(reason, field))?;
+            let message = message.as_ref().map_err(|&fault| Fault::clone(fault))?;
             Ok(Statement {
                 signature: deposit.signature,
                 keys: slice::from_ref(&deposit.pubkey),
@@ -152,8 +116,18 @@ impl Verifier {
                 key_field: KeyField::Single("pubkey"),
             })
         });
-        self.statements(statements.collect(), Suite::ETHEREUM)
+        let mut report = self.statements(statements.collect(), Suite::ETHEREUM)?;
+        report.warnings = warnings;
+        Ok(report)
     }
+}
+
+/// The genesis validators root counts as zero here, since deposits can be made before genesis.
+fn deposit_domain(network: Network) -> Root {
+    let fork_data_root = parent(&leaf(&network.genesis_fork_version()), &[0; ROOT_BYTES]);
+    let mut domain = leaf(&DOMAIN_DEPOSIT);
+    domain[DOMAIN_DEPOSIT.len()..].copy_from_slice(&fork_data_root[..ROOT_BYTES - DOMAIN_DEPOSIT.len()]);
+    domain
 }
 
 fn sized<'a, const N: usize>(bytes: &'a [u8], field: &'static str) -> Result<&'a [u8; N], (Reason, &'static str)> {
