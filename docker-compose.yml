@@ -1,6 +1,7 @@
 # Three replicas behind HAProxy, watched by Prometheus. See docs/deployment.md.
 #
 #   docker compose up                      REST on 127.0.0.1:8080, gRPC on :50051, Prometheus on :9090
+#   docker compose --profile blobs up      also a proxy that can retry six blobs, on :8090 and :50061
 #   docker compose --profile grafana up    also a dashboard on :3000
 
 x-confined: &confined
@@ -36,7 +37,7 @@ services:
           # Twice the default 1 GiB in flight, plus 256 MiB.
           memory: 2304M
 
-  proxy:
+  proxy: &proxy
     <<: *confined
     image: ${PROXY_IMAGE:-haproxy:3.0}
     read_only: true
@@ -46,6 +47,17 @@ services:
     ports:
       - 127.0.0.1:${HTTP_PORT:-8080}:8080
       - 127.0.0.1:${GRPC_PORT:-50051}:50051
+
+  blob-proxy:
+    <<: *proxy
+    profiles: [blobs]
+    environment:
+      # Six blobs are 1.6 MB of JSON. Each request in flight takes a few buffers.
+      BUFFER_BYTES: 2097152
+      MAX_CONNECTIONS: 128
+    ports:
+      - 127.0.0.1:${BLOB_HTTP_PORT:-8090}:8080
+      - 127.0.0.1:${BLOB_GRPC_PORT:-50061}:50051
 
   prometheus:
     <<: *confined
