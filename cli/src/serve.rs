@@ -30,7 +30,7 @@ impl Serve {
         refuse_unknown_variables(&Self::augment_args(Command::new("serve")))?;
         let log = self.log.start()?;
         fit_descriptor_limit(&mut self.settings);
-        // The lanes have their own threads. Cost estimates on the async threads consult this pool for its size.
+        // The tiers have their own threads. Cost estimates on the async threads consult this pool for its size.
         rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.threads().div_ceil(COMPUTE_THREADS_PER_ASYNC_THREAD))
@@ -38,7 +38,7 @@ impl Serve {
             .enable_all()
             .build()?;
         let result = runtime.block_on(serve(self.settings, &log));
-        // A reload may be stuck on its files.
+        // A reload may still be preparing keys.
         runtime.shutdown_background();
         result.map(|()| ExitCode::SUCCESS)
     }
@@ -102,9 +102,13 @@ async fn serve(settings: Settings, log: &Log) -> Result<()> {
 
 async fn reload_on(signal: &mut Signal, server: &Server) {
     while signal.recv().await.is_some() {
-        match server.reload().await {
-            Ok(()) => tracing::info!("reloaded"),
-            Err(error) => tracing::error!(error = format!("{error:#}"), "cannot reload everything"),
-        }
+        // A large key takes long to prepare, and the next signal may revoke something.
+        let reload = server.reload();
+        tokio::spawn(async {
+            match reload.await {
+                Ok(()) => tracing::info!("reloaded"),
+                Err(error) => tracing::error!(error = format!("{error:#}"), "cannot reload everything"),
+            }
+        });
     }
 }

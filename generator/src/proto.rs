@@ -18,6 +18,8 @@ pub fn verifier() -> String {
         let method = scheme.grpc_method();
         methods += &wrapped("  // ", scheme.summary);
         methods += &format!("  rpc {method}({method}Request) returns (VerifyResponse);\n");
+        methods += "  // The same for many requests, each whole in itself. Their answers come in order.\n";
+        methods += &format!("  rpc {method}Stream(stream {method}Request) returns (stream VerifyResponse);\n");
         messages += &message(&format!("{method}Request"), &format!("The request of `{method}`."), &scheme.fields);
         for (name, fields) in objects(&scheme.fields).into_iter().filter(|(name, _)| written.insert(*name)) {
             messages += &message(name, &format!("An entry of a list in `{method}Request`."), fields);

@@ -1009,6 +1009,38 @@ pub mod verifier_client {
                 );
             self.inner.unary(req, path, codec).await
         }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_blob_transactions_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyBlobTransactionsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyBlobTransactionsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new(
+                        "pointgate.v1.Verifier",
+                        "VerifyBlobTransactionsStream",
+                    ),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies blobs against their KZG commitments and proofs.
         pub async fn verify_blobs(
             &mut self,
@@ -1030,6 +1062,33 @@ pub mod verifier_client {
             req.extensions_mut()
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyBlobs"));
             self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_blobs_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyBlobsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyBlobsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyBlobsStream"));
+            self.inner.streaming(req, path, codec).await
         }
         /// Verifies cells of blobs against their KZG commitments and proofs.
         pub async fn verify_cells(
@@ -1053,6 +1112,33 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyCells"));
             self.inner.unary(req, path, codec).await
         }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_cells_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyCellsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyCellsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyCellsStream"));
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies KZG openings at single points.
         pub async fn verify_openings(
             &mut self,
@@ -1074,6 +1160,35 @@ pub mod verifier_client {
             req.extensions_mut()
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyOpenings"));
             self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_openings_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyOpeningsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyOpeningsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifyOpeningsStream"),
+                );
+            self.inner.streaming(req, path, codec).await
         }
         /// Verifies BLS signatures on BLS12-381, single or aggregated.
         pub async fn verify_signatures(
@@ -1097,6 +1212,35 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifySignatures"));
             self.inner.unary(req, path, codec).await
         }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_signatures_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifySignaturesRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifySignaturesStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifySignaturesStream"),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies Groth16 proofs under one key.
         pub async fn verify_groth16(
             &mut self,
@@ -1118,6 +1262,33 @@ pub mod verifier_client {
             req.extensions_mut()
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyGroth16"));
             self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_groth16_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyGroth16Request,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyGroth16Stream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyGroth16Stream"));
+            self.inner.streaming(req, path, codec).await
         }
         /// Verifies snarkjs's PLONK or fflonk proofs under one key.
         pub async fn verify_plonk(
@@ -1141,6 +1312,33 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyPlonk"));
             self.inner.unary(req, path, codec).await
         }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_plonk_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyPlonkRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyPlonkStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyPlonkStream"));
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies SP1's Groth16 proofs of one release.
         pub async fn verify_sp1(
             &mut self,
@@ -1163,6 +1361,31 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifySp1"));
             self.inner.unary(req, path, codec).await
         }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_sp1_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<Message = super::VerifySp1Request>,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifySp1Stream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifySp1Stream"));
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies RISC Zero's Groth16 receipts of one release.
         pub async fn verify_risc0(
             &mut self,
@@ -1184,6 +1407,33 @@ pub mod verifier_client {
             req.extensions_mut()
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyRisc0"));
             self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_risc0_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyRisc0Request,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyRisc0Stream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyRisc0Stream"));
+            self.inner.streaming(req, path, codec).await
         }
     }
 }

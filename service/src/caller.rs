@@ -7,7 +7,7 @@ use std::{
 };
 
 /// A named token, a certificate's subject, or an address. It is shown in logs and metrics as it is kept.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Client(Arc<str>);
 
 impl Client {

@@ -134,7 +134,7 @@ async fn sighup_reloads_the_tokens() {
 }
 
 #[tokio::test]
-async fn sighup_reloads_the_keys_unless_one_is_broken() {
+async fn sighup_reloads_the_keys() {
     use pointgate_proofs::snark::{Protocol, example::Setup};
     let [old, new] = [1, 2].map(|seed| Setup::<pointgate_core::typed::Bn254>::new(Protocol::Groth16, 0, seed));
     let directory = tempfile::tempdir().unwrap();
@@ -145,12 +145,10 @@ async fn sighup_reloads_the_keys_unless_one_is_broken() {
     let items = [&old, &new].map(|setup| serde_json::json!({"proof": const_hex::encode(setup.proof(0).gnark)}));
     let request = serde_json::json!({"key_name": "circuit", "items": items});
     assert_eq!(client.post("/v1/verify/groth16", &request).await.named(), [(1, "equation_false".into())]);
-    for (contents, message) in [(new.gnark_key(), "reloaded"), (Vec::new(), "cannot reload")] {
-        fs::write(&file, contents).unwrap();
-        server.signal("HUP");
-        server.line(message);
-        assert_eq!(client.post("/v1/verify/groth16", &request).await.named(), [(0, "equation_false".into())]);
-    }
+    fs::write(&file, new.gnark_key()).unwrap();
+    server.signal("HUP");
+    server.line("reloaded");
+    assert_eq!(client.post("/v1/verify/groth16", &request).await.named(), [(0, "equation_false".into())]);
 }
 
 #[test]

@@ -14,6 +14,8 @@ const LARGE_MIB: usize = 48;
 const PACKED: &str = "/v1/validate?curve=bls12-381&group=g1";
 static ZEROS: [u8; MIB] = [0; MIB];
 
+pub type Unique = fn(u64) -> Bytes;
+
 #[derive(Clone)]
 pub struct Attack {
     pub name: &'static str,
@@ -21,6 +23,8 @@ pub struct Attack {
     /// How many run at once.
     pub senders: usize,
     pub pieces: Vec<Bytes>,
+    /// The index of a piece that is made anew for each request, from a number that no other request has.
+    pub unique_piece: Option<(usize, Unique)>,
     /// After each piece.
     pub pause: Duration,
     pub ending: Ending,
@@ -61,7 +65,7 @@ pub enum Ending {
 
 impl Attack {
     pub fn new(name: &'static str, route: Route, senders: usize, pieces: Vec<Bytes>, ending: Ending) -> Self {
-        Self { name, route, senders, pieces, pause: Duration::ZERO, ending }
+        Self { name, route, senders, pieces, unique_piece: None, pause: Duration::ZERO, ending }
     }
 
     /// `opening`, then a byte a second for ten minutes.
@@ -71,7 +75,7 @@ impl Attack {
     }
 }
 
-fn head(path: &str, content_type: &str, framing: &str) -> Bytes {
+pub fn head(path: &str, content_type: &str, framing: &str) -> Bytes {
     format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {content_type}\r\n{framing}\r\n\r\n").into()
 }
 

@@ -1,6 +1,9 @@
 //! Legal requests that take far more CPU time or memory than they cost to send.
 
-use super::attacks::{Attack, Ending, Route, Streams, post};
+use super::{
+    attacks::{Attack, Ending, Route, Streams, post},
+    keys::key_attacks,
+};
 use crate::cases::{Case, Input, Recipe, Workload};
 use ark_bls12_381::{G1Affine, G1Projective};
 use ark_ec::{AffineRepr, CurveGroup};
@@ -15,18 +18,20 @@ const STAY: Duration = Duration::from_secs(5);
 /// The default limit of one equation.
 const MAX_PAIRS: u32 = 16_384;
 
-/// Each with two senders.
 pub fn greedy_attacks() -> Vec<Attack> {
     let request = |name, pieces| Attack::new(name, Route::RestPort, 2, pieces, Ending::Await(STAY));
     let points = |name, recipe: Recipe| request(name, post(G1, BINARY, packed(recipe.cases())));
     let streams = |name, kind| Attack::new(name, Route::Unread(kind), 2, Vec::new(), Ending::Leave(STAY));
     let cheap_if_valid = format!("{G1}&encoding=zcash-uncompressed&soundness_bits=60");
+    let [dense_keys, padded_keys] = key_attacks(Ending::Await(STAY));
     vec![
         points("valid small batches", Recipe::clean_g1(774, 1)),
         points("valid large batches", Recipe::clean_g1(1 << 17, 1)),
         points("half forged batches", Recipe::new(&[Workload::Forgeries], 1, 100)),
         request("forgeries at 60 bits", post(&cheap_if_valid, BINARY, uncompressed_forgeries(21_000))),
         Attack { ending: Ending::Leave(Duration::from_millis(500)), ..request("abandoned equations", huge_equation()) },
+        dense_keys,
+        padded_keys,
         streams("idle streams", Streams::Idle),
         streams("unread metrics", Streams::Metrics),
         streams("unread health watches", Streams::Watches),

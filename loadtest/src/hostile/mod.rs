@@ -2,6 +2,7 @@
 
 mod attacks;
 mod greedy;
+mod keys;
 mod sender;
 
 pub use attacks::Attack;

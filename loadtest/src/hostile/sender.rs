@@ -14,6 +14,7 @@ use std::{
     io,
     net::{Ipv4Addr, SocketAddr},
     pin::pin,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
 use tokio::{
@@ -34,6 +35,8 @@ pub enum Reaction {
     Closed,
     /// A legal request got its verdict.
     Answered,
+    /// A request that was meant to be legal was refused as malformed.
+    Misunderstood,
     /// The sender left, as it meant to.
     Left,
     /// The service was still waiting when the sender's patience ran out.
@@ -48,7 +51,7 @@ impl Reaction {
             Self::Http(status) => matches!(status, 400..500 | 503 | 504),
             Self::Grpc(code) => !matches!(Code::from(code), Code::Ok | Code::Unknown | Code::Unimplemented),
             Self::Closed | Self::Answered | Self::Left => true,
-            Self::KeptWaiting | Self::Unreachable => false,
+            Self::Misunderstood | Self::KeptWaiting | Self::Unreachable => false,
         }
     }
 }
@@ -60,6 +63,7 @@ impl fmt::Display for Reaction {
             Self::Grpc(code) => write!(f, "{:?}", Code::from(code)),
             Self::Closed => f.write_str("closed"),
             Self::Answered => f.write_str("answered"),
+            Self::Misunderstood => f.write_str("refused as malformed"),
             Self::Left => f.write_str("left"),
             Self::KeptWaiting => f.write_str("kept waiting"),
             Self::Unreachable => f.write_str("unreachable"),
@@ -79,6 +83,8 @@ pub async fn carry_out(attack: &Attack, sender: usize, target: Target, patience:
             (Route::GrpcCall, _) => in_grpc_call(attack, socket).await,
             (_, Ending::Await(stay)) => match timeout(stay, on_socket(attack, socket)).await {
                 Ok(Reaction::Http(200)) => Reaction::Answered,
+                // Such an attack would test nothing.
+                Ok(Reaction::Http(400)) => Reaction::Misunderstood,
                 other => other.unwrap_or(Reaction::Left),
             },
             _ => on_socket(attack, socket).await,
@@ -126,8 +132,13 @@ async fn leave_unread(streams: Streams, socket: TcpStream) -> hyper::Result<()> 
 }
 
 fn pieces(attack: &Attack) -> impl Stream<Item = Bytes> + use<> {
+    static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let pause = attack.pause;
-    stream::iter(attack.pieces.clone()).enumerate().then(move |(index, piece)| async move {
+    let mut pieces = attack.pieces.clone();
+    if let Some((index, unique)) = attack.unique_piece {
+        pieces[index] = unique(REQUESTS.fetch_add(1, Relaxed));
+    }
+    stream::iter(pieces).enumerate().then(move |(index, piece)| async move {
         if index > 0 {
             sleep(pause).await;
         }

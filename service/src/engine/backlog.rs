@@ -1,4 +1,4 @@
-//! The estimated CPU time of a lane's admitted work, and who may add to it.
+//! The estimated CPU time of a tier's admitted work, and who may add to it.
 
 use crate::caller::Client;
 use std::{collections::HashMap, time::Duration};
@@ -19,7 +19,7 @@ struct Load {
 }
 
 impl Backlog {
-    /// The lane is full when it holds `horizon` of work for each thread.
+    /// The tier is full when it holds `horizon` of work for each thread.
     pub(super) fn new(horizon: Duration, threads: u32) -> Self {
         Self { limit: horizon * threads, long_job: horizon / 4, total: Load::default(), clients: HashMap::new() }
     }
@@ -28,7 +28,7 @@ impl Backlog {
         self.total.whole
     }
 
-    /// A full lane still takes the work of a client who stays within an equal share of it.
+    /// A full tier still takes the work of a client who stays within an equal share of it.
     pub(super) fn has_room(&self, client: &Client, cost: Duration) -> bool {
         let delay = |load: &Load| if cost > self.long_job { load.whole } else { load.capped };
         if delay(&self.total) < self.limit {

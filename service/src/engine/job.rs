@@ -7,6 +7,7 @@ use crate::{
     request::{Request, check_point_count},
     settings::Settings,
 };
+use pointgate_proofs::schemes::PreparedKey;
 use std::{ops::Range, sync::Arc, time::Duration};
 
 /// A request's options, checked.
@@ -19,10 +20,15 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(crate) fn new(interface: &Interface, request: &Request, context: &Context) -> Result<Self> {
+    /// `key` is what the request's key stands for.
+    pub(crate) fn new(
+        interface: &Interface,
+        request: &Request,
+        key: Option<PreparedKey>,
+        context: &Context,
+    ) -> Result<Self> {
         let given = request.options();
         let floor = context.settings.min_soundness_bits;
-        let key = interface.key_source(given)?.map(|source| context.keys.find(source)).transpose()?;
         Ok(Self {
             operation: interface.operation(given, key, context)?,
             soundness_bits: if given.declares(SOUNDNESS_BITS) { operations::soundness_bits(given, floor)? } else { 0 },
@@ -39,7 +45,7 @@ pub(crate) struct Job {
     /// The greatest weight of one item, and at least 1.
     pub(super) heaviest_item: usize,
     /// The estimated time on one core, if every item is good.
-    pub(super) cost: Duration,
+    pub(crate) cost: Duration,
 }
 
 impl Job {

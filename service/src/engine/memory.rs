@@ -15,6 +15,7 @@ use bytes::Bytes;
 use prometheus::IntCounter;
 use std::{
     collections::HashMap,
+    mem,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -55,9 +56,21 @@ impl Budget {
         self.holdings().total
     }
 
-    /// For what the server itself keeps between requests.
-    pub(crate) fn empty_lease(self: &Arc<Self>) -> Lease {
-        Lease { budget: self.clone(), client: Client::server(), bytes: 0 }
+    pub(crate) fn used_by_clients_and_server(&self) -> (usize, usize) {
+        let holdings = self.holdings();
+        let of_server = holdings.clients.get(&Client::server()).copied().unwrap_or(0);
+        (holdings.total - of_server, of_server)
+    }
+
+    /// For what the server itself keeps between requests, and bounds by other means. It is never refused: clients get
+    /// that much less, once they have given back what they hold.
+    pub(crate) fn reserve(self: &Arc<Self>, bytes: usize) -> Lease {
+        if bytes > 0 {
+            let mut holdings = self.holdings();
+            holdings.total += bytes;
+            *holdings.clients.entry(Client::server()).or_default() += bytes;
+        }
+        Lease { budget: self.clone(), client: Client::server(), bytes }
     }
 
     pub(crate) fn lease(self: &Arc<Self>, client: &Client, bytes: usize) -> Result<Lease> {
@@ -102,6 +115,11 @@ pub(crate) struct Lease {
 }
 
 impl Lease {
+    /// One that can always grow, and counts nowhere.
+    pub(crate) fn unmetered() -> Self {
+        Budget::new(usize::MAX, IntCounter::new("never", "never").expect("a valid name")).reserve(0)
+    }
+
     /// Shrinking always succeeds. Growing is refused at once if there is no room; it never waits.
     pub(crate) fn resize(&mut self, bytes: usize) -> Result<()> {
         self.resize_toward(bytes, 0)
@@ -158,6 +176,19 @@ impl Drop for Lease {
 pub(crate) struct LeasedBytes {
     pub(crate) bytes: Vec<u8>,
     pub(crate) lease: Lease,
+}
+
+impl LeasedBytes {
+    /// The parts, which are one client's, back to back. `None` if there are none.
+    pub(crate) fn concat(parts: Vec<Self>) -> Option<Self> {
+        let length: usize = parts.iter().map(|part| part.bytes.len()).sum();
+        parts.into_iter().reduce(|mut whole, mut part| {
+            whole.bytes.reserve_exact(length - whole.bytes.len());
+            whole.bytes.append(&mut part.bytes);
+            whole.lease.bytes += mem::take(&mut part.lease.bytes);
+            whole
+        })
+    }
 }
 
 impl AsRef<[u8]> for LeasedBytes {

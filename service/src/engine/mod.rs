@@ -1,14 +1,15 @@
 //! The engine behind both transports: it admits a request, runs it off the async threads, and renders its answer.
 //!
-//! Work runs in one of two lanes. Small requests take the quick lane, where those that wait together are pooled.
-//! Large jobs take the bulk lane, in chunks big enough to keep the full gain of batching. Its threads run at a lower
-//! priority, so a small request gets a core at once. Within a lane, callers take turns by the CPU time they have had.
+//! Work runs in one of two tiers. Small requests take the quick tier, where those that wait together are pooled.
+//! Large jobs take the bulk tier, in chunks big enough to keep the full gain of batching. Its threads run at a lower
+//! priority, so a small request gets a core at once. Within a tier, callers take turns by the CPU time they have had.
 //!
 //! Dropping one of the engine's futures cancels its work, at the library's next checkpoint.
 
 mod backlog;
 mod chunks;
 mod findings;
+mod intake;
 mod job;
 mod memory;
 mod pool;
@@ -19,6 +20,7 @@ mod turn;
 mod workers;
 
 pub(crate) use findings::{Finding, Outcome, Rejections, Site};
+pub(crate) use intake::{Parsed, Received};
 pub(crate) use job::{Job, Options};
 pub(crate) use memory::{Budget, Lease, LeasedBytes};
 pub(crate) use pool::Pool;
@@ -28,18 +30,18 @@ use crate::{
     caller::Caller,
     error::{ErrorKind, Result},
     metrics::Metrics,
-    operations::{Context, Interface, Operation},
-    request::Request,
+    operations::{Context, Operation},
     settings::Settings,
 };
 use chunks::Plan;
 use std::{sync::Arc, time::Duration};
 use threads::Priority;
-use workers::{Workers, WorkersSettings};
+use tokio::task::yield_now;
+use workers::{BRIEF_COST, Workers, WorkersSettings};
 
-/// Jobs up to this estimated cost take the quick lane.
+/// Jobs up to this estimated cost take the quick tier.
 const QUICK_COST: Duration = Duration::from_millis(50);
-/// Bodies up to this size are parsed in the quick lane, and are presumed to be quick jobs until then.
+/// Bodies up to this size are parsed in the quick tier, and are presumed to be quick jobs until then.
 /// A transaction of six blobs is 1.6 MB of JSON.
 const QUICK_BYTES: usize = 2 << 20;
 /// Bodies and answers up to this size take less time to convert than to hand to another thread.
@@ -59,12 +61,6 @@ struct Admitted {
     _memory: Lease,
 }
 
-/// A parsed request, and the lease that its body had.
-pub(crate) struct Parsed {
-    pub(crate) job: Job,
-    pub(crate) lease: Lease,
-}
-
 impl Engine {
     pub(crate) fn new(settings: Arc<Settings>, metrics: Arc<Metrics>) -> anyhow::Result<Self> {
         let threads = settings.threads();
@@ -75,7 +71,7 @@ impl Engine {
             quick: workers("quick", settings.max_queue, Priority::Normal)?,
             // What is admitted behind a full queue should still meet its deadline.
             bulk: workers("bulk", settings.request_timeout / 4, Priority::Low)?,
-            context: Arc::new(Context::new(settings.clone(), budget)?),
+            context: Arc::new(Context::new(settings.clone(), budget, &metrics)?),
             settings,
             metrics,
         })
@@ -101,31 +97,6 @@ impl Engine {
         self.quick.call(caller, function).await
     }
 
-    /// Turns a body into a job. `reader` grows the lease for what it allocates. A request with no options takes the
-    /// `inherited` ones, if there are any.
-    pub(crate) async fn parse(
-        &self,
-        caller: &Caller,
-        interface: &'static Interface,
-        body: LeasedBytes,
-        inherited: Option<Options>,
-        reader: impl FnOnce(Vec<u8>, &mut Lease, &Settings) -> Result<Request> + Send + 'static,
-    ) -> Result<Parsed> {
-        let size = body.bytes.len();
-        let context = self.context.clone();
-        let parse = move || {
-            let LeasedBytes { bytes, mut lease } = body;
-            let request = reader(bytes, &mut lease, &context.settings)?;
-            let options = match inherited {
-                Some(options) if !request.has_options() => options,
-                _ => Options::new(interface, &request, &context)?,
-            };
-            Ok(Parsed { job: Job::new(options, request, &context.settings)?, lease })
-        };
-        let is_trivial = size <= INLINE_BYTES && !interface.takes_a_key();
-        if is_trivial { parse() } else { self.workers_for_bytes(size).call(caller, parse).await }
-    }
-
     /// Runs a job and renders its outcome. All its memory, the largest possible answer included, is reserved
     /// first, so that work once admitted is never thrown away for lack of room.
     pub(crate) async fn answer(
@@ -142,6 +113,10 @@ impl Engine {
         let mut answer_lease = lease.split_off(answer_memory);
         let admitted = Arc::new(Admitted { job, _memory: lease });
 
+        if admitted.job.cost <= BRIEF_COST {
+            // The other requests that have already arrived are read first, so that all of them are pooled.
+            yield_now().await;
+        }
         let mut outcome = plan.run(&admitted, &mut ticket).await?;
         let size = outcome.rendered_size() + admitted.job.result_memory();
         let is_trivial = outcome.invalid().next().is_none() && size <= INLINE_BYTES;
@@ -163,7 +138,9 @@ impl Engine {
 
     /// Brings the gauges that mirror the engine's state up to date.
     pub(crate) fn update_gauges(&self) {
-        self.metrics.inflight_bytes.set(self.context.budget.used() as i64);
+        let (of_requests, of_keys) = self.context.budget.used_by_clients_and_server();
+        self.metrics.inflight_bytes.set(of_requests as i64);
+        self.metrics.key_bytes.set(of_keys as i64);
         for workers in [&self.quick, &self.bulk] {
             self.metrics.backlog.with_label_values(&[workers.name]).set(workers.backlog().as_secs_f64());
         }

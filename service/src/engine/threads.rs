@@ -1,4 +1,4 @@
-//! The threads of one lane. Paused work keeps its thread, so their number varies; the lane limits how many run.
+//! The threads of one tier. Paused work keeps its thread, so their number varies; the tier limits how many run.
 
 use rustix::time::{ClockId, clock_gettime};
 use std::{io, time::Duration};

@@ -1,4 +1,4 @@
-//! One lane: it admits work, and runs a fixed number of batches at a time, each on a thread of its own.
+//! One tier: it admits work, and runs a fixed number of batches at a time, each on a thread of its own.
 
 use super::{
     Admitted,
@@ -21,6 +21,7 @@ use prometheus::{Histogram, IntCounter};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::{
     cell::RefCell,
+    iter,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
@@ -32,8 +33,8 @@ use tokio::sync::oneshot;
 /// Work that the library spreads over threads cannot be interrupted. Up to this estimate it need not be: the worst
 /// forgeries cost some 40 times the estimate, which is half a second.
 pub(super) const UNINTERRUPTED_COST: Duration = Duration::from_millis(12);
-/// Less than this takes longer to hand to other threads than they would save.
-const WORTH_SPREADING: Duration = Duration::from_millis(1);
+/// Less than this takes longer to hand to other threads than they would save, and gains the most from a pool.
+pub(super) const BRIEF_COST: Duration = Duration::from_millis(1);
 
 /// Paused work holds a thread. Beyond the first number, only a client with none paused can make others pause.
 const MANY_PAUSED: usize = 64;
@@ -42,7 +43,7 @@ const MAX_PAUSED: usize = 256;
 pub(super) struct WorkersSettings {
     pub(super) name: &'static str,
     pub(super) threads: usize,
-    /// The lane is full when it holds this much work for each thread.
+    /// The tier is full when it holds this much work for each thread.
     pub(super) horizon: Duration,
     pub(super) priority: Priority,
 }
@@ -52,7 +53,7 @@ pub(super) struct Workers {
     pub(super) threads: u32,
     horizon: Duration,
     pool: Threads,
-    /// For a brief batch that has the lane to itself.
+    /// For a brief batch that has the tier to itself.
     helpers: Option<ThreadPool>,
     state: Mutex<State>,
     queue_time: Histogram,
@@ -62,7 +63,7 @@ pub(super) struct Workers {
     panics: IntCounter,
 }
 
-/// Invariant: while work waits, every thread is taken. So each event starts at most one batch.
+/// Invariant: while work waits, every thread is taken, or one is waking for it. So each event starts at most one batch.
 struct State {
     queue: Queue<Arc<dyn Operation>, Task>,
     shares: Shares,
@@ -100,7 +101,7 @@ pub(super) struct Ticket {
     workers: Arc<Workers>,
     caller: Caller,
     remaining: Duration,
-    /// When the job would finish if it had the lane to itself. So a caller's short jobs pass its long ones.
+    /// When the job would finish if it had the tier to itself. So a caller's short jobs pass its long ones.
     due: Instant,
 }
 
@@ -159,16 +160,15 @@ impl Workers {
         Ok(Ticket { workers: self.clone(), caller: caller.clone(), remaining: cost, due: now + cost / self.threads })
     }
 
-    /// Runs a function that is too slow for an async thread. Dropping the future cancels it.
+    /// Runs a function that is too slow for an async thread, and too brief to be refused.
     pub(super) async fn call<T: Send + 'static>(
         self: &Arc<Self>,
         caller: &Caller,
         function: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (reply, result) = oneshot::channel();
-        let work = Work::Call(Box::new(move || drop(reply.send(function()))));
-        let _interest = self.submit(caller, work, Duration::ZERO, Instant::now());
-        result.await.map_err(|_| ApiError::panicked())?
+        let ticket =
+            Ticket { workers: self.clone(), caller: caller.clone(), remaining: Duration::ZERO, due: Instant::now() };
+        ticket.call(function).await
     }
 
     /// Dropping what this returns cancels the work.
@@ -184,9 +184,12 @@ impl Workers {
         state.queue.push(Entry { caller: caller.clone(), key, cost, due, task });
         if state.running < self.threads {
             state.running += 1;
-            let batch = state.hand_over(caller);
+            // Brief work stays in the queue while its thread wakes, so that what arrives meanwhile joins it.
+            let batch = if cost <= BRIEF_COST { None } else { state.hand_over(caller) };
             drop(state);
-            self.spawn(batch);
+            if cost <= BRIEF_COST || batch.is_some() {
+                self.spawn(batch);
+            }
         }
         interest
     }
@@ -208,25 +211,18 @@ impl Workers {
         });
         state.paused.push(caller.client.clone());
         drop(state);
-        self.spawn(batch);
+        if batch.is_some() {
+            self.spawn(batch);
+        }
         let _ = resumed.recv();
     }
 
-    /// The new thread goes on to further batches for as long as there are any.
-    fn spawn(self: &Arc<Self>, mut next: Option<Batch>) {
-        if next.is_none() {
-            return;
-        }
+    /// The new thread starts with `first`, or else with the best that waits, and goes on for as long as any does.
+    fn spawn(self: &Arc<Self>, first: Option<Batch>) {
         let workers = self.clone();
         self.pool.spawn(move || {
-            while let Some(batch) = next.take() {
-                workers.run(batch);
-                let mut state = workers.state();
-                match state.queue.best(&state.shares, |_| true).map(|best| best.caller.clone()) {
-                    Some(successor) => next = state.hand_over(&successor),
-                    None => state.running -= 1,
-                }
-            }
+            let later = iter::from_fn(|| workers.state().next_batch());
+            first.into_iter().chain(later).for_each(|batch| workers.run(batch));
         });
     }
 
@@ -279,7 +275,7 @@ impl Workers {
 
         let cost = turn.borrow().cost;
         // A single item leaves nothing to search through, so it costs no more than its estimate.
-        let may_spread = cost >= WORTH_SPREADING && (cost <= UNINTERRUPTED_COST || item_count == 1);
+        let may_spread = cost > BRIEF_COST && (cost <= UNINTERRUPTED_COST || item_count == 1);
         let Some(helpers) = self.helpers.as_ref().filter(|_| may_spread && self.state().has_one_batch()) else {
             return in_turns(turn, run);
         };
@@ -307,6 +303,15 @@ impl State {
         None
     }
 
+    /// For a thread that has a place and no work. `None` if it has given up the place.
+    fn next_batch(&mut self) -> Option<Batch> {
+        let Some(successor) = self.queue.best(&self.shares, |_| true).map(|best| best.caller.clone()) else {
+            self.running -= 1;
+            return None;
+        };
+        self.hand_over(&successor)
+    }
+
     fn may_interrupt(&self, entry: &Entry<Arc<dyn Operation>, Task>) -> bool {
         matches!(entry.task, Task::Resume(_))
             || self.paused.len() < MANY_PAUSED
@@ -319,6 +324,17 @@ impl State {
 }
 
 impl Ticket {
+    /// Runs a function as all of the ticket's work. Dropping the future cancels it.
+    pub(super) async fn call<T: Send + 'static>(
+        self,
+        function: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, result) = oneshot::channel();
+        let work = Work::Call(Box::new(move || drop(reply.send(function()))));
+        let _interest = self.workers.submit(&self.caller, work, self.remaining, self.due);
+        result.await.map_err(|_| ApiError::panicked())?
+    }
+
     /// Checks a chunk, in a pool with whatever else waits for the same check. Dropping the future cancels it.
     pub(super) fn check(
         &self,

@@ -8,13 +8,15 @@ use crate::{
 use anyhow::{Context, bail, ensure};
 use axum::http::HeaderValue;
 use sha2::{Digest, Sha256};
-use std::{future::pending, path::PathBuf};
+use std::{future::pending, path::PathBuf, sync::Mutex};
 use subtle::{ConditionallySelectable, ConstantTimeEq};
 use tokio::sync::watch;
 
 pub(super) struct Tokens {
     /// Without one, everyone is admitted.
     file: Option<PathBuf>,
+    /// Keeps an earlier reload from ending after a later one.
+    reloading: Mutex<()>,
     valid: watch::Sender<Vec<Token>>,
 }
 
@@ -46,7 +48,7 @@ impl Token {
 
 impl Tokens {
     pub(super) fn new(file: Option<PathBuf>) -> anyhow::Result<Self> {
-        let tokens = Self { file, valid: watch::Sender::default() };
+        let tokens = Self { file, reloading: Mutex::default(), valid: watch::Sender::default() };
         tokens.reload()?;
         Ok(tokens)
     }
@@ -54,6 +56,7 @@ impl Tokens {
     /// Even after an error, exactly the good lines of the file are in force.
     pub(super) fn reload(&self) -> anyhow::Result<()> {
         let Some(path) = &self.file else { return Ok(()) };
+        let _alone = self.reloading.lock();
         let mut valid = Vec::new();
         let outcome = read_regular_file(path).and_then(|bytes| parse(&String::from_utf8_lossy(&bytes), &mut valid));
         self.valid.send_replace(valid);

@@ -150,7 +150,7 @@ pub(crate) struct Exchange {
     id: HeaderValue,
     transport: &'static str,
     route: &'static str,
-    started: Instant,
+    pub(crate) started: Instant,
     /// `None` if the caller left before the end.
     result: Option<Result<()>>,
 }
@@ -212,9 +212,11 @@ impl Exchange {
         Ok(answer)
     }
 
-    /// Runs `work` until the server's deadline, or until the caller's if that comes first. A panic is an error.
+    /// Runs `work` until the server's deadline for a request that `arrived` then, or until the caller's if that comes
+    /// first. A panic is an error.
     pub(crate) async fn guard<T>(
         &self,
+        arrived: Instant,
         callers_timeout: Option<Duration>,
         work: impl Future<Output = Result<T>>,
     ) -> Result<T> {
@@ -225,7 +227,7 @@ impl Exchange {
                 Err(ApiError::panicked())
             })
         });
-        before(Instant::now() + self.gateway.settings.request_timeout, self.until(callers_timeout, caught)).await
+        before(arrived + self.gateway.settings.request_timeout, self.until(callers_timeout, caught)).await
     }
 
     /// Runs `work` until the caller's deadline, if there is one.

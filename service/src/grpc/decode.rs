@@ -235,5 +235,5 @@ fn wrong_wire_type(field: impl Display) -> ApiError {
 }
 
 fn malformed(cause: &str) -> ApiError {
-    ErrorKind::BadRequest.because(format_args!("the message is not valid protobuf: {cause}"))
+    ErrorKind::BadFraming.because(format_args!("the message is not valid protobuf: {cause}"))
 }

@@ -4,11 +4,12 @@ mod decode;
 pub(crate) mod encode;
 mod framing;
 mod standard;
+mod stream;
 
 use crate::{
     engine::{LeasedBytes, Options, Parsed},
     error::{ApiError, ErrorKind, Result},
-    exchange::{Download, Exchange, Gateway, SLICE_BYTES, Upload, cut_short, draining},
+    exchange::{Exchange, Gateway, SLICE_BYTES, Upload},
     operations::{self, GrpcMethod, Interface, VALIDATOR_SERVICE},
     rest,
 };
@@ -24,7 +25,6 @@ use axum::{
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use std::{future::ready, sync::Arc, time::Duration};
-use tokio::time::timeout;
 use tonic_health::server::HealthReporter;
 
 /// How much a peer may send on one HTTP/2 stream before we read it.
@@ -39,9 +39,9 @@ pub(crate) fn router(gateway: &Arc<Gateway>, health: HealthReporter) -> anyhow::
     for interface in operations::ALL.iter() {
         for method in &interface.grpc_methods {
             let endpoint = Endpoint { interface, method };
-            let handler = match method.stream_route {
+            let handler = match method.stream_route.as_deref() {
                 None => post(move |State(gateway), request| unary(gateway, endpoint, request)),
-                Some(route) => post(move |State(gateway), request| stream(gateway, endpoint, route, request)),
+                Some(route) => post(move |State(gateway), request| stream::serve(gateway, endpoint, route, request)),
             };
             router = router.route(&format!("/{}/{}", interface.grpc_service, method.name), handler);
         }
@@ -82,7 +82,9 @@ async fn unary(gateway: Arc<Gateway>, endpoint: Endpoint, request: Request) -> R
         let parsed = endpoint.parse(&exchange, message, None).await?;
         exchange.answer(parsed, |operation, outcome| operation.to_protobuf(outcome, 0)).await
     };
-    let result = async { exchange.guard(admit(&exchange)?, work).await }.await.map(|answer| deliver(&exchange, answer));
+    let result = async { exchange.guard(exchange.started, admit(&exchange)?, work).await }
+        .await
+        .map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
 }
 
@@ -98,71 +100,6 @@ async fn list_curves(gateway: Arc<Gateway>, request: Request, catalog: Bytes) ->
     let (exchange, _) = Exchange::begin(gateway, TRANSPORT, "curves", request);
     let result = exchange.admit().map(|()| single_message(catalog));
     conclude(exchange, result)
-}
-
-async fn stream(gateway: Arc<Gateway>, endpoint: Endpoint, route: &'static str, request: Request) -> Response {
-    let (mut exchange, upload) = Exchange::begin(gateway, TRANSPORT, route, request);
-    let callers_timeout = match admit(&exchange) {
-        Ok(timeout) => timeout,
-        Err(error) => return conclude(exchange, Err(error)),
-    };
-    let (download, body) = exchange.download();
-    let response = exchange.label(grpc_response(body));
-    tokio::spawn(async move {
-        let ended = tokio::select! {
-            ended = answer_chunks(&exchange, endpoint, upload, &download, callers_timeout) => ended.transpose(),
-            () = download.abandoned() => None,
-        };
-        if let Some(result) = ended {
-            exchange.record(&result);
-            download.finish(Some(framing::trailers(result))).await;
-        }
-    });
-    response
-}
-
-/// `None` if the peer stopped taking answers.
-async fn answer_chunks(
-    exchange: &Exchange,
-    endpoint: Endpoint,
-    mut upload: Upload,
-    download: &Download,
-    callers_timeout: Option<Duration>,
-) -> Result<Option<()>> {
-    let mut inherited = None;
-    let mut next_index = 0;
-    while has_next_chunk(exchange, &mut upload, callers_timeout).await? {
-        let mut window = exchange.lease(0)?;
-        let chunk = async {
-            let message = framing::read_message(&mut upload, exchange).await?.ok_or_else(cut_short)?;
-            // Until this chunk is answered, the next ones wait in the HTTP/2 window.
-            window.resize(STREAM_WINDOW as usize)?;
-            let parsed = endpoint.parse(exchange, message, inherited.take()).await?;
-            let first_index = next_index;
-            inherited = Some(parsed.job.options.clone());
-            next_index += parsed.job.count() as u64;
-            exchange.answer(parsed, move |operation, outcome| operation.to_protobuf(outcome, first_index)).await
-        };
-        if download.send(exchange.guard(callers_timeout, chunk).await?).await.is_err() {
-            return Ok(None);
-        }
-    }
-    Ok(Some(()))
-}
-
-async fn has_next_chunk(exchange: &Exchange, upload: &mut Upload, callers_timeout: Option<Duration>) -> Result<bool> {
-    let Gateway { settings, closing, .. } = &*exchange.gateway;
-    let idle = || ErrorKind::TooSlow.because("the stream was idle for too long (--idle-timeout-ms)");
-    let waiting = async {
-        let has_more = tokio::select! {
-            biased;
-            error = exchange.revoked() => return Err(error),
-            has_more = timeout(settings.idle_timeout, upload.has_more()) => has_more.map_err(|_| idle())??,
-            () = closing.cancelled() => true,
-        };
-        if has_more && closing.is_cancelled() { Err(draining()) } else { Ok(has_more) }
-    };
-    exchange.until(callers_timeout, waiting).await
 }
 
 async fn unknown_method(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {

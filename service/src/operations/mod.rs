@@ -81,10 +81,6 @@ impl Interface {
             Configure::Scheme(scheme) => verify::configure(scheme, options, key, context),
         }
     }
-
-    pub(crate) fn takes_a_key(&self) -> bool {
-        matches!(self.configure, Configure::Scheme(scheme) if scheme.key.is_some())
-    }
 }
 
 /// What an `application/octet-stream` body is. Its options are in the query string.
@@ -99,7 +95,7 @@ pub enum BinaryBody {
 pub(crate) struct GrpcMethod {
     pub(crate) name: String,
     /// For a method that takes a stream of requests: its `route` in logs and metrics.
-    pub(crate) stream_route: Option<&'static str>,
+    pub(crate) stream_route: Option<String>,
     /// An option that calling this method turns off.
     pub(crate) unsets: Option<Field>,
 }

@@ -52,7 +52,7 @@ pub(super) fn interface() -> Interface {
         grpc_service: VALIDATOR_SERVICE,
         grpc_methods: vec![
             GrpcMethod::unary("Validate"),
-            GrpcMethod { stream_route: Some("validate-stream"), ..GrpcMethod::unary("ValidateStream") },
+            GrpcMethod { stream_route: Some("validate-stream".into()), ..GrpcMethod::unary("ValidateStream") },
             GrpcMethod { unsets: Some(SUBGROUP), ..GrpcMethod::unary("ValidateOnCurve") },
         ],
         request_schema: "ValidateRequest".into(),

@@ -27,7 +27,13 @@ pub(super) fn interface(scheme: &'static Description) -> Interface {
         fields: scheme.fields.clone(),
         binary_body: scheme.takes_binary_body.then_some(BinaryBody::OneItem),
         grpc_service: VERIFIER_SERVICE,
-        grpc_methods: vec![GrpcMethod::unary(scheme.grpc_method())],
+        grpc_methods: vec![
+            GrpcMethod::unary(scheme.grpc_method()),
+            GrpcMethod {
+                stream_route: Some(format!("verify/{}-stream", scheme.name)),
+                ..GrpcMethod::unary(scheme.grpc_method() + "Stream")
+            },
+        ],
         request_schema: format!("{}Request", scheme.grpc_method()),
         answer_schema: "Verification",
         configure: Configure::Scheme(scheme),

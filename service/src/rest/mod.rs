@@ -8,7 +8,7 @@ pub(crate) mod render;
 
 use crate::{
     catalog::Catalog,
-    engine::{Job, LeasedBytes, Options, Parsed},
+    engine::{LeasedBytes, Parsed, Received},
     error::{ApiError, ErrorKind, Result, excerpt},
     exchange::{Exchange, Gateway, SLICE_BYTES, Upload, draining},
     operations::{self, BinaryBody, Interface},
@@ -100,7 +100,7 @@ async fn compute(gateway: Arc<Gateway>, interface: &'static Interface, request: 
         let parsed = read_job(&exchange, interface, upload).await?;
         exchange.answer(parsed, |operation, outcome| operation.to_json(outcome)).await
     };
-    let result = exchange.guard(None, work).await.map(|answer| deliver(&exchange, answer));
+    let result = exchange.guard(exchange.started, None, work).await.map(|answer| deliver(&exchange, answer));
     conclude(exchange, result)
 }
 
@@ -110,16 +110,17 @@ async fn read_job(exchange: &Exchange, interface: &'static Interface, mut upload
     let Query(parameters) = Query::<Vec<(String, String)>>::try_from_uri(&exchange.head.uri)
         .map_err(|rejection| ErrorKind::BadRequest.because(rejection.body_text()))?;
     if let Some(binary_body) = binary_body {
-        let mut query_lease = exchange.lease(0)?;
-        let mut request = query::read(&interface.fields, &parameters, &mut query_lease, &gateway.settings)?;
+        let mut lease = exchange.lease(0)?;
+        let request = query::read(&interface.fields, &parameters, &mut lease, &gateway.settings)?;
         // Bad options are refused before the body is read.
-        let options = Options::new(interface, &request, &gateway.engine.context)?;
+        let (Received { mut request, lease: _query_lease }, options) =
+            gateway.engine.options(&exchange.caller, interface, Received { request, lease }).await?;
         let LeasedBytes { bytes, lease } = upload.read_to_end(exchange).await?;
         match binary_body {
             BinaryBody::Packed { .. } => request.set_packed_body(bytes),
             BinaryBody::OneItem => request.set_item_body(bytes),
         }
-        return Ok(Parsed { job: Job::new(options, request, &gateway.settings)?, lease });
+        return Received { request, lease }.into_job(options, &gateway.settings);
     }
     if let Some((name, _)) = parameters.first() {
         let cause = "a JSON request takes its options in the body, not in the query string";

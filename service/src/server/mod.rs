@@ -94,22 +94,22 @@ impl Server {
         self.admin_addr
     }
 
-    /// Reads the files of tokens, certificates and keys again.
+    /// Reads the files of tokens, certificates and keys again. It may begin while an earlier one still prepares keys.
     ///
     /// # Errors
     /// If any of them cannot be used. All the others are reloaded nonetheless.
-    pub async fn reload(&self) -> anyhow::Result<()> {
+    pub fn reload(&self) -> impl Future<Output = anyhow::Result<()>> + use<> {
         let gateway = self.gateway.clone();
         let tls = self.tls.clone();
         let reload = move || {
             let tokens = gateway.reload_tokens();
             let certificates = tls.map_or(Ok(()), |tls| tls.reload());
-            let keys = gateway.engine.context.reload();
-            all_of([tokens, certificates, keys])
+            let keys = gateway.engine.context.keys.named.reload();
+            let result = all_of([tokens, certificates, keys]);
+            gateway.metrics.reload_failed.set(result.is_err().into());
+            result
         };
-        let result = spawn_blocking(reload).await?;
-        self.gateway.metrics.reload_failed.set(result.is_err().into());
-        result
+        async { spawn_blocking(reload).await? }
     }
 
     /// Reports the log's lost lines among the metrics.

@@ -66,7 +66,7 @@ async fn one_equation_gives_way_and_ends_with_its_caller() {
 
     let (points, forgeries) = batch(600, &[7]);
     assert_eq!(client.post_packed(&format!("{VALIDATE_G1}&method=order"), points).await.named(), forgeries);
-    assert_eq!(client.metric("batch_items_count", "bulk").await, 2.0, "the second job took the other lane");
+    assert_eq!(client.metric("batch_items_count", "bulk").await, 2.0, "the second job took the other tier");
     assert!(!caller.is_finished());
     caller.abort();
     client.await_metric("inflight_bytes", "", |bytes| bytes == 0.0).await;

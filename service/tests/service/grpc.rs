@@ -157,6 +157,7 @@ async fn a_bad_envelope_is_refused() {
         ("Validate", "1H", whole[..whole.len() - 1].to_vec(), Code::Internal),
         ("Validate", "1H", whole[..3].to_vec(), Code::Internal),
         ("Validate", "1H", whole.repeat(2), Code::Unimplemented),
+        ("Validate", "1H", framed(&[0x0a, 0x05]), Code::Internal),
         ("Validate", "soon", whole.clone(), Code::InvalidArgument),
         ("Validate", "1H", [&[1], &whole[1..]].concat(), Code::Internal),
         ("Validate", "1H", [&[2], &whole[1..]].concat(), Code::Internal),
@@ -189,7 +190,7 @@ async fn other_content_types_get_415_and_compression_is_told_what_is_accepted() 
 }
 
 #[tokio::test]
-async fn a_damaged_message_is_a_verdict_or_an_invalid_argument() {
+async fn a_damaged_message_gets_a_verdict_or_a_refusal() {
     let (_server, client) = start(&[]).await;
     let points = ValidateRequest { points: vec![vec![1, 2].into(); 4], ..packed_g1(vec![]) };
     let equations = vec![Equation { pairs: vec![Pair { g1: vec![1].into(), g2: vec![2].into() }; 2], input: None }; 2];
@@ -200,8 +201,9 @@ async fn a_damaged_message_is_a_verdict_or_an_invalid_argument() {
         let at = random.random_range(0..message.len());
         message[at] = random.random();
         let code = refusal(client, method, "1H", framed(&message)).await;
-        assert!(matches!(code, None | Some(Code::InvalidArgument)), "{code:?} for {message:?}");
+        assert!(matches!(code, None | Some(Code::InvalidArgument | Code::Internal)), "{code:?} for {message:?}");
     }
+    assert_eq!(client.metric("requests_total", r#"outcome="internal""#).await, 0.0);
 }
 
 #[tokio::test]
@@ -227,4 +229,31 @@ async fn curves_health_and_reflection_are_served() {
     let answer = answers.unwrap().into_inner().message().await.unwrap().unwrap().message_response;
     let Some(MessageResponse::ListServicesResponse(services)) = answer else { panic!("{answer:?}") };
     assert!(services.service.iter().any(|service| service.name == "pointgate.v1.Validator"));
+}
+
+#[tokio::test]
+async fn a_schemes_stream_pools_its_requests_and_answers_them_in_order_up_to_an_error() {
+    use pointgate_proofs::snark::{Protocol, example::Setup};
+    use pointgate_proto::v1::{SnarkProof, VerifyGroth16Request, verifier_client::VerifierClient};
+
+    const COUNT: usize = 12;
+    let (_server, client) = start(&["--threads=1"]).await;
+    let setup = Setup::<pointgate_core::typed::Bn254>::new(Protocol::Groth16, 0, 1);
+    let request = |number: usize| {
+        let proof = setup.proof_off_by(number, [(number % 5 == 3).into(), 0]).evm.into();
+        let items = vec![SnarkProof { proof, ..Default::default() }];
+        VerifyGroth16Request { key: setup.gnark_key().into(), items, ..Default::default() }
+    };
+    let keyless = VerifyGroth16Request { key: Bytes::new(), ..request(0) };
+    let requests = Vec::from_iter((0..COUNT).map(request).chain([keyless, request(0)]));
+    let mut verifier = VerifierClient::new(client.channel().await);
+    let mut answers = verifier.verify_groth16_stream(stream::iter(requests)).await.unwrap().into_inner();
+    for number in 0..COUNT {
+        let answer = answers.message().await.unwrap().unwrap();
+        let invalid = Vec::from_iter(answer.invalid.iter().map(|item| item.index));
+        assert_eq!((answer.count, invalid), (1, Vec::from_iter((number % 5 == 3).then_some(0))), "{number}");
+    }
+    assert_eq!(answers.message().await.unwrap_err().code(), Code::InvalidArgument, "the key is not inherited");
+    assert!(client.metric("batch_requests_count", "").await < COUNT as f64, "none were pooled");
+    client.await_metric("inflight_bytes", "", |bytes| bytes == 0.0).await;
 }

@@ -2,6 +2,7 @@
 
 mod clients;
 mod grpc;
+mod keys;
 mod kzg;
 mod limits;
 mod pairings;

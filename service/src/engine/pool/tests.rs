@@ -1,6 +1,7 @@
 use super::*;
 use crate::{
     engine::{self, Budget},
+    metrics::Metrics,
     operations::{self, Context},
     rest,
     settings::Settings,
@@ -23,12 +24,14 @@ fn job(letters: &str, soundness_bits: u64, identify: bool) -> Job {
     let body = json!({
         "curve": "bls12-381", "group": "g1", "soundness_bits": soundness_bits, "identify": identify, "points": points,
     });
-    let context = Context::new(Settings::parse_from(["serve"]).into(), Budget::new(1 << 20, counter())).unwrap();
+    let metrics = Metrics::new(Backend::Portable, 1, 1).unwrap();
+    let context =
+        Context::new(Settings::parse_from(["serve"]).into(), Budget::new(1 << 20, counter()), &metrics).unwrap();
     let validate = &operations::ALL[0];
-    let mut lease = context.budget.empty_lease();
+    let mut lease = context.budget.reserve(0);
     let request =
         rest::json::read(&validate.fields, body.to_string().as_bytes(), &mut lease, &context.settings).unwrap();
-    Job::new(engine::Options::new(validate, &request, &context).unwrap(), request, &context.settings).unwrap()
+    Job::new(engine::Options::new(validate, &request, None, &context).unwrap(), request, &context.settings).unwrap()
 }
 
 fn whole(job: &Job) -> Chunk<'_> {

@@ -36,22 +36,6 @@ async fn a_missing_bad_or_foreign_key_is_a_bad_request_and_a_doubtful_one_is_war
 }
 
 #[tokio::test]
-async fn cached_keys_count_against_the_budget_up_to_their_share() {
-    const SHARE: f64 = (4 << 20) as f64 / 16.0;
-    let (_server, client) = start(&["--max-inflight-bytes=4MiB", "--max-request-bytes=1MiB"]).await;
-    let size = setup(0).key().memory() as f64;
-    let room = (SHARE / size).floor();
-    assert!(room >= 2.0);
-    let proof = snarkjs_item(&setup(0).proof(0));
-    let seeds = (0..room as u64 + 2).chain([0]);
-    for (turn, seed) in (1..).zip(seeds) {
-        let answer = ask(client, "groth16", &json!({"key": setup(seed).snarkjs_key(), "items": [proof]})).await;
-        assert_eq!(answer.unwrap().is_empty(), seed == 0);
-        client.await_metric("inflight_bytes", "", |bytes| bytes == size * room.min(turn.into())).await;
-    }
-}
-
-#[tokio::test]
 async fn named_keys_are_read_in_any_form_with_their_constants() {
     let directory = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| fs::write(directory.path().join(name), bytes).unwrap();
