@@ -3,18 +3,21 @@
 //! Code is generic over the limb count and the tower's degrees, never over the curve, so curves of one shape share
 //! their machine code. `portable` and `adx` share it too, and so do `ifma` and `avx512`: they differ in a table of
 //! kernels. `avx2` needs a copy of its own, so to keep builds short it has lanes only for four and six words.
+//!
+//! A curve that needs a shape behind the feature `research-curves` is behind it too, in `names.rs`.
 
 use crate::curve::record::Pairing;
 use crate::curve::{HalfField, Record};
 pub(crate) use crate::field::OnPrime;
 use crate::field::circuit::OnCrossLane;
-use crate::field::{Extension, InstructionSet, Prime, Small};
+use crate::field::{AVX512_IS_MODELLED, Extension, InstructionSet, Prime, Small};
 use crate::{Backend, Curve, Error};
 use num_bigint::BigUint;
 use std::sync::OnceLock;
 
 /// The fastest first.
-const WITH_LANES: [Backend; 3] = [Backend::Ifma, Backend::Avx512, Backend::Avx2];
+const WITH_LANES: &[Backend] =
+    if AVX512_IS_MODELLED { &[Backend::Avx2] } else { &[Backend::Ifma, Backend::Avx512, Backend::Avx2] };
 
 /// A back end, with the proof that this CPU runs it.
 #[derive(Clone, Copy)]
@@ -38,7 +41,7 @@ impl Cpu {
 
     fn detect(backend: Backend) -> Option<Self> {
         if backend == Backend::Auto {
-            return WITH_LANES.into_iter().find_map(Self::detect).or(Some(Self::scalar()));
+            return WITH_LANES.iter().copied().find_map(Self::detect).or(Some(Self::scalar()));
         }
         InstructionSet::detect(backend).map(|instructions| Self { backend, instructions })
     }
@@ -50,10 +53,14 @@ impl Cpu {
         })
     }
 
-    /// `None`, said past the test harness's capture, if this CPU cannot run it.
+    /// For a loop over the back ends. `None`, said past the test harness's capture, if this CPU cannot run it. The model
+    /// is slow, so there `ifma` stands for `avx512`, which differs only in kernels that the field's tests cover.
     #[cfg(test)]
     pub fn for_test(backend: Backend) -> Option<Self> {
         use std::io::Write;
+        if AVX512_IS_MODELLED && backend == Backend::Avx512 {
+            return None;
+        }
         Self::new(backend).inspect_err(|error| writeln!(std::io::stderr(), "SKIPPED: {error}").unwrap()).ok()
     }
 
@@ -102,16 +109,16 @@ impl Cpu {
     pub fn on_modulus<W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
         match p.bits() {
             193..=256 => self.instructions.on_common_field::<4, 5, 6, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             261..=320 => self.instructions.on_field::<5, 7, W>(p, work),
             321..=384 => self.instructions.on_common_field::<6, 8, 8, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             385..=448 => self.instructions.on_field::<7, 9, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             449..=512 => self.instructions.on_field::<8, 10, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             521..=576 => self.instructions.on_field::<9, 12, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             641..=704 => self.instructions.on_field::<11, 14, W>(p, work),
             bits => unreachable!("no record has a modulus of {bits} bits"),
         }
@@ -123,7 +130,7 @@ impl Cpu {
         match (p.bits(), record.pairing.as_ref()?.degree) {
             (193..=256, 2) => self.instructions.on_cross_lane::<4, 5, W>(p, work),
             (321..=384, 2) => self.instructions.on_cross_lane::<6, 8, W>(p, work),
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             (385..=448, 2) => self.instructions.on_cross_lane::<7, 9, W>(p, work),
             _ => None,
         }
@@ -131,7 +138,7 @@ impl Cpu {
 
     pub fn on_tower<W: OnTower>(self, record: &Record, pairing: &Pairing, work: W) -> W::Output {
         type Sextic<const D: usize, P> = Extension<Extension<P, D>, 3>;
-        #[cfg(not(few_curves))]
+        #[cfg(feature = "research-curves")]
         type Quadratic<const D: usize, P> = Extension<P, D>;
         let p = &record.p();
         let beta = Small::integer(pairing.non_residue);
@@ -155,24 +162,24 @@ impl Cpu {
         towers! {
             193..=256 => on_common_field<4, 5, 6>: Sextic<2>;
             321..=384 => on_common_field<6, 8, 8>: Sextic<2>;
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             385..=448 => on_field<7, 9>: Sextic<2>;
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             641..=704 => on_field<11, 14>: Sextic<3>;
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             449..=512 => on_field<8, 10>: Quadratic<5>;
-            #[cfg(not(few_curves))]
+            #[cfg(feature = "research-curves")]
             321..=384 => on_field<6, 8>: Quadratic<7>;
         }
     }
 }
 
 /// A value for each curve and back end, made on first use and kept for the life of the process.
-pub(crate) struct PerCurve<T>([[OnceLock<T>; Backend::ALL.len()]; Curve::ALL.len()]);
+pub(crate) struct PerCurve<T>([[OnceLock<T>; Backend::ALL.len()]; Curve::NAMES.len()]);
 
 impl<T> PerCurve<T> {
     pub const fn new() -> Self {
-        Self([const { [const { OnceLock::new() }; Backend::ALL.len()] }; Curve::ALL.len()])
+        Self([const { [const { OnceLock::new() }; Backend::ALL.len()] }; Curve::NAMES.len()])
     }
 
     /// `make` must not use the thread pool, which could bring this thread back here.

@@ -38,6 +38,9 @@
 //!
 //! `arkworks` adds `Validator::validate_arkworks` and `Validator::decode_arkworks`, for the affine points of
 //! `ark-bls12-381`, `ark-bls12-377` and `ark-bn254`.
+//!
+//! `research-curves`, which is on by default, adds `bls12-446`, `p-521` and the BW, KSS18, BLS24 and BLS48 curves. They
+//! take over half of this crate's time to compile.
 
 mod api;
 mod backend;

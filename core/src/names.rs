@@ -8,12 +8,13 @@ pub fn same_name(left: &str, right: &str) -> bool {
     letters(left).eq(letters(right))
 }
 
-/// Defines an enum of names, with `ALL`, `name`, `Display` and `FromStr`. For pointgate's own crates.
+/// Defines an enum of names, with `ALL`, `name`, `Display` and `FromStr`. For pointgate's own crates. A name followed
+/// by `if "feature"` is listed and parsed only with that Cargo feature.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! names {
     ($(#[$doc:meta])* $set:ident, $kind:literal {
-        $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
+        $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)* $(if $feature:literal)?,)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,8 +24,23 @@ macro_rules! names {
         }
 
         impl $set {
-            /// Every value.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+            /// Every value that this build offers.
+            pub const ALL: &'static [Self] = &[$($(#[cfg(feature = $feature)])? Self::$variant),*];
+
+            /// The name of every value, even of those that this build leaves out.
+            pub const NAMES: &'static [&'static str] = &[$($name),*];
+
+            /// `self`, unless this build leaves it out.
+            pub(crate) fn offered(self) -> Result<Self, $crate::Error> {
+                match self {
+                    $($(#[cfg(not(feature = $feature))]
+                    Self::$variant => {
+                        let cause = concat!("this build lacks the feature ", $feature, ", which ", $name, " needs");
+                        Err($crate::Error::not_among($kind, cause, Self::ALL))
+                    })?)*
+                    _ => Ok(self),
+                }
+            }
 
             /// The name used in requests and answers.
             pub const fn name(self) -> &'static str {
@@ -43,7 +59,7 @@ macro_rules! names {
 
             fn from_str(text: &str) -> Result<Self, $crate::Error> {
                 $(if [$name $(, $alias)*].iter().any(|name| $crate::same_name(name, text)) {
-                    return Ok(Self::$variant);
+                    return Self::$variant.offered();
                 })*
                 Err($crate::Error::unknown_name($kind, text, Self::ALL))
             }
@@ -52,7 +68,8 @@ macro_rules! names {
 }
 
 names! {
-    /// An elliptic curve.
+    /// An elliptic curve. Without the feature `research-curves`, those that [`Curve::ALL`] lacks are
+    /// [`Error::BadOption`](crate::Error::BadOption).
     Curve, "curve" {
         Bls12_381 = "bls12-381",
         Bls12_377 = "bls12-377",
@@ -60,21 +77,21 @@ names! {
         Bn254 = "bn254" | "bn128" | "alt_bn128" | "bn256",
         Bls12_377Strong = "bls12-377-strong",
         Bls12_376Strong = "bls12-376-strong",
-        Bls12_446 = "bls12-446",
+        Bls12_446 = "bls12-446" if "research-curves",
         Bn254Nogami = "bn254-nogami",
-        Bw10_480 = "bw10-480",
-        Bw10_511 = "bw10-511",
-        Bw10_512 = "bw10-512",
-        Bw14_351 = "bw14-351",
-        Bw14_382 = "bw14-382",
-        Kss18_676 = "kss18-676",
-        Bls24_315 = "bls24-315",
-        Bls24_509 = "bls24-509",
-        Bls48_575 = "bls48-575",
-        Bw13_310 = "bw13-310",
-        Bw19_286 = "bw19-286",
+        Bw10_480 = "bw10-480" if "research-curves",
+        Bw10_511 = "bw10-511" if "research-curves",
+        Bw10_512 = "bw10-512" if "research-curves",
+        Bw14_351 = "bw14-351" if "research-curves",
+        Bw14_382 = "bw14-382" if "research-curves",
+        Kss18_676 = "kss18-676" if "research-curves",
+        Bls24_315 = "bls24-315" if "research-curves",
+        Bls24_509 = "bls24-509" if "research-curves",
+        Bls48_575 = "bls48-575" if "research-curves",
+        Bw13_310 = "bw13-310" if "research-curves",
+        Bw19_286 = "bw19-286" if "research-curves",
         P384 = "p-384",
-        P521 = "p-521",
+        P521 = "p-521" if "research-curves",
         Ed25519 = "ed25519",
         Jubjub = "jubjub",
         Bandersnatch = "bandersnatch",

@@ -1,7 +1,7 @@
 //! Work across the current rayon pool. One small door, so that rayon's generic machinery is compiled once.
 
 use crate::checkpoint;
-use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use rayon::slice::ParallelSliceMut;
 use std::sync::{Mutex, PoisonError};
 
@@ -38,14 +38,49 @@ pub(crate) fn sort(keys: &mut [u64]) {
     if threads() == 1 { keys.sort_unstable() } else { keys.par_sort_unstable() }
 }
 
-/// `count` copies of `value`. Touching megabytes of new memory is too slow to leave to one thread.
-pub(crate) fn filled<T: Copy + Send>(value: T, count: usize) -> Vec<T> {
+/// `job` of each `size` items in turn, given the index of the first. Code that is compiled for each field uses this
+/// and not [`map`], because little of it depends on `T`.
+pub(crate) fn map_chunks<T: Send, R: Send>(
+    items: &mut [T],
+    size: usize,
+    job: &(dyn Fn(usize, &mut [T]) -> R + Sync),
+) -> Vec<R> {
+    let count = items.len().div_ceil(size);
+    let rest = Mutex::new((0, items.chunks_mut(size)));
+    in_order(count, &|| {
+        let mut rest = rest.lock().unwrap_or_else(PoisonError::into_inner);
+        let start = rest.0;
+        rest.0 += size;
+        let chunk = rest.1.next().expect("there is a chunk for each job");
+        drop(rest);
+        (start, job(start, chunk))
+    })
+}
+
+/// The results of `count` calls of `job`, ordered by the place that each gives.
+fn in_order<R: Send>(count: usize, job: &(dyn Fn() -> (usize, R) + Sync)) -> Vec<R> {
+    let mut results = map(0..count, |_| job());
+    results.sort_unstable_by_key(|(place, _)| *place);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// `count` copies of `value`. The first touch of each page of new memory is too slow to leave to one thread.
+pub(crate) fn filled<T: Copy + Send + Sync>(value: &T, count: usize) -> Vec<T> {
     const JOB_BYTES: usize = 1 << 18;
+    const PAGE_BYTES: usize = 1 << 12;
     let job = JOB_BYTES / size_of::<T>();
-    if count < 2 * job || threads() == 1 {
-        return vec![value; count];
+    let mut values = Vec::with_capacity(count);
+    if count >= 2 * job && threads() > 1 {
+        map_chunks(values.spare_capacity_mut(), job, &|_, chunk| {
+            let mut index = 0;
+            while index < chunk.len() {
+                chunk[index].write(*value);
+                index += (PAGE_BYTES / size_of::<T>()).max(1);
+            }
+        });
     }
-    rayon::iter::repeat_n(value, count).with_min_len(job).collect()
+    values.resize(count, *value);
+    values
 }
 
 /// Runs `work`, of this nominal time, on a thread of the pool if it is long. Its parallel steps then start at once,

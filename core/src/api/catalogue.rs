@@ -70,7 +70,7 @@ impl Curve {
         encoding: Option<Encoding>,
         option: &'static str,
     ) -> Result<Layout, Error> {
-        if !self.groups().contains(&group) {
+        if !self.offered()?.groups().contains(&group) {
             return Err(Error::not_among("group", format_args!("{self} has no group {group}"), self.groups()));
         }
         let encoding = encoding.unwrap_or(self.default_encoding(group));

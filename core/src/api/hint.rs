@@ -17,7 +17,10 @@ fn is_member(curve: Curve, group: Group, layout: &Layout, bytes: &[u8]) -> bool 
 }
 
 pub(super) fn hint(curve: Curve, group: Group, encoding: Encoding, bytes: &[u8], reason: Reason) -> Option<String> {
-    let own = Layout::new(curve, group, encoding).filter(|_| reason < Reason::Identity && reason != Reason::BadHex)?;
+    let own = curve
+        .layout(group, Some(encoding), "encoding")
+        .ok()
+        .filter(|_| reason < Reason::Identity && reason != Reason::BadHex)?;
     if bytes.len() == own.width() && bytes.iter().all(|byte| *byte == 0) {
         return Some(match group {
             Group::Gt => "zero is not the identity of gt, which is the field element 1".to_owned(),

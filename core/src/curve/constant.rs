@@ -11,6 +11,7 @@ pub(super) enum Constant<F: Field> {
 
 impl<F: Field> Constant<F> {
     /// `value` is the same in every lane.
+    #[inline(never)]
     pub fn new(field: &F, value: &F::Elem) -> Self {
         match F::coefficients(value) {
             _ if field.is_one(value) != 0 => Self::One,

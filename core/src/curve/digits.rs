@@ -28,6 +28,7 @@ impl Digits {
         digits
     }
 
+    #[inline(never)]
     pub fn additions(&self) -> usize {
         self.tail.iter().filter(|digit| **digit != 0).count()
     }

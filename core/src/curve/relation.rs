@@ -32,10 +32,13 @@ impl Relation {
 
     /// In prime-field multiplications.
     pub fn cost(&self, law: &impl Law) -> f64 {
-        let terms = self.rows.iter().flatten().map(|(coefficient, _)| coefficient.unsigned_abs().min(LARGEST_REPEATED));
-        let additions = terms.sum::<u32>().saturating_sub(1);
         self.rows.len().saturating_sub(1) as f64 * law.times_cost(&self.seed)
-            + f64::from(additions) * law.step_costs().1
+            + f64::from(self.additions()) * law.step_costs().1
+    }
+
+    fn additions(&self) -> u32 {
+        let terms = self.rows.iter().flatten().map(|(coefficient, _)| coefficient.unsigned_abs().min(LARGEST_REPEATED));
+        terms.sum::<u32>().saturating_sub(1)
     }
 
     #[inline(never)]

@@ -8,7 +8,6 @@ use super::law::double_and_add;
 use super::record::{Pairing, Twist, hexadecimal};
 use super::{Digits, Law, Record};
 use crate::field::{Exponent, Field, Mask, Prime, Small};
-use std::iter::successors;
 
 pub(crate) struct Affine<F: Field> {
     pub x: F::Elem,
@@ -79,7 +78,7 @@ impl<F: Field> Weierstrass<F> {
         let psi = squared_and_cubed(&gamma);
         let (scales, endomorphism) = if t == 2 {
             let tau = automorphism(&field, record);
-            (squared_and_cubed(&s_to_minus_t), [0, 1].map(|i| field.mul(&psi[i], &tau[i])))
+            (squared_and_cubed(&s_to_minus_t), [field.mul(&psi[0], &tau[0]), field.mul(&psi[1], &tau[1])])
         } else {
             ([field.zero(), s_to_minus_t], psi)
         };
@@ -88,15 +87,18 @@ impl<F: Field> Weierstrass<F> {
 
     /// With the record's a and b multiplied by `scales`.
     fn new(field: F, record: &Record, scales: [F::Elem; 2], endomorphism: [F::Elem; 2]) -> Self {
-        let next =
-            |last: &[F::Elem; 2]| Some([0, 1].map(|i| field.mul(&endomorphism[i], &field.conjugate(&last[i], 1))));
-        let powers = successors(Some([field.one(); 2]), next).take(ENDOMORPHISM_POWERS);
+        let mut endomorphisms = Vec::with_capacity(ENDOMORPHISM_POWERS);
+        let mut factors = [field.one(); 2];
+        for _ in 0..ENDOMORPHISM_POWERS {
+            endomorphisms.push([Constant::new(&field, &factors[0]), Constant::new(&field, &factors[1])]);
+            for i in 0..2 {
+                factors[i] = field.mul(&endomorphism[i], &field.conjugate(&factors[i], 1));
+            }
+        }
         Self {
             a: (record.a != 0).then(|| field.scale(&scales[0], Small::integer(record.a))),
             b: field.mul(&scales[1], &field.constant(&[hexadecimal(record.b)])),
-            endomorphisms: powers
-                .map(|factors| factors.each_ref().map(|factor| Constant::new(&field, factor)))
-                .collect(),
+            endomorphisms,
             field,
         }
     }
@@ -123,13 +125,16 @@ impl<F: Field> Weierstrass<F> {
     /// [`to_affine`](Self::to_affine) for the price of one inversion.
     #[inline(never)]
     pub fn all_to_affine(&self, points: &[Jacobian<F>]) -> Vec<(Affine<F>, Mask)> {
-        let mut scales: Vec<_> = points.iter().map(|point| point.z).collect();
+        let mut scales = Vec::with_capacity(points.len());
+        for point in points {
+            scales.push(point.z);
+        }
         self.field.invert_all(&mut scales);
-        points
-            .iter()
-            .zip(&scales)
-            .map(|(point, scale)| (self.rescaled(point, scale), self.is_identity(point)))
-            .collect()
+        let mut affine = Vec::with_capacity(points.len());
+        for point in points {
+            affine.push((self.rescaled(point, &scales[affine.len()]), self.is_identity(point)));
+        }
+        affine
     }
 
     /// (X·scale², Y·scale³).

@@ -17,12 +17,18 @@ pub(super) struct Coefficients<F: Field> {
     radix: [PrimeElem<F>; 2],
 }
 
+#[inline(never)]
+fn constants<I: BigInteger>(record: &Record) -> (I, I, BigInt) {
+    let p = record.p();
+    (integer(&p), integer(&(p >> 1)), BigInt::from(1) << (8 * record.coefficient_bytes()))
+}
+
 impl<F: Field> Coefficients<F> {
     pub fn new(field: &F, record: &Record) -> Self {
         let prime = field.prime();
-        let p = record.p();
-        let radix = prime.constant(&[BigInt::from(1) << (8 * record.coefficient_bytes())]);
-        Self { p: integer(&p), half_p: integer(&(p >> 1)), radix: [radix, prime.invert(&radix)] }
+        let (p, half_p, radix) = constants(record);
+        let radix = prime.constant(&[radix]);
+        Self { p, half_p, radix: [radix, prime.invert(&radix)] }
     }
 
     /// A coordinate, and the lanes in which it is out of range.
@@ -60,14 +66,17 @@ impl<F: Field> Coefficients<F> {
     }
 
     /// The lanes whose sign flag `y` sets: it is odd, or else its highest non-zero coefficient is above p/2.
+    #[inline(never)]
     pub fn signs(&self, field: &F, layout: &Layout, y: &F::Elem) -> Mask {
-        F::coefficients(y).iter().fold(0, |lower, coefficient| {
+        let mut lower = 0;
+        for coefficient in F::coefficients(y) {
             let integers = field.prime().export(coefficient);
-            mask_where(F::LANES, |lane| match integers[lane] {
+            lower = mask_where(F::LANES, |lane| match integers[lane] {
                 value if layout.flags.sign_is_parity() => value.is_odd(),
                 value if value.is_zero() => lower >> lane & 1 == 1,
                 value => value > self.half_p,
-            })
-        })
+            });
+        }
+        lower
     }
 }

@@ -8,7 +8,6 @@ use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Pri
 use super::{Degree, MAX_PRODUCTS, Mask, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
-use std::array::from_fn;
 
 macro_rules! each {
     (|$index:ident| $entry:expr) => {
@@ -40,21 +39,29 @@ pub(crate) struct Extension<F: Field, const D: usize> {
     fused: Option<Fused<F, D>>,
 }
 
+/// A root of unity mod p of this prime order. For a step just above the prime field, with non-residue β, it is
+/// β^((p−1)/D): X^p is that multiple of X, which makes `conjugate` the Frobenius map.
+fn root_of_unity(p: &BigUint, order: usize, prime_non_residue: Option<Small>) -> BigInt {
+    let exponent = (p - 1u32) / order;
+    if let Some(beta) = prime_non_residue {
+        return BigInt::from(beta.constant).modpow(&exponent.into(), &p.clone().into());
+    }
+    let mut roots = (2u32..).map(|candidate| BigUint::from(candidate).modpow(&exponent, p));
+    roots.find(|root| !root.is_one()).unwrap_or_default().into()
+}
+
 impl<F: Field, const D: usize> Extension<F, D>
 where
     Degree<D>: Unrolled<D>,
 {
+    #[inline(never)]
     pub fn new(base: F, non_residue: Small) -> Self {
-        let p = base.prime().modulus();
-        let exponent = (p - 1u32) / D;
-        let root = if F::DEGREE == 1 {
-            // X^p = β^((p−1)/D)·X, so this root makes `conjugate` the Frobenius map.
-            BigInt::from(non_residue.constant).modpow(&exponent.into(), &p.clone().into())
-        } else {
-            let mut roots = (2u32..).map(|candidate| BigUint::from(candidate).modpow(&exponent, p));
-            roots.find(|root| !root.is_one()).unwrap_or_default().into()
-        };
-        let roots_of_unity = from_fn(|i| base.prime().constant(&[root.pow(i as u32)]));
+        let prime = base.prime();
+        let root = prime.constant(&[root_of_unity(prime.modulus(), D, (F::DEGREE == 1).then_some(non_residue))]);
+        let mut roots_of_unity = [prime.one(); D];
+        for i in 1..D {
+            roots_of_unity[i] = prime.mul(&roots_of_unity[i - 1], &root);
+        }
         let fused = base.fused().filter(|_| non_residue == Small::integer(-1));
         Self { base, non_residue, roots_of_unity, fused }
     }

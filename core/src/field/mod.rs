@@ -18,7 +18,7 @@ mod tests;
 mod traits;
 mod word_field;
 
-pub(crate) use arch::{InstructionSet, prefetch};
+pub(crate) use arch::{AVX512_IS_MODELLED, InstructionSet, prefetch};
 pub(crate) use extension::Extension;
 pub(crate) use in_place::{Degree, Unrolled};
 pub(crate) use power::Exponent;
@@ -40,7 +40,11 @@ pub(crate) fn lanes_of(mask: Mask) -> impl Iterator<Item = usize> {
 
 /// The mask of the first `count` lanes that satisfy `test`.
 pub(crate) fn mask_where(count: usize, mut test: impl FnMut(usize) -> bool) -> Mask {
-    (0..count).fold(0, |mask, lane| mask | Mask::from(test(lane)) << lane)
+    let mut mask = 0;
+    for lane in 0..count {
+        mask |= Mask::from(test(lane)) << lane;
+    }
+    mask
 }
 
 /// `constant + linear · g`, where g generates the field over the one below it. Every non-residue has this form.
@@ -79,6 +83,7 @@ impl<'a, E> Product<'a, E> {
 }
 
 /// The low words of `value`.
+#[inline(never)]
 pub(crate) fn integer<I: BigInteger>(value: &BigUint) -> I {
     let mut integer = I::default();
     integer.as_mut().iter_mut().zip(value.iter_u64_digits()).for_each(|(word, digit)| *word = digit);

@@ -1,8 +1,7 @@
 //! Square roots in lanes, in Fp and Fp2.
 
 use super::{Exponent, Field, Mask, Packing, Prime, PrimeElem, Ring, Small};
-use num_bigint::{BigInt, BigUint};
-use std::iter::successors;
+use num_bigint::BigUint;
 
 /// Tables for the roots of a field of degree 1 or 2. Write p − 1 = 2^s · t with t odd.
 pub(crate) struct SquareRoots<F: Field> {
@@ -14,21 +13,32 @@ pub(crate) struct SquareRoots<F: Field> {
     quadratic: (Small, PrimeElem<F>, PrimeElem<F>),
 }
 
+/// s, t and (t − 1)/2.
+fn split_order(p: &BigUint) -> (usize, Exponent, Exponent) {
+    let order: BigUint = p - 1u32;
+    let two_adicity = order.trailing_zeros().unwrap_or(0) as usize;
+    let odd = order >> two_adicity;
+    (two_adicity, Exponent::new(&odd), Exponent::new(&(odd >> 1)))
+}
+
 impl<F: Field> SquareRoots<F> {
+    #[inline(never)]
     pub fn new(field: &F) -> Self {
         let prime = field.prime();
-        let order: BigUint = prime.modulus() - 1u32;
-        let two_adicity = order.trailing_zeros().unwrap_or(0) as usize;
-        let odd = order >> two_adicity;
-        let mut candidates = (2..).map(|value| prime.constant(&[BigInt::from(value)]));
-        let non_square = candidates.find(|value| prime.is_residue(value, 1) == 0).unwrap_or(prime.zero());
-        let generator = Exponent::new(&odd).raise(prime, &non_square);
-        let torsion = successors(Some(generator), |power| Some(prime.square(power))).take(two_adicity).collect();
-        let unused = (Small::integer(0), prime.zero(), prime.zero());
-        Self { exponent: Exponent::new(&(odd >> 1)), torsion, quadratic: unused }
+        let (two_adicity, odd, exponent) = split_order(prime.modulus());
+        let mut non_square = prime.one();
+        while prime.is_residue(&non_square, 1) == 1 {
+            non_square = prime.add(&non_square, &prime.one());
+        }
+        let mut torsion = vec![odd.raise(prime, &non_square); two_adicity];
+        for i in 1..two_adicity {
+            torsion[i] = prime.square(&torsion[i - 1]);
+        }
+        Self { exponent, torsion, quadratic: (Small::integer(0), prime.zero(), prime.zero()) }
     }
 
     /// For Fp2, whose non-residue is `beta`.
+    #[inline(never)]
     pub fn quadratic(field: &F, beta: Small) -> Self {
         let mut roots = Self::new(field);
         let prime = field.prime();
@@ -94,6 +104,7 @@ impl<F: Field> SquareRoots<F> {
     }
 
     /// y with a·y² = 1, except in the returned lanes: there a is zero, or is no square and a·y²·g = 1.
+    #[inline(never)]
     pub fn reciprocal_root(&self, prime: &F::Prime, a: &PrimeElem<F>) -> (PrimeElem<F>, Mask) {
         let mut root = self.exponent.raise(prime, a);
         let mut logarithm = vec![0; self.torsion.len()];

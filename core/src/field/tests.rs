@@ -137,6 +137,7 @@ struct Compare {
 
 impl OnPrime for Compare {
     type Output = ();
+    const TESTS_THE_KERNELS: bool = true;
 
     fn run<P: Prime>(self, f: P) {
         let values = edge_values(f.modulus(), 32);
@@ -158,9 +159,13 @@ const CURVES: [Curve; 12] = {
 };
 
 fn matches_big_integers(backend: Backend, stride: usize) {
-    let Some(cpu) = Cpu::for_test(backend) else { return };
-    full_four_word_primes().iter().for_each(|p| cpu.on_modulus(p, Compare { stride }));
-    CURVES.iter().for_each(|curve| cpu.on_prime(curve.record(), Compare { stride }));
+    let cpu = Cpu::new(backend).unwrap();
+    let lanes = if matches!(backend, Backend::Ifma | Backend::Avx512) { MAX_LANES } else { 1 };
+    let curves = CURVES.iter().filter(|curve| Curve::ALL.contains(curve));
+    for p in full_four_word_primes().into_iter().chain(curves.map(|curve| curve.record().p())) {
+        assert_eq!(cpu.on_modulus(&p, Make), lanes);
+        cpu.on_modulus(&p, Compare { stride });
+    }
 }
 
 /// BLS12-381's scalar field, 2^255 − 19, and the largest prime that five limbs hold.
@@ -174,6 +179,7 @@ struct Make;
 
 impl OnPrime for Make {
     type Output = usize;
+    const TESTS_THE_KERNELS: bool = true;
 
     fn run<P: Prime>(self, _: P) -> usize {
         P::LANES
@@ -204,13 +210,15 @@ fn portable_matches_big_integers() {
 }
 
 #[test]
+#[cfg_attr(not(host_adx), ignore = "needs a CPU with ADX")]
 fn adx_matches_big_integers() {
     matches_big_integers(Backend::Adx, 7);
 }
 
 #[test]
+#[cfg_attr(not(host_avx2), ignore = "needs a CPU with AVX2")]
 fn avx2_matches_big_integers() {
-    let Some(cpu) = Cpu::for_test(Backend::Avx2) else { return };
+    let cpu = Cpu::new(Backend::Avx2).unwrap();
     let one = BigUint::from(1u32);
     // Primes at both ends of the sizes that have lanes.
     let extremes = [(&one << 251) + 65u32, (&one << 347) + 441u32, (&one << 381) - 313u32];
@@ -222,22 +230,32 @@ fn avx2_matches_big_integers() {
 }
 
 #[test]
+#[cfg_attr(not(host_avx2), ignore = "needs a CPU with AVX2")]
 fn avx2_leaves_a_modulus_outside_its_bounds_to_one_lane() {
-    let Some(cpu) = Cpu::for_test(Backend::Avx2) else { return };
+    let cpu = Cpu::new(Backend::Avx2).unwrap();
     for bits in [251, 347, 382] {
         assert_eq!(cpu.on_modulus(&((BigUint::from(1u32) << bits) - 1u32), Make), 1);
     }
 }
 
 #[test]
-fn avx512_matches_big_integers() {
+#[cfg_attr(not(host_ifma), ignore = "needs a CPU with AVX-512 IFMA")]
+fn real_avx512_matches_big_integers() {
+    assert!(Backend::Auto.resolve() == Ok(Backend::Ifma), "the kernels would run on the model");
     matches_big_integers(Backend::Avx512, 5);
+    matches_big_integers(Backend::Ifma, 5);
 }
 
 #[test]
-fn ifma_matches_big_integers() {
-    // Under `.ci/ifma-emulator.c` every IFMA instruction costs a signal.
-    matches_big_integers(Backend::Ifma, if std::env::var_os("IFMA_EMULATED").is_some() { 157 } else { 5 });
+#[cfg(all(x86_kernels, not(host_ifma)))]
+fn modelled_avx512_matches_big_integers() {
+    matches_big_integers(Backend::Avx512, 17);
+}
+
+#[test]
+#[cfg(all(x86_kernels, not(host_ifma)))]
+fn modelled_ifma_matches_big_integers() {
+    matches_big_integers(Backend::Ifma, 11);
 }
 
 /// Fp[u]/(u² + 1), whose routines must be the fused ones.
@@ -291,8 +309,9 @@ impl OnPrime for CompareComplex {
 }
 
 #[test]
+#[cfg_attr(not(host_adx), ignore = "needs a CPU with ADX")]
 fn fused_routines_match_big_integers() {
-    let Some(cpu) = Cpu::for_test(Backend::Adx) else { return };
+    let cpu = Cpu::new(Backend::Adx).unwrap();
     for curve in [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_446] {
         for constant in [1, 9] {
             cpu.on_prime(curve.record(), CompareComplex { xi: Small { constant, linear: 1 } });
@@ -355,8 +374,9 @@ impl OnCrossLane for CompareCircuits {
 }
 
 #[test]
+#[cfg_attr(not(x86_kernels), ignore = "needs x86-64")]
 fn circuits_match_big_integers() {
-    let Some(cpu) = Cpu::for_test(Backend::Ifma) else { return };
+    let cpu = Cpu::new(Backend::Ifma).unwrap();
     for (curve, beta) in [(Curve::Bn254, -1), (Curve::Bls12_381, -1), (Curve::Bls12_377, -5), (Curve::Bls12_446, -1)] {
         cpu.on_cross_lane(curve.record(), CompareCircuits { beta }).unwrap();
     }

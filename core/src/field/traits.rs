@@ -187,19 +187,23 @@ pub(crate) trait Field: Packing + Ring + LazyReduction + Cost + Accelerated {
     /// The element whose i-th prime-field coefficient is `coefficient(i)`.
     fn assemble(&self, mut coefficient: impl FnMut(usize) -> PrimeElem<Self>) -> Self::Elem {
         let mut elem = [self.zero()];
-        Self::flatten_mut(&mut elem).iter_mut().enumerate().for_each(|(i, slot)| *slot = coefficient(i));
+        for (i, slot) in Self::flatten_mut(&mut elem).iter_mut().enumerate() {
+            *slot = coefficient(i);
+        }
         elem[0]
     }
 
     /// The same element in every lane. Coefficients are reduced, and missing ones are zero.
+    #[inline(never)]
     fn constant(&self, coefficients: &[BigInt]) -> Self::Elem {
         let prime = self.prime();
-        let modulus = BigInt::from(prime.modulus().clone());
-        self.assemble(|i| {
-            let value = coefficients.get(i).map_or(BigInt::ZERO, |value| value.mod_floor(&modulus));
-            prime.import(&[integer(value.magnitude()); MAX_LANES])
-        })
+        self.assemble(|i| prime.import(&[reduced(coefficients.get(i), prime.modulus()); MAX_LANES]))
     }
+}
+
+#[inline(never)]
+fn reduced<I: BigInteger>(value: Option<&BigInt>, modulus: &BigUint) -> I {
+    integer(value.map_or(BigInt::ZERO, |value| value.mod_floor(&modulus.clone().into())).magnitude())
 }
 
 /// A field of prime order.
@@ -218,5 +222,9 @@ pub(crate) trait Prime: Field<Prime = Self> {
 /// Work to do with a prime field, whatever its type.
 pub(crate) trait OnPrime {
     type Output;
+    /// Other work meets the model of AVX-512 only at the common shapes, which keeps the unit tests' build short.
+    #[cfg_attr(not(x86_kernels), allow(dead_code, reason = "only x86 has the model"))]
+    const TESTS_THE_KERNELS: bool = false;
+
     fn run<P: Prime>(self, prime: P) -> Self::Output;
 }

@@ -19,6 +19,7 @@ pub(crate) struct WordField<const N: usize> {
 }
 
 impl<const N: usize> WordField<N> {
+    #[inline(never)]
     pub(super) fn new(p: &BigUint, kernels: WordKernels<N>) -> Self {
         let power_of_r = |power: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << (64 * N * power)) % p)).0);
         Self { kernels, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone() }
@@ -241,6 +242,7 @@ impl<const N: usize> Field for WordField<N> {
         self.mul(a, b)
     }
 
+    #[inline(never)]
     fn invert(&self, a: &Words<N>) -> Words<N> {
         let minus_inverse = self.kernels.modulus().minus_inverse;
         Words(gcd::divide(&BigInt(self.r_squared.0), &BigInt(a.0), &self.p_words(), minus_inverse).0)
@@ -266,6 +268,7 @@ impl<const N: usize> Prime for WordField<N> {
         [BigInt(self.reduce(&Wide([a.0, [0; N]])).0); MAX_LANES]
     }
 
+    #[inline(never)]
     fn is_residue(&self, a: &Words<N>, mask: Mask) -> Mask {
         // R is a square, so the Montgomery form has the same symbol.
         Mask::from(mask & 1 == 1 && gcd::is_residue(&BigInt(a.0), &self.p_words()))

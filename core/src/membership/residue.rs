@@ -66,6 +66,7 @@ pub(super) struct PowerSymbol<P: Prime> {
 
 impl<P: Prime> PowerSymbol<P> {
     /// Of order `prime`, given the Tate test's point and its order e₂.
+    #[inline(never)]
     pub fn new(curve: &Weierstrass<P>, (e2, torsion): &(BigUint, Affine<P>), prime: u32, cpu: Cpu) -> Self {
         let point = curve.to_affine(&curve.times(&curve.lift(torsion), &Digits::new(&BigInt::from(e2 / prime)))).0;
         let function = match prime {
@@ -102,7 +103,8 @@ impl<P: Prime> Symbol<Weierstrass<P>> for PowerSymbol<P> {
         let count = values_per_element * indices.len();
         let job = parallel::job_size(P::LANES, evaluation);
         let mut values = vec![P::BLANK; count];
-        parallel::map(indices.chunks(job).zip(values.chunks_mut(values_per_element * job)), |(indices, values)| {
+        parallel::map_chunks(&mut values, values_per_element * job, &|start, values| {
+            let indices = &indices[start / values_per_element..][..values.len() / values_per_element];
             for (block, values) in indices.chunks(P::LANES).zip(values.chunks_mut(values_per_element * P::LANES)) {
                 let points = curve.pick(stored, block);
                 match &self.function {

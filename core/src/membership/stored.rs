@@ -73,13 +73,19 @@ impl<T: ExactTests> Elements for StoredElements<'_, T> {
     }
 
     fn derive(&self, jobs: usize, slots: usize, fill: &Filler<'_>) -> (Box<dyn Elements + '_>, usize) {
-        let tables = parallel::map(0..jobs, |job| {
+        let mut tables = Vec::new();
+        tables.resize_with(jobs, Vec::new);
+        let kept = parallel::map_chunks(&mut tables, 1, &|job, table| {
             let mut sums = self.slots(slots);
-            (fill(job, &mut sums), sums.table.slots)
+            let kept = fill(job, &mut sums);
+            table[0] = sums.table.slots;
+            kept
         });
-        let mut stored = Vec::with_capacity(tables.iter().map(|(kept, _)| kept.len()).sum());
-        for (kept, table) in &tables {
-            stored.extend(kept.iter().map(|slot| table[*slot as usize]));
+        let mut stored = Vec::with_capacity(kept.iter().map(Vec::len).sum());
+        for (job, table) in tables.iter().enumerate() {
+            for &slot in &kept[job] {
+                stored.push(table[slot as usize]);
+            }
         }
         let count = stored.len();
         (Box::new(StoredElements { tests: self.tests, stored }), count)

@@ -4,7 +4,7 @@ use super::table::SumTable;
 use super::windows::{Plan, Signed, Timing};
 use crate::coordinates::{Coordinates, PointList, export_points, import_points};
 use crate::curve::{Jacobian, Law, Summable, Weierstrass};
-use crate::field::{Field, MAX_LANES, mask_where};
+use crate::field::{Field, MAX_LANES, Mask};
 
 /// A sum's value, or `None` for the point at infinity.
 pub(super) type Total = Option<Vec<u64>>;
@@ -55,6 +55,32 @@ pub(crate) fn load<'a, F: Field>(
     Box::new(Loaded { curve, stored })
 }
 
+fn longest(rows: &[&[Option<Signed>]]) -> usize {
+    rows.iter().map(|row| row.len()).max().unwrap_or(0)
+}
+
+/// The terms at one place in a block of rows, a row to a lane.
+#[derive(Default)]
+struct Column {
+    slots: [u32; MAX_LANES],
+    present: Mask,
+    negated: Mask,
+}
+
+impl Column {
+    fn of(rows: &[&[Option<Signed>]], bit: usize) -> Self {
+        let mut column = Self::default();
+        for (lane, row) in rows.iter().enumerate() {
+            if let Some(Some(term)) = row.get(bit) {
+                column.slots[lane] = term.slot;
+                column.present |= 1 << lane;
+                column.negated |= Mask::from(term.negate) << lane;
+            }
+        }
+        column
+    }
+}
+
 impl<F: Field> Loaded<'_, F> {
     /// One row in each lane. Doublings are many and in sequence, so they are projective.
     #[inline(never)]
@@ -62,16 +88,13 @@ impl<F: Field> Loaded<'_, F> {
         let curve = self.curve;
         let field = &curve.field;
         let mut sum = Jacobian { x: field.one(), y: field.one(), z: field.zero() };
-        for bit in (0..rows.iter().map(|row| row.len()).max().unwrap_or(0)).rev() {
+        for bit in (0..longest(rows)).rev() {
             sum = curve.double(&sum);
-            let term = |lane: usize| *rows.get(lane)?.get(bit)?;
-            let present = mask_where(F::LANES, |lane| term(lane).is_some());
+            let Column { slots, present, negated } = Column::of(rows, bit);
             if present == 0 {
                 continue;
             }
-            let slots: [u32; MAX_LANES] = std::array::from_fn(|lane| term(lane).map_or(0, |term| term.slot));
             let mut points = curve.pick(&self.stored, &slots);
-            let negated = mask_where(F::LANES, |lane| term(lane).is_some_and(|term| term.negate));
             points.y = field.negate_where(negated, &points.y);
             let added = curve.add_base(&sum, &points);
             sum = if present == F::ALL { added } else { curve.select(present, &added, &sum) };
@@ -112,7 +135,11 @@ impl<F: Field> Bases for Loaded<'_, F> {
             export_points(field, &self.curve.rescaled(&sums[block], &inverses[block]), out);
             at_infinity.push(self.curve.is_identity(&sums[block]));
         }
-        let is_finite = |row: usize| at_infinity[row / F::LANES] >> (row % F::LANES) & 1 == 0;
-        (0..rows.len()).map(|row| is_finite(row).then(|| points.get(row).to_vec())).collect()
+        totals(&points, &at_infinity, F::LANES)
     }
+}
+
+fn totals(points: &PointList, at_infinity: &[Mask], lanes: usize) -> Vec<Total> {
+    let is_finite = |row: usize| at_infinity[row / lanes] >> (row % lanes) & 1 == 0;
+    points.iter().enumerate().map(|(row, point)| is_finite(row).then(|| point.to_vec())).collect()
 }

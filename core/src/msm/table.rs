@@ -26,6 +26,7 @@ pub(crate) struct SumTable<'a, G: Summable> {
 }
 
 impl<'a, G: Summable> SumTable<'a, G> {
+    #[inline(never)]
     pub fn new(group: &'a G, elements: &'a [G::Stored], slots: usize) -> Self {
         Self { group, elements, slots: vec![G::BLANK; slots], scratch: Default::default() }
     }

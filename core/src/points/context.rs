@@ -118,6 +118,7 @@ pub(crate) struct Backends {
 
 impl Backends {
     pub fn new(curve: Curve, backend: Backend) -> Result<Self, Error> {
+        let curve = curve.offered()?;
         let wide = Cpu::new(backend)?;
         let narrow = if backend == Backend::Auto { wide.one_lane() } else { wide };
         Ok(Self { wide: Context::of(curve, wide), narrow: Context::of(curve, narrow) })

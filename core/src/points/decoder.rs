@@ -39,11 +39,11 @@ pub(crate) fn decode<'a, C: Codec>(
     items: EncodedList<'_>,
 ) -> (StoredElements<'a, Subgroup<C>>, Vec<Status>) {
     let profile = ExactTests::profile(subgroup);
-    let mut stored = parallel::filled(C::Law::BLANK, items.count);
+    let mut stored = parallel::filled(&C::Law::BLANK, items.count);
     let job = parallel::job_size(profile.lanes, profile.decoding[usize::from(layout.compressed)]);
-    let status = parallel::map(stored.chunks_mut(job).enumerate(), |(part, stored)| {
+    let status = parallel::map_chunks(&mut stored, job, &|start, stored| {
         let mut status = Vec::with_capacity(stored.len());
-        items.blocks(part * job, stored.len(), profile.lanes, &mut |place, block| {
+        items.blocks(start, stored.len(), profile.lanes, &mut |place, block| {
             let (elements, found) = &subgroup.codec.decode(layout, block);
             subgroup.codec.law().store(elements, &mut stored[place]);
             status.extend_from_slice(&found[..block.len()]);

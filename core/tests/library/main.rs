@@ -9,6 +9,7 @@ mod encodings;
 mod errata;
 mod hashing;
 mod hashing_bls12_381;
+mod left_out;
 mod multiplication;
 mod options;
 mod pairing;

@@ -27,7 +27,7 @@ pub const KEY_FORMAT: Field = Field::new(
 pub const KEY_CURVE: Field = Field::new(
     "curve",
     8,
-    Kind::Name(|| Curve::ALL.iter().map(|curve| curve.name()).collect()),
+    Kind::Name(|| Curve::NAMES.to_vec()),
     "`bn254` or `bls12-381`. If it is left out, only one curve must fit the key.",
 );
 

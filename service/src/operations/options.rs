@@ -8,7 +8,7 @@ use pointgate_core::{Curve, Encoding, Group, Invalid, Options};
 use pointgate_proofs::schemes;
 use std::fmt::Display;
 
-const CURVE_NAME: Kind = Kind::Name(|| Curve::ALL.iter().map(|curve| curve.name()).collect());
+const CURVE_NAME: Kind = Kind::Name(|| Curve::NAMES.to_vec());
 const GROUP_NAME: Kind = Kind::Name(|| Group::ALL.iter().map(|group| group.name()).collect());
 pub(super) const ENCODING_NAME: Kind = Kind::Name(|| Encoding::ALL.iter().map(|encoding| encoding.name()).collect());
 

@@ -1,7 +1,7 @@
-//! The OpenAPI document. It is generated for the default settings, and here gets this server's.
+//! The OpenAPI document. It is generated for the default settings and every curve, and here gets this server's.
 
 use crate::settings::Settings;
-use pointgate_core::Options;
+use pointgate_core::{Curve, Options};
 use serde_json::{Value, json};
 
 pub(super) fn document(settings: &Settings) -> serde_json::Result<Value> {
@@ -21,6 +21,10 @@ fn state_limits(part: &mut Value, settings: &Settings) {
     if part.get("maximum").is_some() {
         part["minimum"] = settings.min_soundness_bits.into();
         part["default"] = Options::DEFAULT_SOUNDNESS_BITS.max(settings.min_soundness_bits).into();
+    }
+    if let Some(Value::Array(names)) = part.get_mut("enum") {
+        let is_left_out = |name: &str| Curve::NAMES.contains(&name) && name.parse::<Curve>().is_err();
+        names.retain(|name| !name.as_str().is_some_and(is_left_out));
     }
     match part {
         Value::Array(entries) => entries.iter_mut().for_each(|entry| state_limits(entry, settings)),

@@ -15,6 +15,9 @@ use super::{OnPrime, WordField};
 use crate::Backend;
 use num_bigint::BigUint;
 
+/// Whether `ifma` and `avx512` run on a model of their instructions, as in unit tests built on a CPU without them.
+pub(crate) const AVX512_IS_MODELLED: bool = cfg!(all(test, x86_kernels, not(host_ifma)));
+
 /// The instructions of a back end, with the proof that this CPU has them.
 #[derive(Clone, Copy)]
 pub(crate) enum InstructionSet {
@@ -51,15 +54,18 @@ impl InstructionSet {
             #[cfg(x86_kernels)]
             Self::Avx2(cpu) => cpu.word_kernels(p),
             #[cfg(x86_kernels)]
-            Self::Avx512(cpu) => cpu.adx().kernels(p),
+            Self::Avx512(cpu) => cpu.word_kernels(p),
         };
         WordField::new(p, kernels)
     }
 
     /// Runs `work` on the field with the most lanes, for a modulus of N words or L limbs of 52 bits. AVX2 gets one lane.
+    #[cfg_attr(not(feature = "research-curves"), allow(dead_code))]
     pub fn on_field<const N: usize, const L: usize, W: OnPrime>(self, p: &BigUint, work: W) -> W::Output {
         #[cfg(x86_kernels)]
-        if let Self::Avx512(cpu) = self {
+        if const { !AVX512_IS_MODELLED || W::TESTS_THE_KERNELS }
+            && let Self::Avx512(cpu) = self
+        {
             return work.run(x86::Avx512Field::<N, L>::new(p, cpu));
         }
         work.run(self.word_field::<N>(p))
@@ -77,7 +83,11 @@ impl InstructionSet {
         {
             return work.run(x86::Avx2Field::<N, M>::new(p, cpu));
         }
-        self.on_field::<N, L, W>(p, work)
+        #[cfg(x86_kernels)]
+        if let Self::Avx512(cpu) = self {
+            return work.run(x86::Avx512Field::<N, L>::new(p, cpu));
+        }
+        work.run(self.word_field::<N>(p))
     }
 
     /// Whether [`on_common_field`](Self::on_common_field) finds lanes of AVX2 for `p`.

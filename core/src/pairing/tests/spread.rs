@@ -24,7 +24,7 @@ fn product([looping, finishing]: [&dyn Engine; 2], tracks: &[&[Pair<'_>]]) -> Ve
 }
 
 fn agrees_with_one_lane(curve: Curve) {
-    let Some(cpu) = Cpu::for_test(Backend::Ifma) else { return };
+    let cpu = Cpu::new(Backend::Ifma).unwrap();
     let spread = &*build_spread_engine(curve, cpu).unwrap();
     let one_lane = &*build_engine(curve, Cpu::scalar());
     let points = [1, 2, 3].map(|i| [multiple(curve, Group::G1, &[i; 20]), multiple(curve, Group::G2, &[7 * i; 20])]);
@@ -50,6 +50,7 @@ fn agrees_with_one_lane(curve: Curve) {
 }
 
 #[test]
+#[cfg_attr(not(x86_kernels), ignore = "needs x86-64")]
 fn spread_products_agree_on_bls12_curves_of_six_words() {
     [Curve::Bls12_381, Curve::Bls12_377, Curve::Bls12_377Strong, Curve::Bls12_376Strong]
         .into_iter()
@@ -57,11 +58,13 @@ fn spread_products_agree_on_bls12_curves_of_six_words() {
 }
 
 #[test]
+#[cfg_attr(not(x86_kernels), ignore = "needs x86-64")]
 fn spread_products_agree_on_bls12_446() {
     agrees_with_one_lane(Curve::Bls12_446);
 }
 
 #[test]
+#[cfg_attr(not(x86_kernels), ignore = "needs x86-64")]
 fn spread_products_agree_on_bn_curves() {
     [Curve::Bn254, Curve::Bn254Nogami].into_iter().for_each(agrees_with_one_lane);
 }

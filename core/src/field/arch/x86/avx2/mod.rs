@@ -65,6 +65,7 @@ impl<const N: usize, const L: usize> Avx2Field<N, L> {
     }
 
     /// Panics if they do not.
+    #[inline(never)]
     pub fn new(p: &BigUint, cpu: Avx2) -> Self {
         let one_lane = WordField::new(p, cpu.word_kernels(p));
         let inverse_scale = (BigUint::from(1u32) << (2 * 64 * N)).modinv(p).expect("the modulus is odd");
@@ -295,6 +296,7 @@ impl<const N: usize, const L: usize> Prime for Avx2Field<N, L> {
         from_fn(|lane| BigInt(words[lane % LANES].0))
     }
 
+    #[inline(never)]
     fn is_residue(&self, a: &Vector<L>, mask: Mask) -> Mask {
         // `one_lane` reads the words as a Montgomery form, which has the same symbol.
         let words = self.words(a);

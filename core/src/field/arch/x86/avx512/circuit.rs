@@ -4,11 +4,11 @@
 //! of weight w reduce to less than (w/4 + 1)p, since R > 16p. [`largest_limb`] bounds the limbs on the way.
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: AVX-512 F, DQ and IFMA")]
 
+use super::instructions::*;
 use super::limbs::{Bound, Modulus, Vector, ZERO, register};
 use super::linear::{carry, less_quotient, unreduced_sum};
 use super::product::{Columns, Ifma, add_row, reduce_rows};
 use crate::field::circuit::{Circuit, Fp2Lanes, MAX_PRODUCT_WEIGHT, MAX_SUM_WEIGHT, Multiple, Place, Selection, Stage};
-use std::arch::x86_64::*;
 
 type Value<const L: usize> = Fp2Lanes<Vector<L>>;
 
@@ -107,12 +107,12 @@ unsafe fn store<const L: usize>(out: &mut Value<L>, modulus: &Modulus<L>, [real,
     out.vectors[2] = carry(sum);
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn with_sum<const L: usize>(real: &Vector<L>, imaginary: &Vector<L>) -> Value<L> {
     Fp2Lanes { vectors: [*real, *imaginary, unreduced_sum([real, imaginary])] }
 }
 
-#[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq,avx512ifma"))]
 pub(super) unsafe fn run<const L: usize>(
     modulus: &Modulus<L>,
     circuit: &Circuit,

@@ -3,12 +3,12 @@
 //! A signed sum v returns to the range of an element in one carry pass. Its top limbs give v/p in floating point,
 //! wrong by far less than 1/4; taking off ⌊v/p − 1/2⌋ times p then leaves a value between p/4 and 7p/4.
 
+use super::instructions::*;
 use super::limbs::{Bound, LIMB_MASK, Modulus, Vector, Wide, ZERO};
-use std::arch::x86_64::*;
 
 /// Carries signed limbs upward. The top limb keeps the sign.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn carry<const L: usize>(mut limbs: [__m512i; L]) -> Vector<L> {
     unroll!(I < L - 1 => {
         limbs[I + 1] = _mm512_add_epi64(limbs[I + 1], _mm512_srai_epi64::<52>(limbs[I]));
@@ -18,7 +18,7 @@ pub(super) fn carry<const L: usize>(mut limbs: [__m512i; L]) -> Vector<L> {
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 fn quotient<const L: usize>(modulus: &Modulus<L>, limbs: &[__m512i; L]) -> __m512i {
     let mut estimate = _mm512_set1_pd(-0.5);
     unroll!(I < 3 => {
@@ -30,7 +30,7 @@ fn quotient<const L: usize>(modulus: &Modulus<L>, limbs: &[__m512i; L]) -> __m51
 
 /// For −3p < v < 4p, whose multiples of p come from a table.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 fn normalize_small<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> Vector<L> {
     let quotient = quotient(modulus, &limbs);
     unroll!(I < L => {
@@ -41,14 +41,14 @@ fn normalize_small<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]
 
 /// For any v whose quotient times a limb still fits a column.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn normalize<const L: usize>(modulus: &Modulus<L>, limbs: [__m512i; L]) -> Vector<L> {
     carry(less_quotient(modulus, limbs))
 }
 
 /// [`normalize`], short of the carries.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn less_quotient<const L: usize>(modulus: &Modulus<L>, mut limbs: [__m512i; L]) -> [__m512i; L] {
     let quotient = quotient(modulus, &limbs);
     unroll!(I < L => {
@@ -58,7 +58,7 @@ pub(super) fn less_quotient<const L: usize>(modulus: &Modulus<L>, mut limbs: [__
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_add_epi64(limbs[I], b.0[I]); });
@@ -66,7 +66,7 @@ pub(super) fn add<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vecto
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn sub<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], b.0[I]); });
@@ -74,7 +74,7 @@ pub(super) fn sub<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vecto
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn sub_both<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_add_epi64(b.0[I], c.0[I])); });
@@ -82,7 +82,7 @@ pub(super) fn sub_both<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn sub_from_signed<const L: usize>(
     modulus: &Modulus<L>,
     mask: u8,
@@ -96,7 +96,7 @@ pub(super) fn sub_from_signed<const L: usize>(
 
 /// 2p − a: at most 2p, and so only a factor in `dot`.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn complement<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(_mm512_set1_epi64(2 * modulus.limbs[I]), limbs[I]); });
@@ -105,21 +105,21 @@ pub(super) fn complement<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) ->
 
 /// Below 4p, and so no element: only a factor in Karatsuba's third product.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn unreduced_sum<const L: usize>([a, b]: [&Vector<L>; 2]) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_add_epi64(limbs[I], b.0[I]); });
     carry(limbs)
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn negate_where<const L: usize>(modulus: &Modulus<L>, mask: u8, a: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_mask_sub_epi64(limbs[I], mask, ZERO, limbs[I]); });
     normalize_small(modulus, limbs)
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn add_scaled<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>, factor: i32) -> Vector<L> {
     // The sum and the multiple of p come to 3·(|factor| + 1) limbs.
     assert!(3 * (factor.unsigned_abs() + 2) < Bound::COLUMN_LIMIT);
@@ -130,7 +130,7 @@ pub(super) fn add_scaled<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b:
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn half<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     let one = _mm512_set1_epi64(1);
@@ -146,7 +146,7 @@ pub(super) fn half<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vecto
 }
 
 /// The value below p.
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn canonical<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> Vector<L> {
     let mut limbs = a.0;
     unroll!(I < L => { limbs[I] = _mm512_sub_epi64(limbs[I], _mm512_set1_epi64(modulus.limbs[I])); });
@@ -156,7 +156,7 @@ pub(super) fn canonical<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> 
 
 /// Below 2p, zero is 0 or p.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn is_zero<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> u8 {
     let mut zero = u8::MAX;
     let mut p = u8::MAX;
@@ -170,7 +170,7 @@ pub(super) fn is_zero<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>) -> u8
     zero | p
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn select<const L: usize>(mask: u8, yes: &Vector<L>, no: &Vector<L>) -> Vector<L> {
     let mut limbs = no.0;
     unroll!(I < L => { limbs[I] = _mm512_mask_mov_epi64(limbs[I], mask, yes.0[I]); });
@@ -179,7 +179,7 @@ pub(super) fn select<const L: usize>(mask: u8, yes: &Vector<L>, no: &Vector<L>) 
 
 /// Column by column, lowest first.
 #[inline]
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 fn combine<const L: usize>(
     a: &Wide<L>,
     b: &Wide<L>,
@@ -192,19 +192,19 @@ fn combine<const L: usize>(
     Wide { columns, bound: a.bound.plus(added) }
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn add_wide<const L: usize>(a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
     combine(a, b, b.bound, |a, b| _mm512_add_epi64(a, b))
 }
 
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn sub_wide<const L: usize>(a: &Wide<L>, b: &Wide<L>) -> Wide<L> {
     combine(a, b, b.bound, |a, b| _mm512_sub_epi64(a, b))
 }
 
 /// First hands each column's excess to the next, so that the product has room. Rounding to the nearest keeps a small
 /// negative column small, which `quotient` needs for its accuracy.
-#[target_feature(enable = "avx512f,avx512dq")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
 pub(super) fn add_scaled_wide<const L: usize>(modulus: &Modulus<L>, a: &Wide<L>, b: &Wide<L>, factor: i32) -> Wide<L> {
     assert!(b.bound.can_be_carried(modulus), "a formula may overflow a column");
     let mut excess = ZERO;

@@ -4,28 +4,42 @@
 //! and the value is below 2p. R > 16p, so a sum of four products reduces to less than p + 16p²/R < 2p with no
 //! subtraction.
 //! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Bound`].
+//!
+//! The unit tests run all this on any x86-64 CPU. Where they are built on one without IFMA, no function here enables a
+//! CPU feature, and `instructions` is a model in plain Rust.
+#![cfg_attr(
+    all(test, not(host_ifma)),
+    allow(unused_unsafe, clippy::redundant_closure, reason = "the model needs no CPU feature")
+)]
 
 mod circuit;
 mod limbs;
 mod linear;
+#[cfg(all(test, not(host_ifma)))]
+mod model;
 mod product;
 mod transpose;
 
 use super::adx::Adx;
-use crate::field::arch::kernels::Words;
+use crate::field::arch::kernels::{WordKernels, Words};
+use crate::field::arch::{AVX512_IS_MODELLED, portable};
 use crate::field::circuit::{Circuit, CrossLane, Fp2Lanes};
 use crate::field::traits::{Accelerated, Cost, Field, LazyReduction, Packing, Prime, Ring};
 use crate::field::{MAX_LANES, MAX_PRODUCTS, Mask, Product, Small, WordField, integer, mask_where};
 use ark_ff::BigInt;
 use limbs::{Cell, LIMB_BITS, Modulus, Vector, Wide};
+#[cfg(all(test, not(host_ifma)))]
+use model as instructions;
 use num_bigint::BigUint;
 use product::ProductTable;
+#[cfg(any(not(test), host_ifma))]
+use std::arch::x86_64 as instructions;
 
 /// Proof that the CPU has AVX-512 F and DQ, and IFMA if `ifma` is set.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512 {
     ifma: bool,
-    adx: Adx,
+    adx: Option<Adx>,
 }
 
 impl Avx512 {
@@ -33,15 +47,16 @@ impl Avx512 {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512dq")
             && (!ifma || is_x86_feature_detected!("avx512ifma"));
-        Adx::detect().filter(|_| present).map(|adx| Self { ifma, adx })
+        (present || AVX512_IS_MODELLED).then(|| Self { ifma, adx: Adx::detect() })
     }
 
     pub fn has_ifma(self) -> bool {
         self.ifma
     }
 
-    pub fn adx(self) -> Adx {
-        self.adx
+    /// The fastest routines of one lane.
+    pub fn word_kernels<const N: usize>(self, p: &BigUint) -> WordKernels<N> {
+        self.adx.map_or_else(|| portable::kernels(p), |adx| adx.kernels(p))
     }
 }
 
@@ -69,6 +84,7 @@ macro_rules! kernel {
 
 impl<const N: usize, const L: usize> Avx512Field<N, L> {
     /// Panics if the kernels' bounds do not hold for `p`.
+    #[inline(never)]
     pub fn new(p: &BigUint, cpu: Avx512) -> Self {
         const { assert!(3 <= L && L <= 14 && N <= L, "the kernels are unrolled for these sizes") };
         let power_of_two = |bits: usize| {
@@ -81,7 +97,7 @@ impl<const N: usize, const L: usize> Avx512Field<N, L> {
             cpu,
             one: power_of_two(LIMB_BITS * L),
             r_squared: power_of_two(2 * LIMB_BITS * L),
-            one_lane: WordField::new(p, cpu.adx.kernels(p)),
+            one_lane: WordField::new(p, cpu.word_kernels(p)),
             inverse_scale: power_of_two(3 * LIMB_BITS * L - 2 * 64 * N),
         }
     }
@@ -251,7 +267,7 @@ impl<const N: usize, const L: usize> Cost for Avx512Field<N, L> {
 impl<const N: usize, const L: usize> Accelerated for Avx512Field<N, L> {
     #[inline(always)]
     fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512dq")]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f,avx512dq"))]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -299,6 +315,7 @@ impl<const N: usize, const L: usize> Prime for Avx512Field<N, L> {
         self.one_lane.modulus()
     }
 
+    #[inline(never)]
     fn import(&self, integers: &[BigInt<N>; MAX_LANES]) -> Vector<L> {
         self.mul(&self.raw_vector(|lane| integers[lane].0), &self.r_squared)
     }
@@ -310,6 +327,7 @@ impl<const N: usize, const L: usize> Prime for Avx512Field<N, L> {
         self.raw_words(&self.mul(a, &unit)).map(|words| BigInt(words.0))
     }
 
+    #[inline(never)]
     fn is_residue(&self, a: &Vector<L>, mask: Mask) -> Mask {
         // R is a square. A binary GCD per lane costs less than an exponentiation of all eight.
         let words = self.raw_words(a);

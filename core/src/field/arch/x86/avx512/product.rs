@@ -4,10 +4,10 @@
 //! is not would turn every instruction into a call.
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: its multiplier's CPU features")]
 
+use super::instructions::*;
 use super::limbs::{Bound, LIMB_MASK, Modulus, Vector, Wide, ZERO};
 use super::linear::{carry, complement, normalize, unreduced_sum};
 use crate::field::Product;
-use std::arch::{asm, x86_64::*};
 
 /// Splits the product of two limbs at bit 52. Every method needs the implementation's CPU features.
 pub(super) trait Multiplier {
@@ -45,7 +45,8 @@ impl Multiplier for Ifma {
         _mm512_madd52lo_epu64(ZERO, a, b)
     }
 
-    #[inline(always)]
+    #[cfg_attr(any(not(test), host_ifma), inline(always))]
+    #[cfg_attr(all(test, not(host_ifma)), inline(never))]
     unsafe fn accumulate(columns: &mut [__m512i], at: usize, a: __m512i, b: __m512i) {
         columns[at] = _mm512_madd52lo_epu64(columns[at], a, b);
         columns[at + 1] = _mm512_madd52hi_epu64(columns[at + 1], a, b);
@@ -80,19 +81,21 @@ impl Multiplier for Float {
         _mm512_and_si512(_mm512_mullo_epi64(a, b), _mm512_set1_epi64(LIMB_MASK))
     }
 
-    #[inline(always)]
+    #[cfg_attr(any(not(test), host_ifma), inline(always))]
+    #[cfg_attr(all(test, not(host_ifma)), inline(never))]
     unsafe fn accumulate(columns: &mut [__m512i], at: usize, a: __m512d, b: __m512d) {
         (columns[at], columns[at + 1]) = float_accumulate(columns[at], columns[at + 1], a, b);
     }
 }
 
 /// Assembly, because with intrinsics the compiler runs all the multiplications first and spills every half-product.
+#[cfg(any(not(test), host_ifma))]
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn float_accumulate(mut low: __m512i, mut high: __m512i, a: __m512d, b: __m512d) -> (__m512i, __m512i) {
     // SAFETY: AVX-512 F instructions on the named registers alone.
     unsafe {
-        asm!(
+        std::arch::asm!(
             "vmovapd {half}, {a}",
             "vfmadd213pd {half}, {b}, {offset}, {{rz-sae}}",
             "vpaddq {high}, {high}, {half}",
@@ -110,6 +113,14 @@ fn float_accumulate(mut low: __m512i, mut high: __m512i, a: __m512d, b: __m512d)
         );
     }
     (low, high)
+}
+
+/// The same instructions, on the model.
+#[cfg(all(test, not(host_ifma)))]
+fn float_accumulate(low: __m512i, high: __m512i, a: __m512d, b: __m512d) -> (__m512i, __m512i) {
+    let upper = _mm512_fmadd_round_pd::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(a, b, _mm512_set1_pd(TWO_104));
+    let lower = _mm512_fmadd_pd(a, b, _mm512_sub_pd(_mm512_set1_pd(TWO_104 + TWO_52), upper));
+    (_mm512_add_epi64(low, _mm512_castpd_si512(lower)), _mm512_add_epi64(high, _mm512_castpd_si512(upper)))
 }
 
 pub(super) type Columns<const L: usize> = [[__m512i; L]; 2];
@@ -229,7 +240,7 @@ macro_rules! products {
     ($multiplier:ty, $features:literal) => {{
         type M = $multiplier;
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn mul<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
             let b = operands::<M, L>(b);
             carry(reduce_rows::<M, L>(
@@ -240,7 +251,7 @@ macro_rules! products {
             ))
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn square_times<const L: usize>(modulus: &Modulus<L>, a: &Vector<L>, times: usize) -> Vector<L> {
             let mut power = *a;
             for _ in 0..times {
@@ -250,7 +261,7 @@ macro_rules! products {
         }
 
         /// Up to four products of at most 4p² reduce to less than 2p.
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn dot<const L: usize>(modulus: &Modulus<L>, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
             let mut columns = unbiased::<M, L>(2 * products.len() as i64 + 2);
             for &Product { factors: [a, b], subtracted } in products {
@@ -259,12 +270,12 @@ macro_rules! products {
             carry(reduce_rows::<M, L>(modulus, columns, |_, _| ()))
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn mul_wide<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
             Wide { columns: add_product::<M, L>(unbiased::<M, L>(2), a, b), bound: Bound::of_product::<L>() }
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn mixed_terms<const L: usize>(a: [&Vector<L>; 2], b: [&Vector<L>; 2], diagonal: [&Wide<L>; 2]) -> Wide<L> {
             let mut columns = add_product::<M, L>(unbiased::<M, L>(2), &unreduced_sum(a), &unreduced_sum(b));
             unroll!(HALF < 2 => { unroll!(I < L => {
@@ -275,7 +286,7 @@ macro_rules! products {
         }
 
         /// Two squares take hardly more multiplications than one product, and need no carries.
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn squares_difference<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
             let mut columns = square_columns::<M, L>(a, 0);
             let other = square_columns::<M, L>(b, 0);
@@ -285,7 +296,7 @@ macro_rules! products {
             Wide { columns, bound: Bound::of_product::<L>() }
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn twice_product<const L: usize>(a: &Vector<L>, b: &Vector<L>) -> Wide<L> {
             let mut columns = add_product::<M, L>(unbiased::<M, L>(2), a, b);
             let bound = Bound::of_product::<L>();
@@ -295,12 +306,12 @@ macro_rules! products {
             Wide { columns, bound: bound.plus(bound) }
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn square_wide<const L: usize>(a: &Vector<L>) -> Wide<L> {
             Wide { columns: square_columns::<M, L>(a, 0), bound: Bound::of_product::<L>() }
         }
 
-        #[target_feature(enable = $features)]
+        #[cfg_attr(any(not(test), host_ifma), target_feature(enable = $features))]
         unsafe fn reduce<const L: usize>(modulus: &Modulus<L>, wide: &Wide<L>) -> Vector<L> {
             let mut columns = unbiased::<M, L>(2);
             unroll!(I < L => {

@@ -1,10 +1,10 @@
 //! Between eight cells in memory and one vector: 8 × 8 transposes in registers.
 
+use super::instructions::*;
 use super::limbs::{Cell, Vector, ZERO};
-use std::arch::x86_64::*;
 
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f"))]
 fn transpose(rows: [__m512i; 8]) -> [__m512i; 8] {
     let mut pairs = rows;
     let mut quads = rows;
@@ -30,7 +30,7 @@ const fn limbs_in_line<const L: usize>(line: usize) -> u8 {
 }
 
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f"))]
 pub(super) fn gather<const L: usize>(cells: &[&Cell<L>; 8]) -> Vector<L> {
     let mut limbs = [ZERO; L];
     unroll!(LINE < L.div_ceil(8) => {
@@ -47,7 +47,7 @@ pub(super) fn gather<const L: usize>(cells: &[&Cell<L>; 8]) -> Vector<L> {
 
 /// Cache line `LINE` of each lane's cell.
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f"))]
 fn rows<const L: usize, const LINE: usize>(a: &Vector<L>) -> [__m512i; 8] {
     let mut columns = [ZERO; 8];
     unroll!(I < 8 => { if const { 8 * LINE + I < L } { columns[I] = a.0[8 * LINE + I]; } });
@@ -55,7 +55,7 @@ fn rows<const L: usize, const LINE: usize>(a: &Vector<L>) -> [__m512i; 8] {
 }
 
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(any(not(test), host_ifma), target_feature(enable = "avx512f"))]
 pub(super) fn scatter<const L: usize, S: ?Sized>(
     a: &Vector<L>,
     mask: u8,
