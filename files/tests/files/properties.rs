@@ -51,17 +51,33 @@ fn text_gives_back_each_point_with_its_line() {
 #[test]
 fn no_damaged_character_makes_a_line_vanish() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
+    let points = &random_points(&mut random)[..2];
+    let clean = points
+        .iter()
+        .map(hex)
+        .collect::<Vec<_>>()
+        .join(
+            "
+",
+        )
+        .into_bytes();
+    assert_eq!(bytes(list(&clean)), points);
     for position in 0..96 {
         for byte in (0..=255)
             .filter(|byte: &u8| position == 0 || byte.is_ascii_punctuation())
             .filter(|byte| !byte.is_ascii_hexdigit())
         {
-            let mut file = random_points(&mut random)[..2].iter().map(hex).collect::<Vec<_>>().join("\n").into_bytes();
+            let mut file = clean.clone();
             file[position] = byte;
-            let noticed = |listing: Listing| {
-                listing.iter().any(|(_, point)| matches!(point, Err(Reason::BadHex | Reason::BadLength)))
-            };
-            assert!(list_with(&file, &Options::default()).map_or(true, noticed), "{}", String::from_utf8_lossy(&file));
+            let shown = String::from_utf8_lossy(&file);
+            match list_with(&file, &Options::default()) {
+                Ok(listing) => {
+                    let is_damaged = |point| matches!(point, &Err(Reason::BadHex | Reason::BadLength));
+                    assert!(listing.iter().any(|(_, point)| is_damaged(point)), "{shown}");
+                }
+                // Only the first character can make the file look like another format.
+                Err(error) => assert_eq!(position, 0, "{shown}: {error}"),
+            }
         }
     }
 }
