@@ -124,6 +124,11 @@ impl Cpu {
         }
     }
 
+    /// For work that is compiled only for moduli of four words.
+    pub fn on_four_words<W: OnPrime>(self, record: &Record, work: W) -> W::Output {
+        self.instructions.on_common_field::<4, 5, 6, W>(&record.p(), work)
+    }
+
     /// For the curves whose G2 lies over Fp2, on a back end that can cross lanes.
     pub fn on_cross_lane<W: OnCrossLane>(self, record: &Record, work: W) -> Option<W::Output> {
         let p = &record.p();

@@ -6,7 +6,7 @@
 //! | [`PairingChecker`] | Checks that products of pairings are 1, after validating their points |
 //! | [`Arithmetic`] | Clears cofactors, multiplies, and hashes to a group |
 //! | [`typed`] | Decoded points, sums and batches of pairing terms, for writing verifiers |
-//! | [`Curve`] | Says which groups, encodings and methods each of the 24 curves offers |
+//! | [`Curve`] | Says which groups, encodings and methods each of the 26 curves offers |
 //!
 //! Outside [`typed`], elements go in and come out as bytes. A bad point or a false equation is a verdict in a [`Report`]; an [`Error`]
 //! means that the call could not be answered.

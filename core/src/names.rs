@@ -97,6 +97,9 @@ names! {
         Bandersnatch = "bandersnatch",
         /// In the form of EIP-2494.
         BabyJubjub = "baby-jubjub",
+        Secp256k1 = "secp256k1",
+        /// Also parsed from `secp256r1` and `prime256v1`.
+        P256 = "p-256" | "secp256r1" | "prime256v1",
     }
 }
 
@@ -236,7 +239,7 @@ names! {
         DoubleAndAdd = "double-and-add",
         /// The scalar is split into 2 to 12 short ones that share their doublings. The pairing-friendly curves.
         Endomorphism = "endomorphism",
-        /// Division polynomials, by their recurrence. P-384 and P-521.
+        /// Division polynomials, by their recurrence. P-256, P-384 and P-521.
         EllipticNet = "elliptic-net",
     }
 }

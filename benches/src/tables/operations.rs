@@ -27,8 +27,10 @@ pub fn measure() -> String {
             let fast = timed(1, || assert!(arithmetic.clear_cofactor(&[point]).expect("a curve").is_valid()));
             comparison(best(2, [multiplying(Multiplication::DoubleAndAdd, point.to_vec(), cofactor), fast]))
         });
-        let fast = if matches!(curve, Curve::P384 | Curve::P521) {
+        let fast = if matches!(curve, Curve::P256 | Curve::P384 | Curve::P521) {
             Multiplication::EllipticNet
+        } else if curve == Curve::Secp256k1 {
+            Multiplication::Auto
         } else {
             Multiplication::Endomorphism
         };

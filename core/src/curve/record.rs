@@ -47,6 +47,8 @@ pub(crate) enum Family {
     BwOdd,
     Kss18,
     Nist,
+    /// secp256k1.
+    Koblitz,
     Edwards,
 }
 

@@ -35,6 +35,20 @@ impl<F: Field> Clone for Jacobian<F> {
     }
 }
 
+/// The coefficient a, as a doubling needs it.
+enum Coefficient<'a, E> {
+    Zero,
+    /// It saves two products.
+    MinusThree,
+    Any(&'a E),
+}
+
+impl<'a, E> From<Option<&'a E>> for Coefficient<'a, E> {
+    fn from(a: Option<&'a E>) -> Self {
+        a.map_or(Self::Zero, Self::Any)
+    }
+}
+
 /// The highest in use is Ψ^15, which is ψ on BW14-351.
 const ENDOMORPHISM_POWERS: usize = 16;
 
@@ -43,6 +57,7 @@ pub(crate) struct Weierstrass<F: Field> {
     pub field: F,
     /// `None` for zero.
     pub a: Option<F::Elem>,
+    a_is_minus_three: bool,
     pub b: F::Elem,
     /// Ψ^i multiplies the i-th conjugates of x and y by entry i.
     endomorphisms: Vec<[Constant<F>; 2]>,
@@ -97,6 +112,7 @@ impl<F: Field> Weierstrass<F> {
         }
         Self {
             a: (record.a != 0).then(|| field.scale(&scales[0], Small::integer(record.a))),
+            a_is_minus_three: record.a == -3 && F::DEGREE == 1,
             b: field.mul(&scales[1], &field.constant(&[hexadecimal(record.b)])),
             endomorphisms,
             field,
@@ -155,21 +171,34 @@ impl<F: Field> Weierstrass<F> {
         }
     }
 
+    /// Multiplies by 2^`times`.
+    pub fn double_times(&self, point: &mut Jacobian<F>, times: usize) {
+        let a = if self.a_is_minus_three { Coefficient::MinusThree } else { self.a.as_ref().into() };
+        self.double_on(a, point, times);
+    }
+
     /// The textbook double, scaled by 1/2 to save its small multiples. Each short step is followed by a product that
     /// does not need it, so that the CPU overlaps them.
     #[inline(never)]
-    fn double_on(&self, a: Option<&F::Elem>, point: &mut Jacobian<F>, times: usize) {
+    fn double_on(&self, a: Coefficient<'_, F::Elem>, point: &mut Jacobian<F>, times: usize) {
         let f = &self.field;
         let Jacobian { x, y, z } = point;
         f.inlined(
             #[inline(always)]
             || {
                 for _ in 0..times {
-                    let xx = f.square(x);
+                    // With a = −3 this is x² − z⁴, a third of the slope's numerator as x² is with a = 0.
+                    let xx = match a {
+                        Coefficient::MinusThree if const { F::DEGREE == 1 } => {
+                            let zz = f.square(z);
+                            f.mul(&f.add(x, &zz), &f.sub(x, &zz))
+                        }
+                        _ => f.square(x),
+                    };
                     let yy = f.square(y);
                     let slope = match a {
-                        None => f.add(&xx, &f.half(&xx)),
-                        Some(a) => f.add(&xx, &f.half(&f.add(&xx, &f.mul(a, &f.square_times(z, 2))))),
+                        Coefficient::Zero | Coefficient::MinusThree => f.add(&xx, &f.half(&xx)),
+                        Coefficient::Any(a) => f.add(&xx, &f.half(&f.add(&xx, &f.mul(a, &f.square_times(z, 2))))),
                     };
                     let scaled_x = f.mul(x, &yy);
                     let slope_squared = f.square(&slope);
@@ -199,7 +228,7 @@ impl<F: Field> Weierstrass<F> {
         let equal = f.is_zero(&run) & f.is_zero(&rise);
         if equal != 0 {
             let mut double = *left;
-            self.double_on(a, &mut double, 1);
+            self.double_on(a.into(), &mut double, 1);
             sum = self.select(equal, &double, &sum);
         }
         match self.is_identity(left) {
@@ -242,7 +271,7 @@ impl<F: Field> Law for Weierstrass<F> {
 
     fn double(&self, point: &Jacobian<F>) -> Jacobian<F> {
         let mut double = *point;
-        self.double_on(self.a.as_ref(), &mut double, 1);
+        self.double_times(&mut double, 1);
         double
     }
 
@@ -264,7 +293,7 @@ impl<F: Field> Law for Weierstrass<F> {
         let opposite = self.negate(&base);
         let signed = if digits.negative { [&opposite, &base] } else { [&base, &opposite] };
         self.where_affine(&point.z, |a| {
-            let double = |sum: &mut _, times| self.double_on(a, sum, times);
+            let double = |sum: &mut _, times| self.double_on(a.into(), sum, times);
             let add = |sum: &_, term: &_| self.add_affine_on(a, sum, term);
             double_and_add(self.lift(signed[0]), signed, digits, double, add)
         })

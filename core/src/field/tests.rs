@@ -153,9 +153,12 @@ impl OnPrime for Compare {
 }
 
 /// One prime for each compiled shape and each way of filling it.
-const CURVES: [Curve; 12] = {
+const CURVES: [Curve; 14] = {
     use Curve::*;
-    [Bls12_381, Bls12_377, Bn254, Bls12_446, Bw10_512, Bw14_351, Kss18_676, Bls24_315, Bw19_286, Bls48_575, P384, P521]
+    [
+        Bls12_381, Bls12_377, Bn254, Bls12_446, Bw10_512, Bw14_351, Kss18_676, Bls24_315, Bw19_286, Bls48_575, P256,
+        P384, P521, Secp256k1,
+    ]
 };
 
 fn matches_big_integers(backend: Backend, stride: usize) {

@@ -98,6 +98,11 @@ impl<'a, T: Table + ?Sized> Accumulator<'a, T> {
         self.table
     }
 
+    /// Its elements may be replaced between calls, but not its slots.
+    pub fn table_mut(&mut self) -> &mut T {
+        self.table
+    }
+
     #[inline(always)]
     fn push(&mut self, addition: Addition) {
         if self.place(addition) >= self.batch_size {

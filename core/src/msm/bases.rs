@@ -36,6 +36,15 @@ pub(crate) fn load<'a, F: Field>(
     points: &[&Coordinates],
     image_power: Option<usize>,
 ) -> Box<dyn Bases + 'a> {
+    Box::new(Loaded { curve, stored: stored_points(curve, points, image_power) })
+}
+
+/// As [`load`] has them.
+pub(super) fn stored_points<F: Field>(
+    curve: &Weierstrass<F>,
+    points: &[&Coordinates],
+    image_power: Option<usize>,
+) -> Vec<[F::Cell; 2]> {
     let mut stored = Vec::with_capacity(points.len() * (1 + usize::from(image_power.is_some())));
     let mut own = vec![[F::BLANK; 2]; F::LANES];
     let mut images = own.clone();
@@ -52,7 +61,7 @@ pub(crate) fn load<'a, F: Field>(
             }
         }
     }
-    Box::new(Loaded { curve, stored })
+    stored
 }
 
 fn longest(rows: &[&[Option<Signed>]]) -> usize {
@@ -81,26 +90,59 @@ impl Column {
     }
 }
 
-impl<F: Field> Loaded<'_, F> {
-    /// One row in each lane. Doublings are many and in sequence, so they are projective.
-    #[inline(never)]
-    fn horner_in_lanes(&self, rows: &[&[Option<Signed>]]) -> Jacobian<F> {
-        let curve = self.curve;
-        let field = &curve.field;
-        let mut sum = Jacobian { x: field.one(), y: field.one(), z: field.zero() };
-        for bit in (0..longest(rows)).rev() {
-            sum = curve.double(&sum);
-            let Column { slots, present, negated } = Column::of(rows, bit);
-            if present == 0 {
-                continue;
-            }
-            let mut points = curve.pick(&self.stored, &slots);
-            points.y = field.negate_where(negated, &points.y);
-            let added = curve.add_base(&sum, &points);
-            sum = if present == F::ALL { added } else { curve.select(present, &added, &sum) };
+/// One row in each lane. Doublings are many and in sequence, so they are projective.
+#[inline(never)]
+fn horner_in_lanes<F: Field>(
+    curve: &Weierstrass<F>,
+    stored: &[[F::Cell; 2]],
+    rows: &[&[Option<Signed>]],
+) -> Jacobian<F> {
+    let field = &curve.field;
+    let mut sum = Jacobian { x: field.one(), y: field.one(), z: field.zero() };
+    let mut last_added = None;
+    for bit in (0..longest(rows)).rev() {
+        let Column { slots, present, negated } = Column::of(rows, bit);
+        if present == 0 {
+            continue;
         }
-        sum
+        let mut points = curve.pick(stored, &slots);
+        points.y = field.negate_where(negated, &points.y);
+        let added = match last_added.replace(bit) {
+            None => curve.lift(&points),
+            Some(higher) => {
+                curve.double_times(&mut sum, higher - bit);
+                curve.add_base(&sum, &points)
+            }
+        };
+        sum = if present == F::ALL { added } else { curve.select(present, &added, &sum) };
     }
+    curve.double_times(&mut sum, last_added.unwrap_or(0));
+    sum
+}
+
+/// As [`Bases::horner`].
+pub(super) fn horner<F: Field>(
+    curve: &Weierstrass<F>,
+    stored: &[[F::Cell; 2]],
+    rows: &[&[Option<Signed>]],
+) -> Vec<Total> {
+    let field = &curve.field;
+    let mut sums = Vec::new();
+    let mut inverses = Vec::new();
+    for block in rows.chunks(F::LANES) {
+        let sum = horner_in_lanes(curve, stored, block);
+        inverses.push(sum.z);
+        sums.push(sum);
+    }
+    field.invert_all(&mut inverses);
+
+    let mut points = PointList::blank::<F>(rows.len());
+    let mut at_infinity = Vec::with_capacity(sums.len());
+    for (block, out) in points.chunks_mut(F::LANES).enumerate() {
+        export_points(field, &curve.rescaled(&sums[block], &inverses[block]), out);
+        at_infinity.push(curve.is_identity(&sums[block]));
+    }
+    totals(&points, &at_infinity, F::LANES)
 }
 
 impl<F: Field> Bases for Loaded<'_, F> {
@@ -119,23 +161,7 @@ impl<F: Field> Bases for Loaded<'_, F> {
     }
 
     fn horner(&self, rows: &[&[Option<Signed>]]) -> Vec<Total> {
-        let field = &self.curve.field;
-        let mut sums = Vec::new();
-        let mut inverses = Vec::new();
-        for block in rows.chunks(F::LANES) {
-            let sum = self.horner_in_lanes(block);
-            inverses.push(sum.z);
-            sums.push(sum);
-        }
-        field.invert_all(&mut inverses);
-
-        let mut points = PointList::blank::<F>(rows.len());
-        let mut at_infinity = Vec::with_capacity(sums.len());
-        for (block, out) in points.chunks_mut(F::LANES).enumerate() {
-            export_points(field, &self.curve.rescaled(&sums[block], &inverses[block]), out);
-            at_infinity.push(self.curve.is_identity(&sums[block]));
-        }
-        totals(&points, &at_infinity, F::LANES)
+        horner(self.curve, &self.stored, rows)
     }
 }
 

@@ -2,6 +2,29 @@
 
 use crate::coordinates::Coordinates;
 
+/// Half of a scalar, in two's complement and lowest word first. On secp256k1 it has a bit more than an `i128` holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Half(pub [u64; Self::WORDS]);
+
+impl Half {
+    pub const WORDS: usize = 3;
+
+    /// With its sign; none for zero.
+    pub fn bits(self) -> u32 {
+        let sign = (self.0[Self::WORDS - 1].cast_signed() >> 63).cast_unsigned();
+        match self.0.iter().rposition(|word| *word != sign) {
+            Some(top) => 64 * (top as u32 + 1) + 1 - (self.0[top] ^ sign).leading_zeros(),
+            None => u32::from(sign != 0),
+        }
+    }
+}
+
+impl From<i128> for Half {
+    fn from(value: i128) -> Self {
+        Self([value as u64, (value >> 64) as u64, (value >> 127) as u64])
+    }
+}
+
 /// Σ scalar·point. Where it has images, each point P also comes with a second scalar, for an endomorphism's image of P.
 pub(crate) struct LinearCombination<'a> {
     pub(super) points: Vec<&'a Coordinates>,
@@ -17,15 +40,14 @@ pub(crate) struct LinearCombination<'a> {
 
 impl<'a> LinearCombination<'a> {
     /// Σ (a + bτ)·P over the terms (\[a, b\], P), where τ is the endomorphism that [`Msm`](super::Msm) is given.
-    pub fn of_halves(terms: impl IntoIterator<Item = ([i128; 2], &'a Coordinates)>) -> Self {
-        let mut sum = Self::empty(2, true);
-        for (halves, point) in terms.into_iter().filter(|(halves, _)| *halves != [0, 0]) {
+    pub fn of_halves<H: Into<Half>>(terms: impl IntoIterator<Item = ([H; 2], &'a Coordinates)>) -> Self {
+        let mut sum = Self::empty(Half::WORDS, true);
+        let terms = terms.into_iter().map(|(halves, point)| (halves.map(H::into), point));
+        for (halves, point) in terms.filter(|(halves, _)| *halves != [Half::default(); 2]) {
             sum.points.push(point);
             for half in halves {
-                sum.scalars.extend([half as u64, (half >> 64) as u64]);
-                if half != 0 {
-                    sum.count_bits(i128::BITS + 1 - (half ^ half >> 127).leading_zeros());
-                }
+                sum.scalars.extend(half.0);
+                sum.count_bits(half.bits());
             }
         }
         sum.drop_unused_images();
@@ -57,8 +79,9 @@ impl<'a> LinearCombination<'a> {
     }
 
     fn drop_unused_images(&mut self) {
-        if self.scalars.chunks_exact(4).all(|words| words[2..] == [0, 0]) {
-            self.scalars = self.scalars.chunks_exact(4).flat_map(|words| [words[0], words[1]]).collect();
+        let pairs = self.scalars.as_chunks::<{ Half::WORDS }>().0.chunks_exact(2);
+        if pairs.clone().all(|pair| Half(pair[1]) == Half::default()) {
+            self.scalars = pairs.flat_map(|pair| pair[0]).collect();
             self.has_images = false;
         }
     }

@@ -1,12 +1,13 @@
 //! Sums of many points, by buckets: multi-scalar multiplication, and the parts that membership checks share with it.
 //!
-//! Only [`table`] and [`bases`] know a field. The rest sees indices, so it is compiled once and can be tested on a toy
+//! Only [`table`], [`bases`] and [`generator`] know a field. The rest sees indices, so it is compiled once and can be tested on a toy
 //! group. All additions are complete: repeats, opposite points and points of small order are ordinary cases.
 
 mod accumulator;
 mod bases;
 pub(crate) mod buckets;
 mod combination;
+mod generator;
 mod joint;
 mod schedule;
 mod table;
@@ -16,7 +17,8 @@ mod windows;
 
 pub(crate) use accumulator::{Accumulator, batch_size};
 pub(crate) use bases::{Bases, Loader, load};
-pub(crate) use combination::LinearCombination;
+pub(crate) use combination::{Half, LinearCombination};
+pub(crate) use generator::{BuildGeneratorSums, GeneratorSum, GeneratorSums, Scalar};
 pub(crate) use schedule::Msm;
 pub(crate) use table::{Source, SumTable, Table};
 pub(crate) use windows::Timing;

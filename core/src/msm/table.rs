@@ -20,7 +20,7 @@ pub(crate) trait Table {
 /// Sums of some elements of a real group.
 pub(crate) struct SumTable<'a, G: Summable> {
     group: &'a G,
-    elements: &'a [G::Stored],
+    pub elements: &'a [G::Stored],
     pub slots: Vec<G::Stored>,
     scratch: G::Scratch,
 }

@@ -5,13 +5,15 @@ use super::curve_operations::{CurveOperations, curve_operations};
 use super::decoder::Decoder;
 use super::element_operations::{ElementOperations, g1_operations, point_operations, target_operations};
 use crate::backend::{Cpu, OnPrime, OnTower, PerCurve};
+use crate::checkpoint::uninterrupted;
+use crate::coordinates::Coordinates;
 use crate::curve::HalfField;
 use crate::curve::record::{Hashing, Pairing};
 use crate::encoding::TargetCodec;
 use crate::field::Prime;
 use crate::hash::{Hasher, hasher};
 use crate::membership::Subgroup;
-use crate::msm::Msm;
+use crate::msm::{BuildGeneratorSums, GeneratorSums, Msm};
 use crate::pairing::{Engine, build_engine, build_spread_engine};
 use crate::{Backend, Curve, Error, Group};
 use std::sync::{LazyLock, OnceLock};
@@ -41,6 +43,7 @@ pub(crate) struct Context {
     /// Of r.
     pub order_bits: u32,
     groups: [OnceLock<GroupParts>; Group::ALL.len()],
+    generator_sums: OnceLock<Box<dyn GeneratorSums>>,
     engine: OnceLock<Box<dyn Engine>>,
     spread_engine: OnceLock<Option<Box<dyn Engine>>>,
 }
@@ -56,6 +59,7 @@ impl Context {
             modulus: curve.record().p().to_u64_digits(),
             order_bits: curve.record().r().bits() as u32,
             groups: Default::default(),
+            generator_sums: OnceLock::new(),
             engine: OnceLock::new(),
             spread_engine: OnceLock::new(),
         })
@@ -86,6 +90,13 @@ impl Context {
         let has_lanes = matches!(self.curve.record().hashing, Some(Hashing::Swu(_)));
         let context = Self::of(self.curve, if has_lanes { self.cpu } else { self.cpu.one_lane() });
         &***context.parts(group).hasher.as_ref().expect("GT is no curve")
+    }
+
+    /// For a curve of four words and prime order. The arguments are those of [`BuildGeneratorSums`], and never change.
+    pub fn generator_sums(&self, generator: &Coordinates, image_power: Option<usize>) -> &dyn GeneratorSums {
+        let record = self.curve.record();
+        let build = || self.cpu.on_four_words(record, BuildGeneratorSums { record, generator, image_power });
+        self.generator_sums.get_or_init(|| uninterrupted(build)).as_ref()
     }
 
     pub fn engine(&self) -> &dyn Engine {

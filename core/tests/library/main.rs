@@ -7,6 +7,7 @@ mod combination;
 mod edwards;
 mod encodings;
 mod errata;
+mod generator_sums;
 mod hashing;
 mod hashing_bls12_381;
 mod left_out;

@@ -13,7 +13,8 @@ use rand_chacha::ChaCha8Rng;
 
 fn fast_algorithm(curve: Curve) -> Multiplication {
     match curve {
-        Curve::P384 | Curve::P521 => Multiplication::EllipticNet,
+        Curve::P256 | Curve::P384 | Curve::P521 => Multiplication::EllipticNet,
+        Curve::Secp256k1 => Multiplication::Auto,
         _ if facts(curve)["edwards"].is_object() => Multiplication::Auto,
         _ => Multiplication::Endomorphism,
     }

@@ -7,7 +7,7 @@ use ark_ff::{BigInteger, Field, PrimeField, UniformRand, Zero};
 use ark_serialize::CanonicalSerialize;
 use pointgate_core::typed::{
     Bls12_377, Bls12_381, Bn254, Equations, FixedBases, Fr, G1, G2, Options, PairingCurve, Point, PreparedG2, Product,
-    Verification,
+    TypedCurve, Verification,
 };
 use pointgate_core::{Arithmetic, Backend, Checkpoint, Curve, Encoding, Group, Reason};
 use std::cell::Cell;

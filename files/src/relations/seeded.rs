@@ -8,7 +8,7 @@ use ark_ec::{
 use ark_ff::{BigInteger, Field, PrimeField};
 use pointgate_core::{
     Curve, Encoding, Error,
-    typed::{PairingCurve, Point},
+    typed::{Point, TypedCurve},
 };
 use rand_chacha::{
     ChaCha20Rng,

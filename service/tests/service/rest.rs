@@ -24,7 +24,7 @@ fn with(mut request: Value, options: Value) -> Value {
 async fn every_listed_group_gives_the_vectors_verdicts() {
     let (_server, client) = start(&[]).await;
     let catalog = client.get("/v1/curves").await.ok();
-    assert_eq!(catalog["curves"].as_array().unwrap().len(), 24);
+    assert_eq!(catalog["curves"].as_array().unwrap().len(), 26);
     for listed in catalog["curves"].as_array().unwrap() {
         let curve = listed["name"].as_str().unwrap();
         let vectors = Vectors::of(curve);

@@ -1,6 +1,6 @@
 //! What a scheme tells the core about its items, and how the core checks them.
 
-use super::curves::{Fr, PairingCurve};
+use super::curves::{Fr, PairingCurve, TypedCurve};
 use super::product::Product;
 use crate::batch::Randomness;
 use crate::equations::{EquationTests, Merger, WeightSize};
@@ -72,9 +72,9 @@ impl ClaimSize {
 }
 
 /// The exponents of one combination. Only the core makes them, from the operating system's randomness.
-pub struct Weights<C: PairingCurve>(Source<C>);
+pub struct Weights<C: TypedCurve>(Source<C>);
 
-enum Source<C: PairingCurve> {
+enum Source<C: TypedCurve> {
     /// For an exact check of one equation.
     Ones,
     /// 1, 2, 3, … to find a suspect, and never for a verdict. It holds the last that was drawn.
@@ -84,7 +84,15 @@ enum Source<C: PairingCurve> {
     Fixed(std::vec::IntoIter<Fr<C>>),
 }
 
-impl<C: PairingCurve> Weights<C> {
+impl<C: TypedCurve> Weights<C> {
+    pub(super) fn ones() -> Self {
+        Self(Source::Ones)
+    }
+
+    pub(super) fn random(size: WeightSize, randomness: Randomness) -> Self {
+        Self(Source::Random(size, Box::new(randomness)))
+    }
+
     /// A fresh weight, independent of all others.
     pub fn draw(&mut self) -> Fr<C> {
         match &mut self.0 {
@@ -106,7 +114,7 @@ impl<C: PairingCurve> Weights<C> {
     }
 }
 
-impl<C: PairingCurve> fmt::Debug for Weights<C> {
+impl<C: TypedCurve> fmt::Debug for Weights<C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Weights").finish_non_exhaustive()
     }
@@ -185,8 +193,8 @@ impl<C: PairingCurve> ClaimTests<'_, C> {
     /// Whether each set's combination is 1, for one draw of weights.
     fn round(&self, sets: &[&[u32]], size: WeightSize, randomness: &mut Randomness) -> Vec<bool> {
         let jobs = sets.iter().map(|set| match self.is_one_equation(set) {
-            true => (set, Weights(Source::Ones)),
-            false => (set, Weights(Source::Random(size, Box::new(randomness.fork())))),
+            true => (set, Weights::ones()),
+            false => (set, Weights::random(size, randomness.fork())),
         });
         let products = parallel::map(jobs, |(set, weights)| self.combined(set, weights));
         self.merger.are_one(parallel::map(products.iter(), Product::factors))

@@ -2,7 +2,8 @@
 //!
 //! Types carry the proof. Only decoding makes [`OnCurve`], only a membership test makes [`Members`], and a [`G1`] or
 //! [`G2`] value is always in its subgroup. Scalars are arkworks' field elements. A scheme states its equations as
-//! [`Claims`]; a [`Verification`] draws the weights, merges the terms, keeps the error budget and names the false items.
+//! [`Claims`], or as [`SumClaims`] if they need no pairing. A [`Verification`] draws the weights, merges the terms, keeps
+//! the error budget and names the false items.
 //!
 //! ```
 //! use pointgate_core::typed::{Bls12_381, Fr, G1, G2, Options, Point, Product, Verification};
@@ -22,16 +23,18 @@ mod glv;
 mod point;
 mod prepared;
 mod product;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod verification;
 
 pub use batches::{Members, OnCurve};
 pub use claims::{ClaimSize, Claims, Equations, Weights};
-pub use curves::{Bls12_377, Bls12_381, Bn254, Fr, PairingCurve};
+pub use curves::{Bls12_377, Bls12_381, Bn254, Fr, P256, PairingCurve, PrimeOrderCurve, Secp256k1, TypedCurve};
 pub use point::{G1, G2, Point};
 pub use prepared::{FixedBases, G2Operand, PreparedG2};
 pub use product::Product;
+pub use sums::SumClaims;
 pub use verification::Verification;
 
 #[doc(no_inline)]

@@ -2,7 +2,7 @@
 
 use super::batches::Members;
 use super::curves::sealed::Internals;
-use super::curves::{Fr, PairingCurve};
+use super::curves::{Fr, PairingCurve, TypedCurve};
 use crate::backend::Cpu;
 use crate::batch::Budget;
 use crate::checkpoint::uninterrupted;
@@ -13,6 +13,8 @@ use crate::msm::LinearCombination;
 use crate::points::{Backends, Context, ListPlan};
 use crate::{Backend, Encoding, Error, Group, Reason};
 use ark_ff::Field;
+use foldhash::fast::RandomState;
+use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -53,15 +55,30 @@ pub(super) fn verdicts<P: Point>(list: &MemberList) -> Vec<Result<P, Reason>> {
 
 /// Σ scalar·point, not yet evaluated.
 pub(super) fn combination<'a, P: Point>(terms: impl Iterator<Item = (Fr<P::Curve>, &'a P)>) -> LinearCombination<'a> {
-    let glv = P::Curve::glv();
-    LinearCombination::of_halves(terms.filter_map(|(scalar, point)| Some((glv.split(&scalar), coordinates(point)?))))
+    P::Curve::glv().combination(terms.filter_map(|(scalar, point)| Some((scalar, coordinates(point)?))))
+}
+
+/// With the scalars of equal points added up.
+pub(super) fn distinct_terms<'a, P: Point>(
+    terms: impl Iterator<Item = (Fr<P::Curve>, &'a P)>,
+) -> Vec<(Fr<P::Curve>, &'a P)> {
+    let mut distinct: Vec<(Fr<P::Curve>, &P)> = Vec::with_capacity(terms.size_hint().0);
+    let mut places = HashMap::with_capacity_and_hasher(distinct.capacity(), RandomState::default());
+    for (scalar, point) in terms {
+        let place = *places.entry(point).or_insert(distinct.len());
+        match distinct.get_mut(place) {
+            Some((sum, _)) => *sum += scalar,
+            None => distinct.push((scalar, point)),
+        }
+    }
+    distinct
 }
 
 pub(super) fn evaluate<P: Point>(backends: Backends, sums: &[LinearCombination<'_>]) -> Vec<P> {
     P::Curve::glv().msm(backends, P::GROUP).evaluate(sums).iter().map(|total| member(total.as_deref())).collect()
 }
 
-pub(super) fn automatic<C: PairingCurve>() -> Backends {
+pub(super) fn automatic<C: TypedCurve>() -> Backends {
     Backends::new(C::CURVE, Backend::Auto).expect("`auto` runs anywhere")
 }
 
@@ -89,7 +106,7 @@ pub trait Point:
     + 'static
 {
     /// The point's curve.
-    type Curve: PairingCurve;
+    type Curve: TypedCurve;
     /// The point's group.
     const GROUP: Group;
 
@@ -142,12 +159,12 @@ pub trait Point:
 }
 
 macro_rules! groups {
-    ($($(#[$doc:meta])* $group:ident: $words:ident;)*) => {$(
+    ($($(#[$doc:meta])* $group:ident: $kind:ident, $words:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $group<C: PairingCurve>(C::$words);
+        pub struct $group<C: $kind>(C::$words);
 
-        impl<C: PairingCurve> sealed::Representation for $group<C> {
+        impl<C: $kind> sealed::Representation for $group<C> {
             fn from_words(words: Option<&[u64]>, _: Private) -> Self {
                 let mut own = C::$words::default();
                 if let Some(words) = words {
@@ -161,12 +178,12 @@ macro_rules! groups {
             }
         }
 
-        impl<C: PairingCurve> Point for $group<C> {
+        impl<C: $kind> Point for $group<C> {
             type Curve = C;
             const GROUP: Group = Group::$group;
         }
 
-        impl<C: PairingCurve> Neg for $group<C> {
+        impl<C: $kind> Neg for $group<C> {
             type Output = Self;
 
             fn neg(mut self) -> Self {
@@ -175,7 +192,7 @@ macro_rules! groups {
             }
         }
 
-        impl<C: PairingCurve> Add for $group<C> {
+        impl<C: $kind> Add for $group<C> {
             type Output = Self;
 
             fn add(self, other: Self) -> Self {
@@ -183,7 +200,7 @@ macro_rules! groups {
             }
         }
 
-        impl<C: PairingCurve> Sub for $group<C> {
+        impl<C: $kind> Sub for $group<C> {
             type Output = Self;
 
             fn sub(self, other: Self) -> Self {
@@ -191,7 +208,7 @@ macro_rules! groups {
             }
         }
 
-        impl<C: PairingCurve> Mul<Fr<C>> for $group<C> {
+        impl<C: $kind> Mul<Fr<C>> for $group<C> {
             type Output = Self;
 
             fn mul(self, scalar: Fr<C>) -> Self {
@@ -203,7 +220,14 @@ macro_rules! groups {
 
 groups! {
     /// A member of G1. Its methods are those of [`Point`].
-    G1: G1Words;
+    G1: TypedCurve, G1Words;
     /// A member of G2. Its methods are those of [`Point`].
-    G2: G2Words;
+    G2: PairingCurve, G2Words;
+}
+
+impl<C: TypedCurve> G1<C> {
+    /// x and y as plain integers, lowest word first. `None` for the identity.
+    pub fn coordinates(&self) -> Option<(&[u64], &[u64])> {
+        coordinates(self).map(|words| words.split_at(words.len() / 2))
+    }
 }

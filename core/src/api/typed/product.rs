@@ -1,7 +1,7 @@
 //! Products of pairings, term by term, and how their terms merge.
 
 use super::curves::{Fr, PairingCurve};
-use super::point::{G1, G2, combination, coordinates};
+use super::point::{G1, G2, combination, coordinates, distinct_terms};
 use super::prepared::{FixedBases, G2Operand};
 use crate::equations::{Factor, G2Point};
 use crate::msm::LinearCombination;
@@ -140,15 +140,6 @@ impl<C: PairingCurve> Pairing<'_, C> {
         if self.terms.len() == 1 && self.fixed.is_empty() {
             return self.all_terms().collect();
         }
-        let mut terms: Vec<(Fr<C>, &G1<C>)> = Vec::with_capacity(self.terms.len());
-        let mut places = HashMap::with_capacity_and_hasher(self.terms.len(), RandomState::default());
-        for (scalar, p) in self.all_terms() {
-            let place = *places.entry(p).or_insert(terms.len());
-            match terms.get_mut(place) {
-                Some((sum, _)) => *sum += scalar,
-                None => terms.push((scalar, p)),
-            }
-        }
-        terms
+        distinct_terms(self.all_terms())
     }
 }

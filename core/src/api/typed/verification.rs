@@ -1,17 +1,20 @@
 //! One call's work, under one error budget.
 
 use super::batches::{Members, OnCurve};
-use super::claims::{ClaimTests, Claims};
-use super::curves::{Bls12_381, Bn254, Fr, PairingCurve};
+use super::claims::{ClaimTests, Claims, Weights};
+use super::curves::sealed::Internals;
+use super::curves::{Bls12_381, Bn254, Fr, PairingCurve, PrimeOrderCurve, TypedCurve};
 use super::point::{G1, Point, combination, coordinates, evaluate, member, verdicts};
 use super::product::Product;
+use super::sums::{SumClaims, SumTests};
 use crate::batch::{Budget, Goal, Randomness, search};
 use crate::encoding::EncodedList;
-use crate::equations::{Evaluator, Merger, Splitting};
+use crate::equations::{EquationTests, Evaluator, Merger, Splitting, WeightSize};
 use crate::hash::Expander;
-use crate::msm::LinearCombination;
+use crate::msm::{GeneratorSum, LinearCombination};
 use crate::points::{Backends, ListPlan};
 use crate::{Encoding, Error, Group, Options, PairingAlgorithm, Reason, parallel};
+use ark_ff::AdditiveGroup;
 use foldhash::fast::RandomState;
 use num_bigint::BigUint;
 use std::collections::HashMap;
@@ -170,6 +173,25 @@ impl Verification {
         evaluate(self.backends::<P::Curve>(), &sums)
     }
 
+    /// aG + bP for each (a, b, P), where G is the generator: several times faster than [`msm_each`](Self::msm_each).
+    pub fn generator_sums<C: PrimeOrderCurve>(&self, sums: &[(Fr<C>, Fr<C>, G1<C>)]) -> Vec<G1<C>> {
+        /// More would leave the cache, and fewer would share their inversions worse.
+        const JOB_SUMS: usize = 64;
+        let glv = C::glv();
+        let generator = glv.generator(Group::G1);
+        let context = self.backends::<C>().for_count(sums.len());
+        let evaluator = context.generator_sums(generator, glv.image_power(Group::G1));
+        let job = sums.len().div_ceil(parallel::threads()).next_multiple_of(8).clamp(8, JOB_SUMS);
+        let totals = parallel::map(sums.chunks(job), |sums| {
+            let sums = sums.iter().map(|(a, b, point)| {
+                let (b, point) = coordinates(point).map_or((Fr::<C>::ZERO, generator), |point| (*b, point));
+                GeneratorSum { of_generator: glv.parts(a), of_point: glv.parts(&b), point }
+            });
+            evaluator.evaluate(&sums.collect::<Vec<_>>())
+        });
+        totals.iter().flatten().map(|total| member(total.as_deref())).collect()
+    }
+
     /// Whether the product is 1. The answer is exact.
     pub fn is_one<C: PairingCurve>(&self, product: &Product<'_, C>) -> bool {
         self.merger::<C>().are_one(vec![product.factors()])[0]
@@ -183,20 +205,51 @@ impl Verification {
         Ok(self.search(claims, &mut Randomness::from_os()?))
     }
 
+    /// The false items, ascending. If all are true, that takes one weighted sum.
+    ///
+    /// # Errors
+    /// If the operating system has no randomness.
+    pub fn false_sums<T: SumClaims>(&self, claims: &T) -> Result<Vec<usize>, Error> {
+        Ok(self.name_failures(&self.sum_tests(claims), claims.count(), &mut Randomness::from_os()?))
+    }
+
+    /// Weights for one check that the caller makes itself, with one weight for each equation, because its input is
+    /// streamed. **Ask only once the input is fixed, and never show them to its sender.**
+    ///
+    /// # Errors
+    /// If one weight cannot reach the soundness, or the operating system has no randomness.
+    pub fn weights<C: TypedCurve>(&self) -> Result<Weights<C>, Error> {
+        let size = WeightSize::new(self.budget.take_share(), self.backends::<C>().wide.order_bits, 1);
+        if size.rounds > 1 {
+            let message = format!("one weight on {} cannot reach {} bits", C::CURVE, self.soundness_bits());
+            return Err(Error::bad_option("soundness_bits", message));
+        }
+        Ok(Weights::random(size, Randomness::from_os()?))
+    }
+
     pub(super) fn search<C: PairingCurve>(
         &self,
         claims: &dyn Claims<Curve = C>,
         randomness: &mut Randomness,
     ) -> Vec<usize> {
-        let count = u32::try_from(claims.count()).expect("memory holds fewer than 2^32 items");
-        let all: Vec<u32> = (0..count).collect();
         let tests = ClaimTests { claims, merger: self.merger::<C>(), order_bits: self.backends::<C>().wide.order_bits };
+        self.name_failures(&tests, claims.count(), randomness)
+    }
+
+    pub(super) fn sum_tests<'a, P: Point>(&self, claims: &'a dyn SumClaims<Point = P>) -> SumTests<'a, P> {
+        let backends = self.backends::<P::Curve>();
+        SumTests { claims, backends, msm: P::Curve::glv().msm(backends, P::GROUP) }
+    }
+
+    /// One search, with one share of the budget.
+    fn name_failures(&self, tests: &dyn EquationTests, count: usize, randomness: &mut Randomness) -> Vec<usize> {
+        let all: Vec<u32> = (0..u32::try_from(count).expect("memory holds fewer than 2^32 items")).collect();
         let goal = Goal { bits: self.budget.take_share(), identify: self.options.identify };
-        let mut splitting = Splitting::hopeful(&tests, &all, goal.bits);
+        let mut splitting = Splitting::hopeful(tests, &all, goal.bits);
         search(&mut splitting, all, goal, randomness).into_iter().map(|item| item as usize).collect()
     }
 
-    pub(super) fn backends<C: PairingCurve>(&self) -> Backends {
+    pub(super) fn backends<C: TypedCurve>(&self) -> Backends {
         Backends::new(C::CURVE, self.options.backend).expect("the back end was checked")
     }
 

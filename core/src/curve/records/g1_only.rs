@@ -211,3 +211,51 @@ pub(super) static P_521: Record = Record {
     hashing: None,
     edwards: None,
 };
+
+pub(super) static SECP256K1: Record = Record {
+    family: Family::Koblitz,
+    seed: "0",
+    p: "fffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f",
+    r: "fffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141",
+    a: 0,
+    b: "7",
+    root_of_unity: "7ae96a2b657c07106e64479eac3434e99cf0497512f58995c1396c28719501ee",
+    encodings: Encodings::BASIC,
+    g1: Points {
+        generator: "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798\
+            483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8",
+        cofactor: "1",
+        clearing: &[],
+        membership: Membership { least_prime: None, relation: NO_RELATION },
+    },
+    pairing: None,
+    torsion: None,
+    prefilter: None,
+    x_only: &[],
+    hashing: None,
+    edwards: None,
+};
+
+pub(super) static P_256: Record = Record {
+    family: Family::Nist,
+    seed: "0",
+    p: "ffffffff00000001000000000000000000000000ffffffffffffffffffffffff",
+    r: "ffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551",
+    a: -3,
+    b: "5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b",
+    root_of_unity: "1",
+    encodings: Encodings::BASIC,
+    g1: Points {
+        generator: "6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296\
+            4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5",
+        cofactor: "1",
+        clearing: &[],
+        membership: Membership { least_prime: None, relation: NO_RELATION },
+    },
+    pairing: None,
+    torsion: None,
+    prefilter: None,
+    x_only: &[],
+    hashing: None,
+    edwards: None,
+};

@@ -32,6 +32,8 @@ impl Curve {
             Self::Bls48_575 => &g1_only::BLS48_575,
             Self::Bw13_310 => &g1_only::BW13_310,
             Self::Bw19_286 => &g1_only::BW19_286,
+            Self::Secp256k1 => &g1_only::SECP256K1,
+            Self::P256 => &g1_only::P_256,
             Self::P384 => &g1_only::P_384,
             Self::P521 => &g1_only::P_521,
             Self::Ed25519 => &edwards::ED25519,

@@ -38,15 +38,23 @@ impl<const L: usize> Vector<L> {
 
     /// `value`, at most p in magnitude, in every lane.
     pub(super) fn of_integer(value: &BigInt) -> Self {
-        let mut rest = value.clone();
-        Self(from_fn(|i| {
-            let above = if i + 1 < L { (&rest + (1i64 << (LIMB_BITS - 1))) >> LIMB_BITS } else { BigInt::ZERO };
-            let limb = &rest - (&above << LIMB_BITS);
-            rest = above;
-            splat(limb.to_f64().expect("every integer has a nearest double"))
-        }))
+        Self(signed_limbs(value).map(splat))
     }
 }
+
+fn signed_limbs<const L: usize>(value: &BigInt) -> [f64; L] {
+    let mut rest = value.clone();
+    from_fn(|i| {
+        let above = if i + 1 < L { (&rest + (1i64 << (LIMB_BITS - 1))) >> LIMB_BITS } else { BigInt::ZERO };
+        let limb = &rest - (&above << LIMB_BITS);
+        rest = above;
+        limb.to_f64().expect("every integer has a nearest double")
+    })
+}
+
+/// For a modulus just below 2^256, such as secp256k1's: the only limbs that are not zero in each of the five residues,
+/// and then in p.
+pub(super) const SPARSE_LIMBS: [[usize; 2]; 6] = [[0, 1], [1, 2], [2, 3], [3, 4], [0, 4], [0, 5]];
 
 /// One element.
 #[derive(Clone, Copy)]
@@ -115,6 +123,8 @@ pub(super) struct Modulus<const N: usize, const L: usize> {
     pub fractions: [__m256d; L],
     /// The most multiples of p² that keep the top column within two units.
     pub max_products: u32,
+    /// Whether [`SPARSE_LIMBS`] describes it.
+    pub is_sparse: bool,
 }
 
 impl<const N: usize, const L: usize> Modulus<N, L> {
@@ -140,7 +150,11 @@ impl<const N: usize, const L: usize> Modulus<N, L> {
             let scaled: BigInt = (value << 126) / p;
             splat(scaled.to_i128().expect("the value is below p") as f64 / (1u128 << 126) as f64)
         };
+        let has_only = |(value, listed): (&BigInt, &[usize; 2])| {
+            signed_limbs::<L>(value).iter().enumerate().all(|(i, limb)| *limb == 0.0 || listed.contains(&i))
+        };
         Self {
+            is_sparse: N == 4 && residues[..L - 1].iter().chain([&-p]).zip(&SPARSE_LIMBS).all(has_only),
             negated: Vector::of_integer(&-p),
             top_weight: fraction(&weight(L - 1)),
             fractions: residues.each_ref().map(fraction),

@@ -58,6 +58,17 @@ macro_rules! kernel {
     };
 }
 
+/// Calls a kernel that ends in a reduction, in the form that suits the modulus.
+macro_rules! reducing {
+    ($field:ident, $name:ident($($argument:expr),*)) => {
+        if const { N == 4 } && $field.modulus.is_sparse {
+            kernel!(product::$name::<N, L, true>(&$field.modulus, $($argument),*))
+        } else {
+            kernel!(product::$name::<N, L, false>(&$field.modulus, $($argument),*))
+        }
+    };
+}
+
 impl<const N: usize, const L: usize> Avx2Field<N, L> {
     /// Whether the kernels' bounds hold for `p`.
     pub fn suits(p: &BigUint) -> bool {
@@ -168,15 +179,15 @@ impl<const N: usize, const L: usize> Ring for Avx2Field<N, L> {
     }
 
     fn mul(&self, a: &Vector<L>, b: &Vector<L>) -> Vector<L> {
-        kernel!(product::mul(&self.modulus, a, b))
+        reducing!(self, mul(a, b))
     }
 
     fn square(&self, a: &Vector<L>) -> Vector<L> {
-        kernel!(product::square(&self.modulus, a))
+        reducing!(self, square(a))
     }
 
     fn square_times(&self, a: &Vector<L>, times: usize) -> Vector<L> {
-        kernel!(product::square_times(&self.modulus, a, times))
+        reducing!(self, square_times(a, times))
     }
 
     fn sub_both(&self, a: &Vector<L>, b: &Vector<L>, c: &Vector<L>) -> Vector<L> {
@@ -212,11 +223,11 @@ impl<const N: usize, const L: usize> LazyReduction for Avx2Field<N, L> {
     }
 
     fn reduce(&self, wide: &Wide<L>) -> Vector<L> {
-        kernel!(product::reduce(&self.modulus, wide))
+        reducing!(self, reduce(wide))
     }
 
     fn dot(&self, products: &[Product<'_, Vector<L>>]) -> Vector<L> {
-        kernel!(product::dot(&self.modulus, products))
+        reducing!(self, dot(products))
     }
 
     fn mixed_terms(&self, a: [&Vector<L>; 2], b: [&Vector<L>; 2], diagonal: [&Wide<L>; 2]) -> Wide<L> {

@@ -1,7 +1,7 @@
 //! Products, and their reduction by a table of residues.
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function here has one requirement: AVX2 and FMA")]
 
-use super::limbs::{Bound, Columns, EXACT_UNITS, Modulus, RADIX, Vector, Wide, ZERO, splat};
+use super::limbs::{Bound, Columns, EXACT_UNITS, Modulus, RADIX, SPARSE_LIMBS, Vector, Wide, ZERO, splat};
 use super::linear::{carried, carry, negate_where, round, unreduced};
 use crate::field::{MAX_PRODUCTS, Mask, Product};
 use std::arch::{asm, x86_64::*};
@@ -127,19 +127,24 @@ unsafe fn square_columns<const L: usize>(a: &Vector<L>) -> Columns<L> {
 }
 
 /// Replaces the weight of each high column by its residue, and takes off the nearest multiple of p. The columns must be
-/// within [`FOLDABLE_UNITS`], and the value within [`Modulus::max_products`].
+/// within [`FOLDABLE_UNITS`], and the value within [`Modulus::max_products`]. `SPARSE` leaves out the limbs that
+/// are zero in a [sparse](Modulus::is_sparse) modulus, and the three lowest rows' share of the quotient.
 #[inline(always)]
-unsafe fn fold<const N: usize, const L: usize>(modulus: &Modulus<N, L>, [mut low, mut high]: Columns<L>) -> Vector<L> {
+unsafe fn fold<const N: usize, const L: usize, const SPARSE: bool>(
+    modulus: &Modulus<N, L>,
+    [mut low, mut high]: Columns<L>,
+) -> Vector<L> {
     let rows = const { Modulus::<N, L>::TOP + 1 - L };
     carry(&mut high[..rows]);
     let mut estimate = _mm256_mul_pd(low[L - 1], modulus.top_weight);
-    unroll!(ROW < L => { if ROW < rows { estimate = _mm256_fmadd_pd(high[ROW], modulus.fractions[ROW], estimate); } });
+    unroll!(ROW < L => { if ROW < rows && (!SPARSE || ROW >= 3) { estimate = _mm256_fmadd_pd(high[ROW], modulus.fractions[ROW], estimate); } });
     let quotient = round(estimate);
     let last = add_terms::<L>(
         &mut low,
         L,
         #[inline(always)]
         |row, column| match row {
+            _ if SPARSE && row <= rows && column != SPARSE_LIMBS[row][0] && column != SPARSE_LIMBS[row][1] => None,
             _ if row < rows => Some((high[row], &modulus.residues[row].0[column])),
             _ if row == rows => Some((quotient, &modulus.negated.0[column])),
             _ => None,
@@ -152,38 +157,41 @@ unsafe fn fold<const N: usize, const L: usize>(modulus: &Modulus<N, L>, [mut low
 
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-pub(super) unsafe fn mul<const N: usize, const L: usize>(
+pub(super) unsafe fn mul<const N: usize, const L: usize, const SPARSE: bool>(
     modulus: &Modulus<N, L>,
     a: &Vector<L>,
     b: &Vector<L>,
 ) -> Vector<L> {
     let mut columns = [[NOTHING; L]; 2];
     add_product(&mut columns, a, b);
-    fold(modulus, columns)
+    fold::<N, L, SPARSE>(modulus, columns)
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-pub(super) unsafe fn square<const N: usize, const L: usize>(modulus: &Modulus<N, L>, a: &Vector<L>) -> Vector<L> {
-    fold(modulus, square_columns(a))
+pub(super) unsafe fn square<const N: usize, const L: usize, const SPARSE: bool>(
+    modulus: &Modulus<N, L>,
+    a: &Vector<L>,
+) -> Vector<L> {
+    fold::<N, L, SPARSE>(modulus, square_columns(a))
 }
 
 #[target_feature(enable = "avx2,fma")]
-pub(super) unsafe fn square_times<const N: usize, const L: usize>(
+pub(super) unsafe fn square_times<const N: usize, const L: usize, const SPARSE: bool>(
     modulus: &Modulus<N, L>,
     a: &Vector<L>,
     times: usize,
 ) -> Vector<L> {
     let mut power = *a;
     for _ in 0..times {
-        power = square(modulus, &power);
+        power = square::<N, L, SPARSE>(modulus, &power);
     }
     power
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-pub(super) unsafe fn dot<const N: usize, const L: usize>(
+pub(super) unsafe fn dot<const N: usize, const L: usize, const SPARSE: bool>(
     modulus: &Modulus<N, L>,
     products: &[Product<'_, Vector<L>>],
 ) -> Vector<L> {
@@ -194,7 +202,7 @@ pub(super) unsafe fn dot<const N: usize, const L: usize>(
     for &Product { factors: [a, b], subtracted } in products {
         add_product(&mut columns, &negate_where(if subtracted { Mask::MAX } else { 0 }, a), b);
     }
-    fold(modulus, columns)
+    fold::<N, L, SPARSE>(modulus, columns)
 }
 
 /// Of two elements.
@@ -256,10 +264,13 @@ pub(super) unsafe fn twice_product<const L: usize>(a: &Vector<L>, b: &Vector<L>)
 
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-pub(super) unsafe fn reduce<const N: usize, const L: usize>(modulus: &Modulus<N, L>, wide: &Wide<L>) -> Vector<L> {
+pub(super) unsafe fn reduce<const N: usize, const L: usize, const SPARSE: bool>(
+    modulus: &Modulus<N, L>,
+    wide: &Wide<L>,
+) -> Vector<L> {
     assert!(wide.bound.products <= modulus.max_products, "a formula may overflow a column");
     if wide.bound.units > FOLDABLE_UNITS {
-        return reduce(modulus, &carried::<N, L>(wide));
+        return reduce::<N, L, SPARSE>(modulus, &carried::<N, L>(wide));
     }
-    fold(modulus, wide.columns)
+    fold::<N, L, SPARSE>(modulus, wide.columns)
 }
