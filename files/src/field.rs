@@ -2,6 +2,7 @@
 
 use crate::{Error, Options, role::Role};
 use pointgate_core::{Curve, Encoding, Group, Validator};
+pub(crate) use pointgate_formats::snark::{IdentityRule, Part};
 
 /// What a point's bytes claim to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,27 +40,6 @@ impl Kind {
     }
 }
 
-/// What the identity means in a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum IdentityRule {
-    Legal,
-    /// Legal, with a warning.
-    Unusual,
-    /// Well formed but never made by an honest prover: refused unless the user allows it.
-    Dishonest,
-    Illegal,
-}
-
-impl IdentityRule {
-    pub fn allows(self, options: &Options) -> bool {
-        match self {
-            Self::Legal | Self::Unusual => !options.reject_identity,
-            Self::Dishonest => options.allow_identity && !options.reject_identity,
-            Self::Illegal => false,
-        }
-    }
-}
-
 /// Two numbers that a field's [`Locator`] turns into a place in the user's file.
 pub(crate) type Place = [u64; 2];
 
@@ -93,8 +73,17 @@ impl Field {
         Self { name: name.into(), kind, identity, locator, role: None, distinct: false }
     }
 
-    pub fn with_role(self, role: Option<Role>) -> Self {
-        Self { role, ..self }
+    /// The points that a layout calls `part`.
+    pub fn of(part: Part, name: impl Into<String>, kind: Kind, locator: Locator) -> Self {
+        Self { role: part.role, ..Self::new(name, kind, part.identity, locator) }
+    }
+
+    pub fn allows_identity(&self, options: &Options) -> bool {
+        match self.identity {
+            IdentityRule::Legal | IdentityRule::Unusual => !options.reject_identity,
+            IdentityRule::Dishonest => options.allow_identity && !options.reject_identity,
+            IdentityRule::Illegal => false,
+        }
     }
 
     pub fn distinct(self, distinct: bool) -> Self {
@@ -111,37 +100,5 @@ impl Field {
             Locator::Byte => format!("{name}, byte {second}"),
             Locator::Path => name.replacen('*', &first.to_string(), 1).replacen('*', &second.to_string(), 1),
         }
-    }
-}
-
-/// What a layout says about one point or run of points, whatever the curve and encoding.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
-    pub name: &'static str,
-    pub group: Group,
-    pub identity: IdentityRule,
-    pub role: Option<Role>,
-}
-
-impl Part {
-    pub const fn g1(name: &'static str, identity: IdentityRule) -> Self {
-        Self { name, group: Group::G1, identity, role: None }
-    }
-
-    pub const fn g2(name: &'static str, identity: IdentityRule) -> Self {
-        Self { name, group: Group::G2, identity, role: None }
-    }
-
-    pub const fn role(self, role: Role) -> Self {
-        Self { role: Some(role), ..self }
-    }
-
-    /// For a run of `count` points.
-    pub fn with_count(self, count: u64) -> Self {
-        Self { role: self.role.map(|role| role.with_count(count)), ..self }
-    }
-
-    pub fn field(self, name: impl Into<String>, kind: Kind, locator: Locator) -> Field {
-        Field::new(name, kind, self.identity, locator).with_role(self.role)
     }
 }

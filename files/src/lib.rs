@@ -15,7 +15,6 @@ mod field;
 mod input;
 mod judge;
 mod options;
-pub mod parts;
 mod read;
 mod relations;
 mod repeats;

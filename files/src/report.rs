@@ -131,7 +131,7 @@ impl FileReport {
         let mut fields = Vec::new();
         for (id, (field, count)) in (0..=u16::MAX).zip(&outline.fields) {
             let found = tally.field(FieldId(id));
-            let identity_allowed = field.identity.allows(options);
+            let identity_allowed = field.allows_identity(options);
             if identity_allowed && field.identity != IdentityRule::Legal && found.identities > 0 {
                 outline.concerns.push(
                     Concern::UnusualIdentity,

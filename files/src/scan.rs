@@ -9,6 +9,7 @@ use crate::{
 };
 use pointgate_core::{Encoding, Reason};
 use pointgate_formats::hex;
+pub(crate) use pointgate_formats::snark::Flaw;
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,23 +22,6 @@ pub(crate) struct Slot {
     pub place: Place,
     pub field: FieldId,
     pub identity_allowed: bool,
-}
-
-/// A verdict that the reader reached itself, because the text gives no bytes of the field's width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Flaw {
-    pub reason: Reason,
-    pub hint: Option<&'static str>,
-}
-
-impl Flaw {
-    pub const fn new(reason: Reason) -> Self {
-        Self { reason, hint: None }
-    }
-
-    pub const fn hinted(reason: Reason, hint: &'static str) -> Self {
-        Self { reason, hint: Some(hint) }
-    }
 }
 
 /// Without a flaw, `bytes` has exactly the field's width. With one, it is only material for a hint.
@@ -191,7 +175,7 @@ impl<'a> Scan<'a> {
 
     fn emit(&mut self, id: FieldId, place: Place, bytes: &[u8], flaw: Option<Flaw>) -> Result<(), Error> {
         let (field, count) = &mut self.outline.fields[usize::from(id.0)];
-        let identity_allowed = field.identity.allows(self.options);
+        let identity_allowed = field.allows_identity(self.options);
         let slot = Slot { index: self.outline.count, place, field: id, identity_allowed };
         *count += 1;
         self.outline.count += 1;
@@ -207,11 +191,6 @@ pub(crate) fn hex_digits(text: &[u8]) -> &[u8] {
 /// Replaces `bytes` with those that `text` spells.
 pub(crate) fn decode_hex(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Flaw> {
     bytes.clear();
-    if str::from_utf8(text).is_ok_and(|text| hex::append(text, bytes)) {
-        Ok(())
-    } else if hex_digits(text).iter().all(u8::is_ascii_hexdigit) {
-        Err(Flaw::hinted(Reason::BadHex, "an odd number of hex digits"))
-    } else {
-        Err(Flaw::new(Reason::BadHex))
-    }
+    let is_hex = str::from_utf8(text).is_ok_and(|text| hex::append(text, bytes));
+    if is_hex { Ok(()) } else { Err(Flaw::bad_hex(hex_digits(text))) }
 }

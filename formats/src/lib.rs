@@ -7,5 +7,7 @@ mod error;
 pub mod hex;
 pub mod json;
 pub mod number;
+#[expect(missing_docs, reason = "the tables name what they list")]
+pub mod snark;
 
 pub use error::{Error, quoted};

@@ -1,6 +1,7 @@
 //! The bookkeeping that leads to a [`Report`].
 
 use pointgate_core::{Invalid, Method, Reason, Report};
+use pointgate_formats::snark::Flaw;
 
 /// Why one item is malformed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +20,11 @@ impl Fault {
     /// A fault of the item as a whole.
     pub fn of_whole(reason: Reason) -> Self {
         Self { reason, field: None, hint: None }
+    }
+
+    /// Of a value that its reader refused.
+    pub(crate) fn flawed(flaw: Flaw, field: String) -> Self {
+        Self { reason: flaw.reason, field: Some(field), hint: flaw.hint.map(Into::into) }
     }
 
     /// With a likely cause, for people.

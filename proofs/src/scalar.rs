@@ -2,10 +2,10 @@
 
 use ark_ff::{BigInteger, PrimeField};
 use pointgate_core::Reason;
-use pointgate_formats::number::read_words;
+use pointgate_formats::number;
 
 /// The width of a scalar on every curve that has a scheme here.
-pub(crate) const SCALAR_BYTES: usize = 32;
+pub(crate) const SCALAR_BYTES: usize = number::WORD_BYTES;
 
 pub(crate) fn from_big_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reason> {
     let mut reversed: [u8; SCALAR_BYTES] = bytes.try_into().map_err(|_| Reason::BadLength)?;
@@ -25,23 +25,9 @@ pub(crate) fn from_little_endian<F: PrimeField>(bytes: &[u8]) -> Result<F, Reaso
     F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange)
 }
 
-/// Reads decimal digits, or hex digits after `0x`. Leading zeros are allowed; signs and spaces are not. Nor is a
-/// zero-padded word of 64 digits with no `0x`, which is more likely hex than decimal.
+/// A number as [`number::word`] reads it.
 pub(crate) fn from_text<F: PrimeField>(text: &str) -> Result<F, Reason> {
-    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        Some(digits) => from_digits::<F, 16>(digits),
-        None if text.len() == 2 * SCALAR_BYTES && text.starts_with('0') => Err(Reason::BadEncoding),
-        None => from_digits::<F, 10>(text),
-    }
-}
-
-fn from_digits<F: PrimeField, const RADIX: u32>(digits: &str) -> Result<F, Reason> {
-    let mut integer = F::BigInt::default();
-    if !digits.is_empty() && read_words::<RADIX>(digits, integer.as_mut()) {
-        return F::from_bigint(integer).ok_or(Reason::ScalarOutOfRange);
-    }
-    let is_number = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(RADIX));
-    Err(if is_number { Reason::ScalarOutOfRange } else { Reason::BadEncoding })
+    from_big_endian(&number::word(text)?)
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The readers. Each turns one family of layouts into fields and points; none gives a verdict on a point's bytes.
 
-pub(crate) mod binary;
-pub(crate) mod calldata;
+mod binary;
+mod calldata;
 mod detect;
 mod evidence;
-pub(crate) mod json;
+mod json;
 mod kzg;
 mod snarkjs;
 mod text;

@@ -92,16 +92,17 @@ fn json_past_the_limits_is_refused() {
 }
 
 #[test]
-fn decimal_points_have_one_spelling() {
+fn coordinates_are_decimal_or_hex_after_0x_and_never_reduced() {
     let proof = groth16_proof::<Bn254>("bn128");
     let x: BigUint = proof["pi_a"][0].as_str().unwrap().parse().unwrap();
     let p = BigUint::from(ark_bn254::Fq::MODULUS);
+    assert!(check(changed(proof.clone(), "/pi_a/0", json!(format!("{x:#x}")))).is_valid());
     for (pointer, value, finding) in [
         ("/pi_a/0", json!((&x + p).to_string()), "$.pi_a: coordinate_out_of_range"),
         ("/pi_a/0", json!((&x + (BigUint::from(1u8) << 256u32)).to_string()), "$.pi_a: coordinate_out_of_range"),
         ("/pi_a/0", json!(format!("0{x}")), "$.pi_a: bad_hex"),
         ("/pi_a/0", json!(format!("+{x}")), "$.pi_a: bad_hex"),
-        ("/pi_a/0", json!(format!("{x:#x}")), "$.pi_a: bad_hex"),
+        ("/pi_a/0", json!(format!("{x:x}")), "$.pi_a: bad_hex"),
         ("/pi_a/0", json!((x + 1u8).to_string()), "$.pi_a: not_on_curve"),
         ("/pi_a/2", json!("2"), "$.pi_a: bad_flags"),
         ("/pi_a/2", json!("0"), "$.pi_a: bad_infinity"),

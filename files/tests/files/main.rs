@@ -5,7 +5,6 @@ mod concerns;
 mod contents;
 mod documents;
 mod json;
-mod parts;
 mod pipeline;
 mod properties;
 mod relations;

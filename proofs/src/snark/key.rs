@@ -1,48 +1,20 @@
 //! A verification key of any protocol, curve and format.
 
+use super::circuit::{Call, Circuit};
 use super::points::bad_key;
 use super::proof::{Statement, split_call};
+use super::weakness::Weakness;
 use super::{CommitmentHash, KeyFormat, ProofEncoding, Protocol, groth16, plonk};
-use crate::report::{Fault, Verdicts};
+use crate::report::Fault;
 use crate::{Error, Report, Verifier, Warning};
 use pointgate_core::Curve;
-use pointgate_core::typed::{Bls12_381, Bn254, Claims, PairingCurve, Verification, parallel_map};
-use pointgate_files::parts::{Content, Parts, Writer};
+use pointgate_core::typed::{Bls12_381, Bn254, PairingCurve, parallel_map};
+use pointgate_formats::snark::json::{Document, Notation};
+use pointgate_formats::snark::{AnyKey, PlonkVariant};
 use sha2::{Digest, Sha256};
 use std::{fmt, sync::Arc};
 
 const CURVES: [Curve; 2] = [Curve::Bn254, Curve::Bls12_381];
-
-/// The most public inputs and commitments of a key. It bounds the work that one key can ask for.
-pub(super) const MAX_INPUTS: usize = 1 << 16;
-
-/// One protocol's key on one curve, validated and prepared.
-pub(super) trait Circuit: Send + Sync {
-    fn input_count(&self) -> usize;
-
-    /// Heap bytes.
-    fn memory(&self) -> usize;
-
-    fn warnings(&self) -> Vec<Warning>;
-
-    fn verify(&self, call: &Call<'_>) -> Result<Report, Error>;
-}
-
-/// What a [`Circuit`] needs to know of the call.
-pub(super) struct Call<'a> {
-    pub verification: &'a Verification,
-    /// One entry for each item.
-    pub statements: &'a [Result<Statement<'a>, Fault>],
-    /// The item's field that holds the proof.
-    pub field: &'static str,
-    pub commitment_hash: CommitmentHash,
-}
-
-impl Call<'_> {
-    pub fn report(&self, (verdicts, claims): (Verdicts, impl Claims)) -> Result<Report, Error> {
-        Ok(verdicts.into_report(self.verification.false_items(&claims)?, self.verification.soundness_bits()))
-    }
-}
 
 /// A verification key whose points are valid and prepared. Clones share the memory.
 ///
@@ -73,65 +45,72 @@ impl Key {
         if let Some(curve) = curve.filter(|curve| !CURVES.contains(curve)) {
             return Err(Error::not_among("curve", format_args!("no SNARK is offered on {curve}"), &CURVES));
         }
-        let formats = KeyFormat::ALL.iter().copied().filter(|own| format.is_none_or(|given| given == *own));
+        let is_asked = |own| format.is_none_or(|given| given == own);
         let curves = CURVES.into_iter().filter(|own| curve.is_none_or(|given| given == *own));
 
         let mut keys: Vec<Self> = Vec::new();
         // Why a reading failed: its contents were refused, or its layout did not even fit.
         let mut refusals = Vec::new();
         let mut misfits = Vec::new();
-        for format in formats {
-            let binary =
-                |writer| curves.clone().map(move |curve| (Some(curve), Parts::groth16_key(writer, curve, bytes)));
-            let readings: Vec<_> = match format {
-                KeyFormat::Snarkjs => vec![(None, Parts::snarkjs(bytes, curve))],
-                KeyFormat::Gnark => binary(Writer::Gnark).collect(),
-                KeyFormat::Arkworks => binary(Writer::Arkworks).collect(),
-            };
-            for (curve, reading) in readings {
-                match (reading, curve) {
-                    (Ok(parts), _) => match Self::prepare(bytes, format, &parts) {
-                        Ok(key) => keys.push(key),
-                        Err(refusal) => refusals.push(refusal),
-                    },
-                    (Err(error), None) => misfits.push(format!("as {format}, {error}")),
-                    (Err(error), Some(curve)) => misfits.push(format!("as {format} on {curve}, {error}")),
+        let mut attempt = |format, curve, reading: Result<AnyKey<'_>, _>| match reading {
+            Ok(key) => match Self::prepare(bytes, format, curve, &key) {
+                Ok(key) => keys.push(key),
+                Err(refusal) => refusals.push((curve, refusal)),
+            },
+            Err(error) => misfits.push(format!("as {format} on {curve}, {error}")),
+        };
+        // A binary key of arkworks may start like JSON, by chance.
+        let document = (format == Some(KeyFormat::Snarkjs) || starts_like_json(bytes)).then(|| Document::parse(bytes));
+        if let Some(Ok(document)) = &document {
+            let own_format = if document.notation() == Notation::Gnark { KeyFormat::Gnark } else { KeyFormat::Snarkjs };
+            if !is_asked(own_format) {
+                return Err(bad_key(format_args!("it is {own_format}'s JSON, and another format was given")));
+            }
+            for curve in curves.filter(|&own| curve.is_some() || document.curve().is_none_or(|named| named == own)) {
+                attempt(own_format, curve, AnyKey::json(document, curve));
+            }
+        } else {
+            for curve in curves {
+                if is_asked(KeyFormat::Gnark) {
+                    attempt(KeyFormat::Gnark, curve, AnyKey::gnark(bytes, curve));
+                }
+                if is_asked(KeyFormat::Arkworks) {
+                    attempt(KeyFormat::Arkworks, curve, AnyKey::arkworks(bytes, curve));
                 }
             }
         }
-        match (keys.as_slice(), refusals.into_iter().next()) {
-            ([key], _) => Ok(key.clone()),
-            ([], Some(refusal)) => Err(refusal),
-            ([], None) if format.is_none() && curve.is_none() => Err(bad_key(unrecognised(bytes, &misfits[0]))),
-            ([], None) => Err(bad_key(misfits.join("; "))),
-            _ => Err(bad_key("it can be read in more than one way; give its format and curve")),
+        match (keys.as_slice(), refusals.as_slice(), document) {
+            ([key], ..) => Ok(key.clone()),
+            ([_, _, ..], ..) => Err(bad_key("it can be read in more than one way; give its format and curve")),
+            ([], [(_, refusal)], _) => Err(refusal.clone()),
+            ([], [_, _, ..], _) => {
+                let causes = Vec::from_iter(refusals.iter().map(|(curve, refusal)| format!("{refusal} (on {curve})")));
+                Err(Error::bad_option("key", causes.join("; ")))
+            }
+            ([], [], Some(Err(error))) => Err(bad_key(error)),
+            ([], [], None) if format.is_none() && curve.is_none() => Err(bad_key(unrecognised(bytes))),
+            ([], [], _) => Err(bad_key(misfits.join("; "))),
         }
     }
 
-    fn prepare(bytes: &[u8], format: KeyFormat, parts: &Parts) -> Result<Self, Error> {
-        fn circuit<C: PairingCurve>(protocol: Protocol, parts: &Parts) -> Result<Box<dyn Circuit>, Error> {
-            Ok(match protocol {
-                Protocol::Groth16 => Box::new(groth16::Key::<C>::new(parts)?),
-                Protocol::Plonk | Protocol::Fflonk => Box::new(plonk::Key::<C>::new(protocol, parts)?),
+    fn prepare(bytes: &[u8], format: KeyFormat, curve: Curve, key: &AnyKey<'_>) -> Result<Self, Error> {
+        fn circuit<C: PairingCurve>(key: &AnyKey<'_>) -> Result<(Protocol, Box<dyn Circuit>), Error> {
+            Ok(match key {
+                AnyKey::Groth16(key) => (Protocol::Groth16, Box::new(groth16::Key::<C>::new(key)?)),
+                AnyKey::Plonk(key) => {
+                    let is_fflonk = matches!(key.variant, PlonkVariant::Fflonk { .. });
+                    (if is_fflonk { Protocol::Fflonk } else { Protocol::Plonk }, Box::new(plonk::Key::<C>::new(key)?))
+                }
             })
         }
-        let protocol = match parts.content {
-            Content::Groth16Key => Protocol::Groth16,
-            Content::PlonkKey => Protocol::Plonk,
-            Content::FflonkKey => Protocol::Fflonk,
-            _ => return Err(bad_key("this is a proof, not a verification key")),
-        };
-        let circuit = match parts.curve {
-            Curve::Bn254 => circuit::<Bn254>(protocol, parts)?,
-            Curve::Bls12_381 => circuit::<Bls12_381>(protocol, parts)?,
-            other => return Err(bad_key(format_args!("no SNARK is offered on {other}"))),
-        };
+        let (protocol, circuit) =
+            if curve == Curve::Bn254 { circuit::<Bn254>(key)? } else { circuit::<Bls12_381>(key)? };
         let shared = Shared {
-            warnings: circuit.warnings(),
-            risc0_digest: super::risc0::key_digest(parts),
+            warnings: circuit.weaknesses().iter().map(Weakness::warning).collect(),
+            risc0_digest: super::risc0::key_digest(key, curve),
             circuit,
             protocol,
-            curve: parts.curve,
+            curve,
             format,
             file_digest: Sha256::digest(bytes).into(),
         };
@@ -222,12 +201,14 @@ impl Key {
     }
 }
 
+fn starts_like_json(bytes: &[u8]) -> bool {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"{")
+}
+
 /// What to say of bytes that fit no format. A list of every misfit would bury the cause.
-fn unrecognised<'a>(bytes: &[u8], as_snarkjs: &'a str) -> &'a str {
+fn unrecognised(bytes: &[u8]) -> &'static str {
     if bytes.starts_with(b"zkey") {
         "this is a proving key; use `snarkjs zkey export verificationkey`"
-    } else if bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
-        as_snarkjs
     } else {
         "it is neither a snarkjs key nor a Groth16 key of gnark or arkworks, on bn254 or bls12-381"
     }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod circuit;
 #[doc(hidden)]
 pub mod example;
 mod groth16;
@@ -27,6 +28,8 @@ mod risc0;
 mod sp1;
 #[cfg(test)]
 mod tests;
+#[doc(hidden)]
+pub mod weakness;
 
 pub use inputs::Inputs;
 pub use key::Key;

@@ -16,7 +16,7 @@ names! {
     KeyFormat, "key_format" {
         /// The text of `verification_key.json`.
         Snarkjs = "snarkjs",
-        /// A Groth16 key from `WriteTo` or `WriteRawTo`.
+        /// A Groth16 key from `WriteTo` or `WriteRawTo`, or as JSON.
         Gnark = "gnark",
         /// A Groth16 key, compressed or not.
         Arkworks = "arkworks",
@@ -26,17 +26,17 @@ names! {
 names! {
     /// How a proof is written.
     ProofEncoding, "encoding" {
-        /// The text of `proof.json`.
+        /// The text of `proof.json`. Other JSON is taken too: gnark's, and an array of a contract's words.
         Snarkjs = "snarkjs",
         /// The words of the calldata, less the inputs. For Groth16: A, B and C, then any commitments and their `pok`.
         Evm = "evm",
-        /// A Groth16 proof from `WriteTo` or `WriteRawTo`.
+        /// A Groth16 proof from `WriteTo` or `WriteRawTo`, or as JSON.
         Gnark = "gnark",
         /// A Groth16 proof, compressed or not.
         Arkworks = "arkworks",
         /// The text that `snarkjs zkey export soliditycalldata` prints. It holds the inputs too.
         Calldata = "calldata",
-        /// The bytes of a call to `verifyProof` of snarkjs's Groth16 contract on bn254. They hold the inputs too.
+        /// The bytes of a call to `verifyProof` of snarkjs's or gnark's Groth16 contract on bn254. They hold the inputs too.
         Call = "call",
     }
 }

@@ -1,79 +1,64 @@
-//! From the parts of keys and proofs to members of the groups.
+//! From the encoded points and scalars of keys and proofs to members of the groups and the field.
 
-use super::key::Call;
-use super::proof::Statement;
-use crate::Error;
+use super::circuit::Call;
 use crate::report::Fault;
+use crate::{Error, scalar};
+use ark_ff::PrimeField;
+use foldhash::HashMap;
 use pointgate_core::typed::Point;
 use pointgate_core::{Encoding, Reason};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{Encoded, Flaw, Place, Scalar};
 use std::fmt::Display;
 
-/// The verdicts on one proof's points of one group, each under its name.
+/// The verdicts on the points of one group in all the proofs of a call.
 pub(super) struct ProofPoints<'a, P> {
-    pub statement: &'a Statement<'a>,
-    field: &'static str,
-    points: Vec<(&'static str, Result<P, Reason>)>,
+    call: &'a Call<'a>,
+    /// Where in `verdicts` each distinct point is.
+    positions: HashMap<(Encoding, &'a [u8]), usize>,
+    verdicts: Vec<Result<P, Reason>>,
 }
 
 impl<'a, P: Point> ProofPoints<'a, P> {
-    /// For each item, its points called `names`. All are validated together, in one batch for each encoding.
-    pub fn validate(call: &Call<'a>, names: &[&'static str]) -> Result<Vec<Result<Self, Fault>>, Error> {
-        let unread = |statement: &'a Result<Statement<'a>, Fault>| {
-            Ok(Self { statement: statement.as_ref().map_err(Fault::clone)?, field: call.field, points: Vec::new() })
-        };
-        let mut proofs: Vec<Result<Self, Fault>> = call.statements.iter().map(unread).collect();
-        let named =
-            |parts: &'a Parts| names.iter().flat_map(|&name| parts.points(name).map(move |point| (name, point)));
-        for &encoding in Encoding::ALL {
-            let mut in_encoding: Vec<_> =
-                proofs.iter_mut().flatten().filter(|proof| proof.statement.parts.encoding == encoding).collect();
-            let all = in_encoding.iter().flat_map(|proof| named(&proof.statement.parts));
-            let encoded: Vec<&[u8]> = all.filter_map(|(_, bytes)| bytes.ok()).collect();
-            let members =
-                if encoded.is_empty() { None } else { Some(call.verification.validate::<P>(encoding, &encoded)?) };
-            let mut verdicts = members.iter().flat_map(|members| members.as_slice());
-            for proof in &mut in_encoding {
-                let judge = |(name, bytes): (_, Result<_, _>)| {
-                    (name, bytes.and_then(|_| *verdicts.next().expect("a verdict for each point")))
-                };
-                proof.points = named(&proof.statement.parts).map(judge).collect();
+    /// Validates `points` together, in one batch for each encoding.
+    pub fn validate(call: &'a Call<'a>, points: impl IntoIterator<Item = &'a Encoded<'a>>) -> Result<Self, Error> {
+        let readable = |point: &'a Encoded<'a>| Some((point.encoding, point.bytes.as_deref().ok()?));
+        let mut rest = Vec::from_iter(points.into_iter().filter_map(readable));
+        let mut positions = HashMap::with_capacity_and_hasher(rest.len(), Default::default());
+        let mut verdicts = Vec::new();
+        while let Some(&(encoding, _)) = rest.first() {
+            let mut distinct = Vec::new();
+            for point in rest.extract_if(.., |(own, _)| *own == encoding) {
+                positions.entry(point).or_insert_with(|| {
+                    distinct.push(point.1);
+                    verdicts.len() + distinct.len() - 1
+                });
             }
+            let on_curve = call.verification.decode::<P>(encoding, &distinct)?;
+            verdicts.extend_from_slice(call.verification.members(on_curve)?.as_slice());
         }
-        Ok(proofs)
+        Ok(Self { call, positions, verdicts })
     }
 
-    /// The point `name`. No honest prover makes it the identity, so that is refused.
-    pub fn one(&self, name: &str) -> Result<P, Fault> {
-        let point = self.optional(name)?.ok_or_else(|| self.fault(Reason::BadEncoding, name))?;
-        if point.is_identity() { Err(self.fault(Reason::Identity, name)) } else { Ok(point) }
+    /// One of the points that were validated.
+    pub fn or_identity(&self, point: &Encoded<'_>) -> Result<P, Fault> {
+        let verdict = |bytes| self.verdicts[self.positions[&(point.encoding, bytes)]].map_err(Flaw::new);
+        point
+            .bytes
+            .as_deref()
+            .map_err(|flaw| *flaw)
+            .and_then(verdict)
+            .map_err(|flaw| self.call.fault(flaw, point.place))
     }
 
-    /// [`one`](Self::one) for each of `names`.
-    pub fn each<const N: usize>(&self, names: [&str; N]) -> Result<[P; N], Fault> {
-        try_map(names, P::identity(), |name| self.one(name))
+    /// No honest prover makes such a point the identity, so that is refused.
+    pub fn one(&self, point: &Encoded<'_>) -> Result<P, Fault> {
+        let member = self.or_identity(point)?;
+        if member.is_identity() { Err(self.call.fault(Flaw::new(Reason::Identity), point.place)) } else { Ok(member) }
     }
 
-    /// The point `name`, which may be absent or the identity.
-    pub fn optional(&self, name: &str) -> Result<Option<P>, Fault> {
-        self.called(name).next().transpose().map_err(|reason| self.fault(reason, name))
-    }
-
-    /// The list `name`, which must have `count` points. They may be the identity.
-    pub fn list(&self, name: &str, count: usize) -> Result<Vec<P>, Fault> {
-        if self.called(name).count() != count {
-            return Err(self.fault(Reason::BadCount, name));
-        }
-        let entries = self.called(name).enumerate();
-        entries.map(|(index, point)| point.map_err(|reason| self.fault(reason, &format!("{name}[{index}]")))).collect()
-    }
-
-    fn called(&self, name: &str) -> impl Iterator<Item = Result<P, Reason>> {
-        self.points.iter().filter(move |(own, _)| *own == name).map(|(_, point)| *point)
-    }
-
-    pub fn fault(&self, reason: Reason, name: &str) -> Fault {
-        Fault::new(reason, self.statement.path(self.field, name))
+    /// [`one`](Self::one) for each of `points`.
+    pub fn each<const N: usize>(&self, points: &[Encoded<'_>; N]) -> Result<[P; N], Fault> {
+        try_map(points.each_ref(), P::identity(), |point| self.one(point))
     }
 }
 
@@ -90,27 +75,41 @@ pub(super) fn try_map<T, U: Copy, E, const N: usize>(
     Ok(mapped)
 }
 
+pub(super) fn in_field<F: PrimeField>(scalar: &Scalar) -> Result<F, Flaw> {
+    scalar::from_big_endian(&scalar.word?).map_err(Flaw::new)
+}
+
 pub(super) fn bad_key(cause: impl Display) -> Error {
     Error::bad_option("key", format!("bad key: {cause}"))
 }
 
-/// A key's points called `name`, which may be the identity. The test is exact, so a key spends no error budget.
-pub(super) fn key_points<P: Point>(parts: &Parts, name: &str) -> Result<Vec<P>, Error> {
-    let is_list = parts.points(name).count() > 1;
-    let bad = |index: usize, reason: Reason| {
-        bad_key(if is_list { format!("{name}[{index}]: {reason}") } else { format!("{name}: {reason}") })
-    };
-    let encoded = parts.points(name).enumerate().map(|(index, bytes)| bytes.map_err(|reason| bad(index, reason)));
-    let members = P::decode_each(parts.encoding, &encoded.collect::<Result<Vec<_>, _>>()?)?;
-    members.as_slice().iter().enumerate().map(|(index, point)| point.map_err(|reason| bad(index, reason))).collect()
+fn bad_value(place: Place, Flaw { reason, hint }: Flaw) -> Error {
+    bad_key(format_args!("{place}: {reason}{}", hint.map(|hint| format!(" ({hint})")).unwrap_or_default()))
 }
 
-/// A key's point `name`, which may be the identity.
-pub(super) fn key_point_or_identity<P: Point>(parts: &Parts, name: &str) -> Result<P, Error> {
-    key_points(parts, name)?.pop().ok_or_else(|| bad_key(format_args!("{name} is missing")))
+/// Points of one key, which may be the identity. The test is exact, because a key outlives the call that brought it.
+pub(super) fn key_points<P: Point>(points: &[Encoded<'_>]) -> Result<Vec<P>, Error> {
+    let Some(first) = points.first() else { return Ok(Vec::new()) };
+    let bytes = points.iter().map(|point| point.bytes.as_deref().map_err(|flaw| bad_value(point.place, *flaw)));
+    let members = P::decode_each(first.encoding, &bytes.collect::<Result<Vec<_>, _>>()?)?;
+    let verdicts = members.as_slice().iter().zip(points);
+    verdicts.map(|(member, point)| member.map_err(|reason| bad_value(point.place, Flaw::new(reason)))).collect()
 }
 
-pub(super) fn key_point<P: Point>(parts: &Parts, name: &str) -> Result<P, Error> {
-    let point: P = key_point_or_identity(parts, name)?;
-    if point.is_identity() { Err(bad_key(format_args!("{name}: {}", Reason::Identity))) } else { Ok(point) }
+/// Like [`key_points`], but none may be the identity.
+pub(super) fn finite_key_points<P: Point>(points: &[Encoded<'_>]) -> Result<Vec<P>, Error> {
+    let members = key_points(points)?;
+    match members.iter().position(P::is_identity) {
+        Some(index) => Err(bad_value(points[index].place, Flaw::new(Reason::Identity))),
+        None => Ok(members),
+    }
+}
+
+/// One point other than the identity.
+pub(super) fn key_point<P: Point>(point: &Encoded<'_>) -> Result<P, Error> {
+    Ok(finite_key_points(std::slice::from_ref(point))?[0])
+}
+
+pub(super) fn key_scalar<F: PrimeField>(scalar: &Scalar) -> Result<F, Error> {
+    in_field(scalar).map_err(|flaw| bad_value(scalar.place, flaw))
 }

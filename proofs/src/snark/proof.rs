@@ -1,12 +1,13 @@
-//! One proof with its inputs, from the caller's bytes to named parts.
+//! One proof with its inputs, as the caller gave them. Only a key's circuit knows what the proof must hold.
 
-use super::{Inputs, Key, ProofEncoding, Protocol};
+use super::{Inputs, Key, ProofEncoding};
 use crate::report::Fault;
 use crate::scalar::SCALAR_BYTES;
 use ark_ff::PrimeField;
 use pointgate_core::{Curve, Reason};
-use pointgate_files::parts::{Content, Parts, Writer};
+use pointgate_formats::snark::{Unreadable, Written, calldata::Calldata};
 use sha3::{Digest, Keccak256};
+use std::borrow::Cow;
 
 /// A, B and C on bn254, as the EVM takes them.
 pub(super) const EVM_PROOF_BYTES: usize = 256;
@@ -16,6 +17,8 @@ pub(super) const SELECTOR_BYTES: usize = 4;
 const MAX_PROOF_BYTES: usize = 32 << 10;
 /// What each input may add to that, where the encoding holds the inputs too.
 const MAX_INPUT_BYTES: usize = 256;
+
+const FIELD: &str = "proof";
 
 /// A Groth16, PLONK or fflonk proof, and the public inputs that it is claimed for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,100 +34,93 @@ impl<'a> Proof<'a> {
         Self { encoding, bytes: proof, inputs }
     }
 
-    pub(super) fn split(&self, key: &Key) -> Result<Statement<'_>, Fault> {
-        let curve = key.curve();
-        let holds_inputs = matches!(self.encoding, ProofEncoding::Calldata | ProofEncoding::Call);
-        if self.bytes.len() > MAX_PROOF_BYTES + if holds_inputs { key.input_count() * MAX_INPUT_BYTES } else { 0 } {
-            return Err(Fault::new(Reason::BadLength, "proof"));
-        }
-        let mut own_words = None;
-        let parts = match self.encoding {
-            ProofEncoding::Snarkjs => Parts::snarkjs(self.bytes, Some(curve)).ok(),
-            ProofEncoding::Evm if key.protocol() != Protocol::Groth16 => plonk_words(self.bytes, curve),
-            // Unlike gnark's own form, this one has `pok` only with commitments.
-            ProofEncoding::Evm => Parts::groth16_proof(Writer::Evm, curve, self.bytes)
-                .ok()
-                .filter(|parts| parts.points("pok").next().is_some() == parts.points("commitments").next().is_some()),
-            ProofEncoding::Gnark => Parts::groth16_proof(Writer::Gnark, curve, self.bytes).ok(),
-            ProofEncoding::Arkworks => Parts::groth16_proof(Writer::Arkworks, curve, self.bytes).ok(),
-            // The reader also takes the hex of a call, and would not look at its selector.
-            ProofEncoding::Calldata if !self.bytes.contains(&b'[') => None,
-            ProofEncoding::Calldata => Parts::calldata(self.bytes, curve).ok(),
-            ProofEncoding::Call => split_call(self.bytes, key).and_then(|(proof, words)| {
-                own_words = Some(words.to_vec());
-                Parts::groth16_proof(Writer::Evm, curve, proof).ok()
-            }),
-        };
-        let content = match key.protocol() {
-            Protocol::Groth16 => Content::Groth16Proof,
-            Protocol::Plonk => Content::PlonkProof,
-            Protocol::Fflonk => Content::FflonkProof,
-        };
-        let parts = parts.filter(|parts| parts.content == content);
-        let parts = parts.ok_or_else(|| Fault::new(Reason::BadEncoding, "proof"))?;
-        Ok(Statement { parts, encoding: self.encoding, stated: Some(&self.inputs), own_words })
+    /// The inputs that the proof's own bytes hold, in hex. `None` if it holds none that suit `key`.
+    pub fn own_inputs(&self, key: &Key) -> Option<Vec<String>> {
+        Inputs::BigEndian(&self.split(key).ok()?.own_words?).to_text()
     }
-}
 
-/// The words that snarkjs's PLONK and fflonk contracts take, which exist on bn254 only.
-fn plonk_words(bytes: &[u8], curve: Curve) -> Option<Parts> {
-    let (words, []) = bytes.as_chunks::<SCALAR_BYTES>() else { return None };
-    let printed: Vec<_> = words.iter().map(const_hex::encode_prefixed).collect();
-    Parts::calldata(format!("[{}][]", printed.join(",")).as_bytes(), curve).ok().filter(|_| curve == Curve::Bn254)
+    pub(super) fn split(&self, key: &Key) -> Result<Statement<'_>, Fault> {
+        let bytes = self.bytes;
+        let holds_inputs = matches!(self.encoding, ProofEncoding::Calldata | ProofEncoding::Call);
+        if bytes.len() > MAX_PROOF_BYTES + if holds_inputs { key.input_count() * MAX_INPUT_BYTES } else { 0 } {
+            return Err(Fault::new(Reason::BadLength, FIELD));
+        }
+        let (written, own_words) = match self.encoding {
+            // JSON that is an array holds a contract's arguments, such as a `uint256[8]`.
+            ProofEncoding::Snarkjs if bytes.trim_ascii_start().starts_with(b"[") => return self.split_calldata(key),
+            ProofEncoding::Calldata => return self.split_calldata(key),
+            ProofEncoding::Snarkjs => (Written::Json(bytes), None),
+            // No point of gnark's starts with this byte.
+            ProofEncoding::Gnark if bytes.starts_with(b"{") => (Written::Json(bytes), None),
+            ProofEncoding::Gnark => (Written::Gnark(bytes), None),
+            ProofEncoding::Arkworks => (Written::Arkworks(bytes), None),
+            ProofEncoding::Evm => (Written::Evm(bytes), None),
+            ProofEncoding::Call => {
+                let (proof, words) = split_call(bytes, key).ok_or_else(|| Fault::new(Reason::BadEncoding, FIELD))?;
+                (Written::Evm(proof), Some(words.into()))
+            }
+        };
+        Ok(Statement { written, stated: Some(&self.inputs), own_words })
+    }
+
+    fn split_calldata(&self, key: &Key) -> Result<Statement<'_>, Fault> {
+        let calldata = Calldata::parse(self.bytes).map_err(|error| unreadable(error.into(), FIELD))?;
+        let own_words = calldata.inputs().map(|inputs| {
+            if inputs.len() != key.input_count() {
+                return Err(Fault::new(Reason::BadCount, "inputs"));
+            }
+            let word =
+                |(index, word): (_, Result<_, _>)| word.map_err(|flaw| Fault::flawed(flaw, format!("inputs[{index}]")));
+            Ok(inputs.enumerate().map(word).collect::<Result<Vec<_>, _>>()?.into_flattened().into())
+        });
+        Ok(Statement {
+            written: Written::Calldata(calldata),
+            stated: Some(&self.inputs),
+            own_words: own_words.transpose()?,
+        })
+    }
 }
 
 /// The proof and the inputs in a call, if its selector is that of a verifier with the key's number of inputs.
 pub(super) fn split_call<'a>(call: &'a [u8], key: &Key) -> Option<(&'a [u8], &'a [u8])> {
+    /// How snarkjs's contract declares the proof, and how gnark's does.
+    const DECLARATIONS: [&str; 2] = ["uint256[2],uint256[2][2],uint256[2]", "uint256[8]"];
     let count = key.input_count();
-    let signature = format!("verifyProof(uint256[2],uint256[2][2],uint256[2],uint256[{count}])");
-    let arguments = call.strip_prefix(&Keccak256::digest(signature)[..SELECTOR_BYTES])?;
+    let arguments = DECLARATIONS.iter().find_map(|proof| {
+        call.strip_prefix(&Keccak256::digest(format!("verifyProof({proof},uint256[{count}])"))[..SELECTOR_BYTES])
+    })?;
     let fits = key.curve() == Curve::Bn254 && arguments.len() == EVM_PROOF_BYTES + count * SCALAR_BYTES;
     fits.then(|| arguments.split_at(EVM_PROOF_BYTES))
 }
 
-/// A proof whose container is sound. Its points and scalars are still bytes and text.
+/// The fault of an item whose `field` holds no proof for the key.
+pub(super) fn unreadable(Unreadable { reason, cause }: Unreadable, field: &str) -> Fault {
+    Fault::new(reason, field).hint(cause)
+}
+
+/// A proof that is still to be read, and the inputs that it is to hold for.
 pub(super) struct Statement<'a> {
-    pub parts: Parts,
-    encoding: ProofEncoding,
+    pub written: Written<'a>,
     /// The inputs that the caller gave beside the proof.
     stated: Option<&'a Inputs<'a>>,
     /// Inputs, as big-endian words, that came with the proof or were derived from it.
-    own_words: Option<Vec<u8>>,
+    own_words: Option<Cow<'a, [u8]>>,
 }
 
-impl Statement<'_> {
-    /// A Groth16 proof on bn254 as a zkVM wraps it, in the item's `field`.
-    pub fn wrapped(field: &str, evm_proof: &[u8], input_words: Vec<u8>) -> Result<Self, Fault> {
-        let parts = Parts::groth16_proof(Writer::Evm, Curve::Bn254, evm_proof).ok();
-        let parts = parts.filter(|_| evm_proof.len() == EVM_PROOF_BYTES);
-        let parts = parts.ok_or_else(|| Fault::new(Reason::BadEncoding, field))?;
-        Ok(Self { parts, encoding: ProofEncoding::Evm, stated: None, own_words: Some(input_words) })
+impl<'a> Statement<'a> {
+    /// A proof as a zkVM wraps it, with the inputs that follow from the zkVM's statement.
+    pub fn wrapped(evm_proof: &'a [u8], input_words: Vec<u8>) -> Self {
+        Self { written: Written::Evm(evm_proof), stated: None, own_words: Some(input_words.into()) }
     }
 
     pub fn inputs<F: PrimeField>(&self, count: usize) -> Result<Vec<F>, Fault> {
-        let own = match (&self.own_words, self.encoding) {
-            (Some(words), _) => Inputs::BigEndian(words),
-            (None, ProofEncoding::Calldata) => Inputs::Text(self.parts.inputs().iter().map(String::as_str).collect()),
-            (None, _) => return self.stated.unwrap_or(&Inputs::BigEndian(&[])).read(count),
-        };
-        let inputs = own.read(count)?;
+        let Some(words) = &self.own_words else { return self.stated.unwrap_or(&Inputs::BigEndian(&[])).read(count) };
+        let inputs = Inputs::BigEndian(words).read(count)?;
         match self.stated {
             Some(stated) if !stated.is_absent() && stated.read::<F>(count)? != inputs => {
                 Err(Fault::new(Reason::NotAllowed, "inputs"))
             }
             _ => Ok(inputs),
-        }
-    }
-
-    /// The place of the part `name` within the item's `field`, as the caller's own file spells it.
-    pub fn path(&self, field: &str, name: &str) -> String {
-        match (self.encoding, self.parts.content) {
-            (ProofEncoding::Snarkjs, Content::Groth16Proof) => format!("{field}.pi_{}", name.to_lowercase()),
-            (ProofEncoding::Snarkjs, Content::FflonkProof) if name.starts_with(char::is_uppercase) => {
-                format!("{field}.polynomials.{name}")
-            }
-            (ProofEncoding::Snarkjs, Content::FflonkProof) => format!("{field}.evaluations.{name}"),
-            _ => format!("{field}.{name}"),
         }
     }
 }

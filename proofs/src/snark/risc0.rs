@@ -1,5 +1,6 @@
 //! RISC Zero's Groth16 receipts, as `RiscZeroGroth16Verifier.verify` checks them.
 
+use super::points::key_points;
 use super::proof::{EVM_PROOF_BYTES, SELECTOR_BYTES, Statement};
 use super::{Key, Protocol};
 use crate::report::Fault;
@@ -7,7 +8,7 @@ use crate::scalar::{self, SCALAR_BYTES};
 use crate::{Error, Report, Verifier};
 use pointgate_core::typed::{Bn254, Fr, G1, G2, Point};
 use pointgate_core::{Curve, Encoding, Reason};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{AnyKey, Encoded};
 use sha2::{Digest as _, Sha256};
 
 const FIELD: &str = "seal";
@@ -56,7 +57,7 @@ impl<'a> Risc0Receipt<'a> {
         let claim = tagged("risc0.ReceiptClaim", &[NO_DIGEST, image_id, final_state, output], &[0; 8]);
 
         let inputs = [halves(release.control_root), halves(claim)];
-        Statement::wrapped(FIELD, evm_proof, [inputs.as_flattened().as_flattened(), &release.control_id].concat())
+        Ok(Statement::wrapped(evm_proof, [inputs.as_flattened().as_flattened(), &release.control_id].concat()))
     }
 }
 
@@ -90,20 +91,19 @@ impl Verifier {
 }
 
 /// The digest by which a selector names a valid key. `None` if the key has another shape than RISC Zero's.
-pub(super) fn key_digest(parts: &Parts) -> Option<Digest> {
-    fn digests<P: Point>(parts: &Parts, name: &str) -> Option<Vec<Digest>> {
-        let in_evm = |bytes: Result<_, _>| P::decode(parts.encoding, bytes.ok()?).ok()?.encode(Encoding::Evm).ok();
-        parts.points(name).map(|bytes| Some(Sha256::digest(in_evm(bytes)?).into())).collect()
+pub(super) fn key_digest(key: &AnyKey<'_>, curve: Curve) -> Option<Digest> {
+    fn digests<P: Point>(points: &[Encoded<'_>]) -> Option<Vec<Digest>> {
+        let digest = |point: P| Some(Sha256::digest(point.encode(Encoding::Evm).ok()?).into());
+        key_points(points).ok()?.into_iter().map(digest).collect()
     }
-    if parts.curve != Curve::Bn254 || parts.points("IC").count() != INPUTS + 1 || !parts.committed().is_empty() {
+    let AnyKey::Groth16(key) = key else { return None };
+    if curve != Curve::Bn254 || key.bases.len() != INPUTS + 1 || !key.committed.is_empty() {
         return None;
     }
-    let mut members = digests::<G1<Bn254>>(parts, "alpha")?;
-    for name in ["beta", "gamma", "delta"] {
-        members.extend(digests::<G2<Bn254>>(parts, name)?);
-    }
+    let mut members = digests::<G1<Bn254>>(std::slice::from_ref(&key.alpha))?;
+    members.extend(digests::<G2<Bn254>>(&[&key.beta, &key.gamma, &key.delta].map(Encoded::clone))?);
     let prepend = |tail, head: &Digest| tagged("risc0_groth16.VerifyingKey.IC", &[*head, tail], &[]);
-    members.push(digests::<G1<Bn254>>(parts, "IC")?.iter().rfold(NO_DIGEST, prepend));
+    members.push(digests::<G1<Bn254>>(&key.bases)?.iter().rfold(NO_DIGEST, prepend));
     Some(tagged("risc0_groth16.VerifyingKey", &members, &[]))
 }
 

@@ -56,7 +56,7 @@ impl<'a> Sp1Proof<'a> {
         let mut digest = Sha256::digest(self.public_values);
         // 253 bits are always below r.
         digest[0] &= 0x1f;
-        Statement::wrapped(FIELD, evm_proof, [self.program_key, &digest, header].concat())
+        Ok(Statement::wrapped(evm_proof, [self.program_key, &digest, header].concat()))
     }
 }
 

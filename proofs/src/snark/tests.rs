@@ -2,15 +2,15 @@
 //!
 //! The examples miss their equations by known powers of e(G, H), so the product's logarithm is known for any weights.
 
+use super::circuit::Call;
 use super::example::{Example, Setup};
-use super::key::Call;
 use super::{CommitmentHash, Protocol, groth16, plonk};
 use crate::Verifier;
 use ark_ff::Field;
 use pointgate_core::typed::{
     Bls12_381, Bn254, Claims, Fr, G1, G2, PairingCurve, Point, Product, Verification, Weights,
 };
-use pointgate_files::parts::{Parts, Writer};
+use pointgate_formats::snark::{AnyKey, json::Document};
 
 const ERRORS: [[i64; 2]; 5] = [[3, -7], [0, 0], [-11, 13], [17, 0], [0, 19]];
 
@@ -43,14 +43,20 @@ fn check<C: PairingCurve>(protocol: Protocol, input_count: usize, committed: &[&
     let verification = &Verifier::new().begin().unwrap();
     let call =
         Call { verification, statements: &statements, field: "proof", commitment_hash: CommitmentHash::HashToField };
-    if is_groth16 {
-        let parts = Parts::groth16_key(Writer::Gnark, C::CURVE, &setup.gnark_key()).unwrap();
-        let key = groth16::Key::<C>::new(&parts).unwrap();
-        assert_weighted(verification, &key.claims(&call).unwrap().1, if committed.is_empty() { 1 } else { 2 });
+    let file = if is_groth16 { setup.gnark_key() } else { setup.snarkjs_key().to_string().into() };
+    let key = if is_groth16 {
+        AnyKey::gnark(&file, C::CURVE)
     } else {
-        let parts = Parts::snarkjs(setup.snarkjs_key().to_string().as_bytes(), None).unwrap();
-        let key = plonk::Key::<C>::new(protocol, &parts).unwrap();
-        assert_weighted(verification, &key.claims(&call).unwrap().1, 1);
+        AnyKey::json(&Document::parse(&file).unwrap(), C::CURVE)
+    };
+    match key.unwrap() {
+        AnyKey::Groth16(key) => {
+            let key = groth16::Key::<C>::new(&key).unwrap();
+            assert_weighted(verification, &key.claims(&call).unwrap().1, if committed.is_empty() { 1 } else { 2 });
+        }
+        AnyKey::Plonk(key) => {
+            assert_weighted(verification, &plonk::Key::<C>::new(&key).unwrap().claims(&call).unwrap().1, 1)
+        }
     }
 }
 

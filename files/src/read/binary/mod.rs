@@ -1,19 +1,25 @@
 //! Binary files without a magic number. A layout must cover the file exactly, and most of a sample of its points must
 //! be valid, before it is believed.
 
-pub(crate) mod fit;
-pub(crate) mod layouts;
 mod vector;
 
+pub(crate) use pointgate_formats::snark::binary::layouts;
 pub(super) use vector::{read_counted, read_packed, read_run};
 
 use super::{
-    changed_while_read, confirm,
+    KEY_MATCHES_CIRCUIT, PROOF_VERIFIES, SECRET_IS_GONE, changed_while_read, confirm,
     evidence::{self, Evidence},
 };
-use crate::{Error, Format, Options, error::malformed, field::Locator, input::Seekable, scan::Scan};
-use fit::{Attempts, Content, Fit, Step};
-use layouts::LAYOUTS;
+use crate::{
+    Error, Format, Options,
+    error::malformed,
+    field::{Field, Kind, Locator},
+    input::Seekable,
+    role::SetupKind,
+    scan::Scan,
+};
+use layouts::{Family, LAYOUTS, Layout, Purpose};
+use pointgate_formats::snark::binary::fit::{Attempts, Content, Fit, Step};
 use std::{
     collections::HashMap,
     io::{self, Read},
@@ -33,11 +39,11 @@ pub(super) fn format(file: &mut dyn Seekable, length: u64, options: &Options) ->
         let fits = fits(file, length, None, options)?;
         let best = fits.iter().find(|(_, evidence)| is_convincing(*evidence));
         if let Some((fit, _)) = best.filter(|(_, evidence)| evidence.share() > share_as_list) {
-            return Ok(fit.layout.format);
+            return Ok(format_of(fit.layout));
         }
         if let (Err(unknown), Some((fit, _))) = (&list, fits.iter().find(|(_, evidence)| evidence.bits > 0)) {
             let Fit { layout, curve, .. } = fit;
-            let format = layout.format.name();
+            let format = format_of(layout).name();
             return Err(malformed!(
                 "{unknown}\nIf it is a damaged {}, pass --format {format} --curve {curve}",
                 layout.name
@@ -45,6 +51,18 @@ pub(super) fn format(file: &mut dyn Seekable, length: u64, options: &Options) ->
         }
     }
     Ok(list?.0)
+}
+
+fn format_of(layout: &Layout) -> Format {
+    match layout.family {
+        Family::ArkworksGroth16 => Format::ArkworksGroth16,
+        Family::Bellman => Format::Bellman,
+        Family::Evm => Format::Calldata,
+        Family::GnarkGroth16 => Format::GnarkGroth16,
+        Family::GnarkKzg => Format::GnarkKzg,
+        Family::GnarkPlonk => Format::GnarkPlonk,
+        Family::Halo2 => Format::Halo2,
+    }
 }
 
 fn is_convincing(evidence: Evidence) -> bool {
@@ -79,7 +97,7 @@ fn fits(
     options: &Options,
 ) -> Result<Vec<(Fit, Evidence)>, Error> {
     let mut fits = Vec::new();
-    for layout in LAYOUTS.iter().filter(|layout| format.is_none_or(|format| format == layout.format)) {
+    for layout in LAYOUTS.iter().filter(|layout| format.is_none_or(|format| format == format_of(layout))) {
         for &curve in evidence::curves(options) {
             for fit in Attempts::new(layout, curve, file, length)?.fits {
                 let evidence = sample(&fit, file)?;
@@ -94,7 +112,8 @@ fn fits(
 fn sample(fit: &Fit, file: &mut dyn Seekable) -> Result<Evidence, Error> {
     let mut evidence = Evidence::default();
     for step in fit.steps.iter().take(MAX_SAMPLED_RUNS) {
-        if let Content::Point(_, kind) | Content::Points(_, kind) = step.content {
+        if let Content::Point(part, width) | Content::Points(part, width) = step.content {
+            let kind = Kind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
             evidence.add_run(file, kind, step.start, step.length / kind.width as u64, SAMPLES_PER_RUN)?;
         }
     }
@@ -107,8 +126,12 @@ fn sample(fit: &Fit, file: &mut dyn Seekable) -> Result<Evidence, Error> {
 /// The pass. It compares every count with the one that the fit rests on.
 pub(super) fn read(fit: &Fit, pass: &mut impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
     scan.layout(fit.layout.name);
-    scan.not_checked(fit.layout.not_checked);
-    scan.begin_setup(fit.layout.setup)?;
+    scan.not_checked(match fit.layout.purpose {
+        Purpose::Key => KEY_MATCHES_CIRCUIT,
+        Purpose::Proof => PROOF_VERIFIES,
+        Purpose::Setup => SECRET_IS_GONE,
+    });
+    scan.begin_setup(if fit.layout.family == Family::Halo2 { SetupKind::Standard } else { SetupKind::OwnGenerators })?;
     // A part that repeats goes on counting.
     let mut indices = HashMap::new();
     for &Step { start, length, content } in &fit.steps {
@@ -119,9 +142,10 @@ pub(super) fn read(fit: &Fit, pass: &mut impl Read, scan: &mut Scan<'_>) -> Resu
                 scan.not_checked(what);
                 io::copy(&mut body, &mut io::sink())?;
             }
-            Content::Point(part, kind) | Content::Points(part, kind) if length > 0 => {
+            Content::Point(part, width) | Content::Points(part, width) if length > 0 => {
+                let kind = Kind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
                 let locator = if matches!(content, Content::Point(..)) { Locator::Byte } else { Locator::IndexAndByte };
-                let field = scan.field(part.field(part.name, kind, locator))?;
+                let field = scan.field(Field::of(part, part.name, kind, locator))?;
                 let index = indices.entry(part.name).or_insert(0);
                 read_run(&mut body, field, kind.width, [*index, start], scan)?;
                 *index += length / kind.width as u64;

@@ -2,9 +2,8 @@
 
 mod ethereum;
 mod names;
-mod notation;
 mod shape;
-pub(crate) mod snark;
+mod snark;
 mod walk;
 
 use super::MEANING;
@@ -15,6 +14,7 @@ use crate::{
     scan::{FieldId, Scan},
 };
 use pointgate_formats::json::{self, Object, Path, Sink, Value};
+use pointgate_formats::snark::json::notation;
 use std::io::Read;
 
 /// The digits of the largest scalar.

@@ -56,7 +56,7 @@ pub(super) fn object(object: &Object, path: &Path<'_>, scan: &mut Scan<'_>) -> R
     }
     if let Some(shape) = shape {
         let reading = shape.reading(object, path, scan.options)?;
-        (shape.describe)(shape, object, path, scan)?;
+        (shape.describe)(&shape, object, path, scan)?;
         scan.begin_setup(shape.setup)?;
         table(object, path, shape.members, reading, scan)?;
         return scan.end_setup();
@@ -110,8 +110,8 @@ fn listed(member: &Member, value: &Value, path: &Path<'_>, reading: Reading, sca
             for (index, point) in (0..).zip(points) {
                 if !(matches!(holds, Holds::WithGaps(_)) && point.is_gap()) {
                     let (pattern, place) = pattern(&if is_array { Path::Element(path, index) } else { *path })?;
-                    let field = scan.field(part.field(pattern, kind, Locator::Path))?;
-                    scan.converted(field, place, reading.notation.bytes(point, kind))?;
+                    let field = scan.field(Field::of(part, pattern, kind, Locator::Path))?;
+                    scan.converted(field, place, reading.notation.bytes(point, kind.group, kind.width))?;
                 }
             }
             Ok(())
@@ -204,7 +204,7 @@ fn wrapped_proof(key: &str, value: &Value, path: &Path<'_>, scan: &mut Scan<'_>)
     scan.not_checked(PROOF_VERIFIES);
     let (pattern, place) = pattern(path)?;
     for (part, kind, point) in points {
-        let field = scan.field(part.field(format!("{pattern}, {}", part.name), kind, Locator::Path))?;
+        let field = scan.field(Field::of(part, format!("{pattern}, {}", part.name), kind, Locator::Path))?;
         scan.bytes(field, place, point)?;
     }
     Ok(true)

@@ -44,7 +44,7 @@ enum Content {
 }
 
 fn field(part: Part, section: u32, curve: Curve, locator: Locator) -> Result<Field, Error> {
-    Ok(part.field(format!("section {section} ({})", part.name), kind(curve, part.group)?, locator))
+    Ok(Field::of(part, format!("section {section} ({})", part.name), kind(curve, part.group)?, locator))
 }
 
 fn kind(curve: Curve, group: Group) -> Result<Kind, Error> {

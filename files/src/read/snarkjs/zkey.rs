@@ -11,12 +11,9 @@ use crate::{
     error::malformed,
     field::Part,
     input::Seekable,
-    read::{
-        KEY_MATCHES_CIRCUIT,
-        binary::layouts::*,
-        json::snark::{FFLONK_KEY, PLONK_KEY},
-    },
+    read::{KEY_MATCHES_CIRCUIT, binary::layouts::*},
 };
+use pointgate_formats::snark::json::layouts::{FFLONK_KEY, PLONK_KEY};
 
 const SCALAR_BYTES: u64 = 32;
 const POWERS: Part = Part { name: "powers of tau", ..G1_POWERS };

@@ -100,8 +100,22 @@ impl<C: PairingCurve> Setup<C> {
         let quotients = sets.each_ref().map(|(log, set)| (*log - interpolate(set, y)) / vanishing(set));
         let W2 = ((polynomial(&quotients, alpha) - W1) * vanishing(&sets[0].1) - error) / (self.secret("tau") - y);
 
+        // The contract's denominators, one by one. A run is a coset, with what the other coset of its set adds.
+        let [(_, set0), (_, set1), (_, set2)] = &sets;
+        let gap = xi - xi * root::<Fr<C>>(GATES);
+        let mut product = (xi.pow([GATES]) - one) * vanishing(set1) * vanishing(set2);
+        for (run, factor) in [(&set0[..], one), (set1, one), (&set2[..3], gap), (&set2[3..], -gap)] {
+            let count = run.len();
+            let shared = Fr::<C>::from(count as u64) * run[0].0.pow([count as u64 - 2]) * factor;
+            product *= (0..count).map(|i| shared * run[(count - 1) * i % count].0 * (y - run[i].0)).product::<Fr<C>>();
+        }
+        for index in 0..inputs.len().max(1) as u64 {
+            product *= Fr::<C>::from(GATES) * (xi - root::<Fr<C>>(GATES).pow([index]));
+        }
+
         let [C1, C2, W1, W2] = [C1, C2, W1, W2].map(|log| decimal(g1::<C>(log)));
-        let evaluations = Value::from_iter(VALUES.into_iter().zip(values.iter().map(digits)));
+        let mut evaluations = Value::from_iter(VALUES.into_iter().zip(values.iter().map(digits)));
+        evaluations["inv"] = digits(&(one / product)).into();
         json!({"polynomials": {"C1": C1, "C2": C2, "W1": W1, "W2": W2}, "evaluations": evaluations})
     }
 }

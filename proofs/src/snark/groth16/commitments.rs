@@ -11,11 +11,12 @@
 use crate::Error;
 use crate::report::Fault;
 use crate::snark::CommitmentHash;
-use crate::snark::points::{ProofPoints, bad_key, key_points};
+use crate::snark::circuit::Call;
+use crate::snark::points::{ProofPoints, bad_key, finite_key_points};
 use ark_ff::{BigInteger, PrimeField};
 use pointgate_core::typed::{Fr, G1, G2, PairingCurve, Point, PreparedG2, Product};
 use pointgate_core::{Encoding, Reason, expand_message_xmd};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{Flaw, Groth16Key, Groth16Proof, Place};
 use sha2::{Digest, Sha256};
 use sha3::Keccak256;
 
@@ -46,30 +47,25 @@ pub(super) struct Commitments<C: PairingCurve> {
 }
 
 impl<C: PairingCurve> CommitmentKey<C> {
-    /// `bases` is the number of the Kⱼ. It is at least one more than the number of commitments on success.
-    pub fn new(parts: &Parts, bases: usize) -> Result<Self, Error> {
-        let count = parts.committed().len();
-        if count > 0 && parts.points("legacy_commitment_key").next().is_some() {
+    /// On success, the key has more bases than commitments.
+    pub fn new(key: &Groth16Key<'_>) -> Result<Self, Error> {
+        let (count, bases) = (key.committed.len(), key.bases.len());
+        if count > 0 && !key.legacy_commitment_key.is_empty() {
             return Err(bad_key("commitments from before gnark 0.11 are not sound; make the key again"));
         }
         if count > MAX_COMMITMENTS {
             return Err(bad_key(format_args!("it has more than {MAX_COMMITMENTS} commitments")));
         }
-        if parts.points("commitment_keys").count() != 2 * count {
+        if key.commitment_keys.len() != 2 * count {
             return Err(bad_key(format_args!("it has {count} commitments, but not as many commitment keys")));
         }
         let Some(input_count) = bases.checked_sub(1 + count) else {
             return Err(bad_key(format_args!("IC has {bases} points, but needs at least {}", 1 + count)));
         };
 
-        let points: Vec<G2<C>> = key_points(parts, "commitment_keys")?;
-        if points.iter().any(Point::is_identity) {
-            return Err(bad_key(format_args!("commitment_keys: {}", Reason::Identity)));
-        }
+        let points: Vec<G2<C>> = finite_key_points(&key.commitment_keys)?;
         let mut entries = Vec::new();
-        for (index, (&[base, shifted_base], committed)) in
-            points.as_chunks().0.iter().zip(parts.committed()).enumerate()
-        {
+        for (index, (&[base, shifted_base], committed)) in points.as_chunks().0.iter().zip(&key.committed).enumerate() {
             if base != points[0] {
                 return Err(bad_key("the commitment keys do not share their first point"));
             }
@@ -87,6 +83,12 @@ impl<C: PairingCurve> CommitmentKey<C> {
         self.entries.len()
     }
 
+    /// P, Q₀, P, Q₁, ….
+    pub fn points(&self) -> Vec<G2<C>> {
+        let pairs = self.entries.iter().flat_map(|entry| self.base.iter().chain([&entry.shifted_base]));
+        pairs.map(PreparedG2::point).collect()
+    }
+
     pub fn pairings(&self) -> usize {
         self.len() + usize::from(self.base.is_some())
     }
@@ -97,26 +99,27 @@ impl<C: PairingCurve> CommitmentKey<C> {
         self.base.iter().map(PreparedG2::memory).chain(self.entries.iter().map(entry)).sum()
     }
 
-    /// Takes a proof's commitments, and appends their hashes to `scalars`, which holds x₀ and the inputs.
+    /// Takes a proof's commitments, which are as many as the key's, and appends their hashes to `scalars`, which holds x₀ and the inputs.
     pub fn read(
         &self,
-        proof: &ProofPoints<'_, G1<C>>,
-        hash: CommitmentHash,
+        call: &Call<'_>,
+        proof: &Groth16Proof<'_>,
+        g1: &ProofPoints<'_, G1<C>>,
         scalars: &mut Vec<Fr<C>>,
     ) -> Result<Option<Commitments<C>>, Fault> {
-        let points = proof.list("commitments", self.len())?;
+        let points = proof.commitments.iter().map(|point| g1.or_identity(point)).collect::<Result<Vec<_>, _>>()?;
         // gnark writes this point also when there is no commitment, and then ignores its value.
-        let knowledge = proof.optional("pok")?;
+        let knowledge = proof.knowledge.as_ref().map(|point| g1.or_identity(point)).transpose()?;
         if points.is_empty() {
             return Ok(None);
         }
-        let knowledge = knowledge.ok_or_else(|| proof.fault(Reason::BadEncoding, "pok"))?;
+        let knowledge = knowledge.ok_or_else(|| call.fault(Flaw::new(Reason::BadEncoding), Place::new("pok")))?;
 
         let mut hashes = Vec::new();
         for (point, entry) in points.iter().zip(&self.entries) {
             let mut message = point.encode(Encoding::GnarkUncompressed).expect("gnark has both curves");
             message.extend(entry.committed.iter().flat_map(|&j| scalars[j].into_bigint().to_bytes_be()));
-            let input: Fr<C> = match hash {
+            let input: Fr<C> = match call.commitment_hash {
                 CommitmentHash::HashToField => hash_to_field(&message, COMMITMENT_TAG),
                 CommitmentHash::Keccak256 => PrimeField::from_be_bytes_mod_order(&Keccak256::digest(message)),
                 CommitmentHash::Sha256 => PrimeField::from_be_bytes_mod_order(&Sha256::digest(message)),

@@ -10,16 +10,18 @@
 
 mod commitments;
 
-use super::key::{Call, Circuit, MAX_INPUTS};
+use super::circuit::{Call, Circuit, MAX_INPUTS};
 use super::points::{ProofPoints, bad_key, key_point, key_points};
+use super::proof::Statement;
+use super::weakness::{self, Weakness};
 use crate::report::{Fault, Verdicts};
-use crate::{Error, Report, Warning};
+use crate::{Error, Reason, Report};
 use ark_ff::{AdditiveGroup, Field};
 use commitments::{CommitmentKey, Commitments};
 use pointgate_core::typed::{
-    ClaimSize, Claims, FixedBases, Fr, G1, G2, PairingCurve, Point, PreparedG2, Product, Weights, parallel_map,
+    ClaimSize, Claims, FixedBases, Fr, G1, G2, PairingCurve, PreparedG2, Product, Weights, parallel_map,
 };
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{Flaw, Groth16Key, Groth16Proof, Place};
 
 /// How many of the Kⱼ keep their multiples. A longer sum is efficient without them, and they take much memory.
 const FIXED_BASES: usize = 32;
@@ -45,30 +47,36 @@ struct Proof<C: PairingCurve> {
 }
 
 impl<C: PairingCurve> Key<C> {
-    pub fn new(parts: &Parts) -> Result<Self, Error> {
-        if parts.points("IC").count() > MAX_INPUTS + 1 {
+    pub fn new(key: &Groth16Key<'_>) -> Result<Self, Error> {
+        if key.bases.len() > MAX_INPUTS + 1 {
             return Err(bad_key(format_args!("it has more than {MAX_INPUTS} inputs")));
         }
-        let alpha = key_point(parts, "alpha")?;
-        let beta = PreparedG2::new(key_point(parts, "beta")?);
-        let gamma = PreparedG2::new(key_point(parts, "gamma")?);
-        let delta = PreparedG2::new(key_point(parts, "delta")?);
-        let bases = key_points(parts, "IC")?;
+        let alpha = key_point(&key.alpha)?;
+        let beta = PreparedG2::new(key_point(&key.beta)?);
+        let gamma = PreparedG2::new(key_point(&key.gamma)?);
+        let delta = PreparedG2::new(key_point(&key.delta)?);
+        let commitment_key = CommitmentKey::new(key)?;
+        let bases = key_points(&key.bases)?;
         // No equation uses these, but a key with a bad point is damaged.
-        key_points::<G1<C>>(parts, "beta_g1")?;
-        key_points::<G1<C>>(parts, "delta_g1")?;
-        key_points::<G2<C>>(parts, "legacy_commitment_key")?;
+        key_points::<G1<C>>(&key.spare)?;
+        key_points::<G2<C>>(&key.legacy_commitment_key)?;
 
-        let commitment_key = CommitmentKey::new(parts, bases.len())?;
         let first_bases = FixedBases::new(&bases[..bases.len().min(FIXED_BASES)]);
         Ok(Self { alpha, beta, gamma, delta, bases, first_bases, commitment_key })
     }
 
     /// The malformed items, and the claims of the others.
     pub fn claims(&self, call: &Call<'_>) -> Result<(Verdicts, impl Claims<Curve = C>), Error> {
-        let g1 = ProofPoints::validate(call, &["A", "C", "commitments", "pok"])?;
-        let g2 = ProofPoints::validate(call, &["B"])?;
-        let proofs = parallel_map(g1.into_iter().zip(g2), |(g1, g2)| self.proof(call, g1?, g2?));
+        let mut read = call.read(|written| Groth16Proof::read(written, C::CURVE));
+        // Before any point is validated, so that surplus ones cost nothing.
+        for item in &mut read {
+            if item.as_ref().is_ok_and(|(_, proof)| proof.commitments.len() != self.commitment_key.len()) {
+                *item = Err(call.fault(Flaw::new(Reason::BadCount), Place::new("commitments")));
+            }
+        }
+        let g1 = ProofPoints::validate(call, read.iter().flatten().flat_map(|(_, proof)| proof.g1_points()))?;
+        let g2 = ProofPoints::validate(call, read.iter().flatten().map(|(_, proof)| &proof.b))?;
+        let proofs = parallel_map(&read, |item| self.proof(call, item.as_ref().map_err(Fault::clone)?, &g1, &g2));
         let (verdicts, proofs) = Verdicts::sort_out(proofs);
         Ok((verdicts, Batch { key: self, proofs }))
     }
@@ -76,15 +84,16 @@ impl<C: PairingCurve> Key<C> {
     fn proof(
         &self,
         call: &Call<'_>,
-        g1: ProofPoints<'_, G1<C>>,
-        g2: ProofPoints<'_, G2<C>>,
+        (statement, proof): &(&Statement<'_>, Groth16Proof<'_>),
+        g1: &ProofPoints<'_, G1<C>>,
+        g2: &ProofPoints<'_, G2<C>>,
     ) -> Result<Proof<C>, Fault> {
-        let a = g1.one("A")?;
-        let b = g2.one("B")?;
-        let c = g1.one("C")?;
+        let a = g1.one(&proof.a)?;
+        let b = g2.one(&proof.b)?;
+        let c = g1.one(&proof.c)?;
         let mut scalars = vec![Fr::<C>::ONE];
-        scalars.extend(g1.statement.inputs::<Fr<C>>(self.input_count())?);
-        let commitments = self.commitment_key.read(&g1, call.commitment_hash, &mut scalars)?;
+        scalars.extend(statement.inputs::<Fr<C>>(self.input_count())?);
+        let commitments = self.commitment_key.read(call, proof, g1, &mut scalars)?;
         Ok(Proof { a, b, c, scalars, commitments })
     }
 }
@@ -99,18 +108,12 @@ impl<C: PairingCurve> Circuit for Key<C> {
         lines + size_of_val(self.bases.as_slice()) + self.first_bases.memory() + self.commitment_key.memory()
     }
 
-    fn warnings(&self) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        if [self.delta.point(), -self.delta.point()].contains(&self.gamma.point()) {
-            let detail = "γ = ±δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
-            warnings.push(Warning::new("gamma_equals_delta", detail));
-        }
-        if let Some(input) = self.bases[1..=self.input_count()].iter().position(Point::is_identity) {
-            let detail =
-                format!("IC[{}] is the identity, so a proof holds for any value of inputs[{input}]", input + 1);
-            warnings.push(Warning::new("unbound_input", detail));
-        }
-        warnings
+    fn weaknesses(&self) -> Vec<Weakness> {
+        let mut weaknesses =
+            weakness::of_groth16(self.alpha, [&self.beta, &self.gamma, &self.delta].map(PreparedG2::point));
+        weaknesses.extend(weakness::of_bases(self.alpha, &self.bases));
+        weaknesses.extend(weakness::of_commitment_keys(&self.commitment_key.points()));
+        weaknesses
     }
 
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error> {

@@ -1,17 +1,16 @@
 //! The n = 2^power roots of unity that number a circuit's gates. The first ones hold the public inputs.
 
-use super::key_scalar;
 use crate::Error;
-use crate::snark::key::MAX_INPUTS;
-use crate::snark::points::bad_key;
+use crate::snark::circuit::MAX_INPUTS;
+use crate::snark::points::{bad_key, key_scalar};
 use ark_ff::{BigInteger, PrimeField};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::PlonkKey;
 
 /// snarkjs takes its roots of unity from the least non-square, which is 5 in both fields.
 const NON_SQUARE: u64 = 5;
 
 pub(super) struct Domain<F> {
-    size: u64,
+    pub size: u64,
     /// ω, of order n.
     pub root: F,
     pub input_count: usize,
@@ -28,15 +27,15 @@ pub(super) struct AtChallenge<F> {
 }
 
 impl<F: PrimeField> Domain<F> {
-    pub fn new(parts: &Parts) -> Result<Self, Error> {
-        let whole_number = |name: &str, most: u64| -> Result<u64, Error> {
-            let number = parts.scalar(name).and_then(|text| text.parse().ok()).filter(|number| *number <= most);
+    pub fn new(key: &PlonkKey<'_>) -> Result<Self, Error> {
+        let whole_number = |name: &str, number: u64, most: u64| -> Result<u64, Error> {
+            let number = (number <= most).then_some(number);
             number.ok_or_else(|| bad_key(format_args!("{name} must be a whole number from 0 to {most}")))
         };
-        let power = whole_number("power", F::TWO_ADICITY.into())?;
-        let input_count = whole_number("nPublic", (1u64 << power).min(MAX_INPUTS as u64))?;
+        let power = whole_number("power", key.power, F::TWO_ADICITY.into())?;
+        let input_count = whole_number("nPublic", key.input_count, (1u64 << power).min(MAX_INPUTS as u64))?;
         let domain = Self::with_power(power as u32, input_count as usize);
-        if key_scalar::<F>(parts, "w")? != domain.root {
+        if key_scalar::<F>(&key.root)? != domain.root {
             return Err(bad_key(format_args!("w is not snarkjs's root of unity for power {power}")));
         }
         Ok(domain)

@@ -6,27 +6,26 @@
 
 use super::domain::Domain;
 use super::transcript::Transcript;
-use super::{Key, Opening, Undivided, UndividedOpening, evaluations, key_scalar};
-use crate::Error;
+use super::{Key, Opening, Undivided, UndividedOpening};
 use crate::report::Fault;
-use crate::snark::points::{ProofPoints, bad_key};
-use ark_ff::{Field, PrimeField};
+use crate::snark::points::{ProofPoints, bad_key, key_scalar};
+use crate::snark::{circuit::Call, proof::Statement};
+use crate::{Error, Reason};
+use ark_ff::{Field, One, PrimeField};
 use pointgate_core::typed::{Fr, G1, PairingCurve};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{FflonkProof, Scalar};
 
-pub(super) const POINTS: [&str; 4] = ["C1", "C2", "W1", "W2"];
-const EVALUATIONS: [&str; 15] =
-    ["ql", "qr", "qm", "qo", "qc", "s1", "s2", "s3", "a", "b", "c", "z", "zw", "t1w", "t2w"];
+const WRONG_INVERSE: &str = "`inv` does not fit the other values and the inputs, so the contract refuses the proof";
 
 /// The equations here equal snarkjs's only if the key's roots are what their names say.
-pub(super) fn check_roots<F: PrimeField>(parts: &Parts, domain: &Domain<F>) -> Result<(), Error> {
-    for (name, order, largest_divisor) in [("w3", 3, 1), ("w4", 4, 2), ("w8", 8, 4)] {
-        let root: F = key_scalar(parts, name)?;
+pub(super) fn check_roots<F: PrimeField>([w3, w4, w8, wr]: &[Scalar; 4], domain: &Domain<F>) -> Result<(), Error> {
+    for (given, order, largest_divisor) in [(w3, 3, 1), (w4, 4, 2), (w8, 8, 4)] {
+        let root: F = key_scalar(given)?;
         if !root.pow([order]).is_one() || root.pow([largest_divisor]).is_one() {
-            return Err(bad_key(format_args!("{name} does not have order {order}")));
+            return Err(bad_key(format_args!("{} does not have order {order}", given.place)));
         }
     }
-    if key_scalar::<F>(parts, "wr")?.pow([3]) != domain.root {
+    if key_scalar::<F>(wr)?.pow([3]) != domain.root {
         return Err(bad_key("wr is not a cube root of w"));
     }
     Ok(())
@@ -35,15 +34,14 @@ pub(super) fn check_roots<F: PrimeField>(parts: &Parts, domain: &Domain<F>) -> R
 /// `None` if a denominator is zero.
 pub(super) fn opening<'k, C: PairingCurve>(
     key: &'k Key<C>,
-    proof: &ProofPoints<'_, G1<C>>,
+    call: &Call<'_>,
+    (statement, proof): &(&Statement<'_>, FflonkProof<'_>),
+    g1: &ProofPoints<'_, G1<C>>,
 ) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
-    let [c1, c2, w1, w2] = proof.each(POINTS)?;
-    let all @ [ql, qr, qm, qo, qc, s1, s2, s3, a, b, c, z, zw, t1w, t2w] = evaluations(proof, EVALUATIONS)?;
-    // A hint for the contract. It is no part of any equation, but must be a scalar.
-    if proof.statement.parts.scalar("inv").is_some() {
-        evaluations(proof, ["inv"])?;
-    }
-    let inputs = proof.statement.inputs(key.domain.input_count)?;
+    let [c1, c2, w1, w2] = g1.each(&proof.points)?;
+    let all @ [ql, qr, qm, qo, qc, s1, s2, s3, a, b, c, z, zw, t1w, t2w] = call.scalars(&proof.evaluations)?;
+    let [inverse]: [Fr<C>; 1] = call.scalars(&[proof.inverse])?;
+    let inputs = statement.inputs(key.domain.input_count)?;
 
     let beta = key.transcript.clone().scalars(&inputs).points(&[c1]).challenge();
     let gamma = Transcript::<C>::new().scalars(&[beta]).challenge();
@@ -63,6 +61,10 @@ pub(super) fn opening<'k, C: PairingCurve>(
     let [first_gap, input_gaps] = key.domain.denominators(xi);
     // snarkjs's interpolation also divides by the factors of `zero0`.
     let denominators = [first_gap, input_gaps, key.domain.vanishing(xi), xi - xi_omega, zero0, zero1, zero2];
+    // A wrong evaluation or input changes the challenges, and so the product too. Nothing tells these causes apart.
+    if !(inverse * contract_denominator(&key.domain, xi, denominators)).is_one() {
+        return Err(Fault::of_whole(Reason::EquationFalse).hint(WRONG_INVERSE));
+    }
     Ok(Undivided::new(denominators, move |inverses| {
         let [over_first, over_inputs, over_vanishing, over_gap, _, over_zero1, over_zero2] = inverses;
         let at_xi = key.domain.at(xi, &inputs, [over_first, over_inputs]);
@@ -87,6 +89,22 @@ pub(super) fn opening<'k, C: PairingCurve>(
             key_scalars: vec![one, -(r0 + q1 * r1 + q2 * r2)],
         }
     }))
+}
+
+/// The product of all that snarkjs's contract divides by. It takes the proof's `inv` for the inverse, and checks that.
+///
+/// The factors are ξⁿ − 1, `zero1`, `zero2`, n(ξ − ωⁱ) for each input or for i = 0 alone, and the denominator at y of
+/// each Lagrange polynomial of the three opening sets. Over those sets, the last multiply to −8⁸ξ⁷·`zero0`,
+/// −4⁴ξ³·`zero1` and −3⁶ξ⁴ω²(ξ − ξω)⁶·`zero2`.
+fn contract_denominator<F: PrimeField>(domain: &Domain<F>, xi: F, denominators: [F; 7]) -> F {
+    const CONSTANT: u64 = 8u64.pow(8) * 4u64.pow(4) * 3u64.pow(6);
+    let [first_gap, input_gaps, vanishing, gap, zero0, zero1, zero2] = denominators;
+    let inputs = match domain.input_count as u64 {
+        0 => first_gap,
+        count => input_gaps * F::from(domain.size).pow([count - 1]),
+    };
+    let sets = -F::from(CONSTANT) * xi.pow([14]) * domain.root.square() * gap.pow([6]) * zero0;
+    vanishing * (zero1 * zero2).square() * inputs * sets
 }
 
 /// The polynomial with these coefficients, lowest first.

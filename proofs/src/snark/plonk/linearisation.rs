@@ -2,23 +2,23 @@
 //! Noninteractive arguments of Knowledge". The linearised constraint and five polynomials open at ξ, and Z at ξω.
 
 use super::transcript::Transcript;
-use super::{Key, Opening, Undivided, UndividedOpening, evaluations};
+use super::{Key, Opening, Undivided, UndividedOpening};
 use crate::report::Fault;
-use crate::snark::points::ProofPoints;
+use crate::snark::{circuit::Call, points::ProofPoints, proof::Statement};
 use ark_ff::Field;
 use pointgate_core::typed::{Fr, G1, PairingCurve};
-
-pub(super) const POINTS: [&str; 9] = ["A", "B", "C", "Z", "T1", "T2", "T3", "Wxi", "Wxiw"];
-const EVALUATIONS: [&str; 6] = ["eval_a", "eval_b", "eval_c", "eval_s1", "eval_s2", "eval_zw"];
+use pointgate_formats::snark::PlonkProof;
 
 /// `None` if a denominator is zero.
 pub(super) fn opening<'k, C: PairingCurve>(
     key: &'k Key<C>,
-    proof: &ProofPoints<'_, G1<C>>,
+    call: &Call<'_>,
+    (statement, proof): &(&Statement<'_>, PlonkProof<'_>),
+    g1: &ProofPoints<'_, G1<C>>,
 ) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
-    let [wire_a, wire_b, wire_c, z, t1, t2, t3, w_xi, w_xi_omega] = proof.each(POINTS)?;
-    let evaluations @ [a, b, c, s1, s2, zw] = evaluations(proof, EVALUATIONS)?;
-    let inputs = proof.statement.inputs(key.domain.input_count)?;
+    let [wire_a, wire_b, wire_c, z, t1, t2, t3, w_xi, w_xi_omega] = g1.each(&proof.points)?;
+    let evaluations @ [a, b, c, s1, s2, zw] = call.scalars(&proof.evaluations)?;
+    let inputs = statement.inputs(key.domain.input_count)?;
 
     let beta = key.transcript.clone().scalars(&inputs).points(&[wire_a, wire_b, wire_c]).challenge();
     let gamma = Transcript::<C>::new().scalars(&[beta]).challenge();

@@ -9,23 +9,23 @@ mod fflonk;
 mod linearisation;
 mod transcript;
 
-use super::Protocol;
-use super::key::{Call, Circuit};
-use super::points::{ProofPoints, bad_key, key_point, key_point_or_identity, try_map};
+use super::circuit::{Call, Circuit};
+use super::points::{ProofPoints, bad_key, finite_key_points, key_point, key_points, key_scalar};
+use super::weakness::{self, Weakness};
 use crate::report::{Fault, Verdicts};
-use crate::{Error, Report, Warning, scalar};
-use ark_ff::{AdditiveGroup, PrimeField};
+use crate::{Error, Report};
+use ark_ff::AdditiveGroup;
 use division::Undivided;
 use domain::Domain;
 use pointgate_core::typed::{
     ClaimSize, Claims, FixedBases, Fr, G1, G2, PairingCurve, Point, PreparedG2, Product, Weights, parallel_map,
 };
 use pointgate_core::{Curve, Reason};
-use pointgate_files::parts::Parts;
+use pointgate_formats::snark::{FflonkProof, PlonkKey, PlonkProof, PlonkVariant};
 use transcript::Transcript;
 
 pub(super) struct Key<C: PairingCurve> {
-    protocol: Protocol,
+    is_fflonk: bool,
     domain: Domain<Fr<C>>,
     /// The shifts k₁ and k₂ that label the second and third columns of wires.
     shifts: [Fr<C>; 2],
@@ -50,50 +50,48 @@ struct Opening<C: PairingCurve> {
 type UndividedOpening<'k, C> = Undivided<'k, Fr<C>, Opening<C>>;
 
 impl<C: PairingCurve> Key<C> {
-    pub fn new(protocol: Protocol, parts: &Parts) -> Result<Self, Error> {
-        let mut bases: Vec<G1<C>> = Vec::new();
-        if protocol == Protocol::Fflonk && C::CURVE != Curve::Bn254 {
+    pub fn new(key: &PlonkKey<'_>) -> Result<Self, Error> {
+        let is_fflonk = matches!(key.variant, PlonkVariant::Fflonk { .. });
+        if is_fflonk && C::CURVE != Curve::Bn254 {
             return Err(bad_key("snarkjs has fflonk on bn254 only"));
         }
-        let domain = Domain::new(parts)?;
-        if protocol == Protocol::Fflonk {
-            fflonk::check_roots(parts, &domain)?;
-            bases.push(key_point(parts, "C0")?);
-        } else {
-            for selector in ["Qm", "Ql", "Qr", "Qo", "Qc"] {
-                bases.push(key_point_or_identity(parts, selector)?);
+        let domain = Domain::new(key)?;
+        let mut bases: Vec<G1<C>> = match &key.variant {
+            PlonkVariant::Plonk { selectors, permutation } => {
+                [key_points(selectors)?, finite_key_points(permutation)?].concat()
             }
-            for permutation in ["S1", "S2", "S3"] {
-                bases.push(key_point(parts, permutation)?);
+            PlonkVariant::Fflonk { commitment, roots } => {
+                fflonk::check_roots(roots, &domain)?;
+                vec![key_point(commitment)?]
             }
-        }
-        let shifts = [key_scalar(parts, "k1")?, key_scalar(parts, "k2")?];
+        };
+        let shifts = [key_scalar(&key.shifts[0])?, key_scalar(&key.shifts[1])?];
         if !domain.has_distinct_cosets(shifts) {
             return Err(bad_key("1, k1 and k2 do not lie in distinct cosets of the domain"));
         }
-        let tau = PreparedG2::new(key_point(parts, "X_2")?);
+        let tau = PreparedG2::new(key_point(&key.tau)?);
         let transcript = Transcript::new().points(&bases);
         bases.push(G1::generator());
         let generator = PreparedG2::new(G2::generator());
-        Ok(Self { protocol, domain, shifts, bases: FixedBases::new(&bases), transcript, generator, tau })
+        Ok(Self { is_fflonk, domain, shifts, bases: FixedBases::new(&bases), transcript, generator, tau })
     }
 
     /// The malformed items, and the claims of the others.
     pub fn claims(&self, call: &Call<'_>) -> Result<(Verdicts, impl Claims<Curve = C>), Error> {
-        let names: &[_] = if self.protocol == Protocol::Fflonk { &fflonk::POINTS } else { &linearisation::POINTS };
-        let proofs = ProofPoints::validate(call, names)?;
-        let openings = parallel_map(proofs, |proof| self.opening(&proof?));
-        let (verdicts, openings) = Verdicts::sort_out(openings);
-        Ok((verdicts, Batch { key: self, openings: Undivided::finish_all(openings) }))
-    }
-
-    fn opening(&self, proof: &ProofPoints<'_, G1<C>>) -> Result<UndividedOpening<'_, C>, Fault> {
-        let opening = match self.protocol {
-            Protocol::Fflonk => fflonk::opening(self, proof)?,
-            _ => linearisation::opening(self, proof)?,
+        let openings = if self.is_fflonk {
+            let read = call.read(|written| FflonkProof::read(written, C::CURVE));
+            let g1 = ProofPoints::validate(call, read.iter().flatten().flat_map(|(_, proof)| &proof.points))?;
+            parallel_map(&read, |item| fflonk::opening(self, call, item.as_ref().map_err(Fault::clone)?, &g1))
+        } else {
+            let read = call.read(|written| PlonkProof::read(written, C::CURVE));
+            let g1 = ProofPoints::validate(call, read.iter().flatten().flat_map(|(_, proof)| &proof.points))?;
+            parallel_map(&read, |item| linearisation::opening(self, call, item.as_ref().map_err(Fault::clone)?, &g1))
         };
         // A challenge that makes a denominator zero leaves no equation that could hold.
-        opening.ok_or(Fault { reason: Reason::EquationFalse, field: None, hint: None })
+        let no_equation = Fault::of_whole(Reason::EquationFalse);
+        let (verdicts, openings) =
+            Verdicts::sort_out(openings.into_iter().map(|opening| opening?.ok_or(no_equation.clone())));
+        Ok((verdicts, Batch { key: self, openings: Undivided::finish_all(openings) }))
     }
 
     /// (a + βξ + γ)(b + βk₁ξ + γ)(c + βk₂ξ + γ): the wires under their own labels.
@@ -113,10 +111,8 @@ impl<C: PairingCurve> Circuit for Key<C> {
         self.bases.memory() + self.generator.memory() + self.tau.memory()
     }
 
-    fn warnings(&self) -> Vec<Warning> {
-        let detail = "X_2 is the generator: the setup has had no contribution, and anyone can forge proofs for it";
-        let is_known = self.tau.point() == self.generator.point();
-        Vec::from_iter(is_known.then(|| Warning::new("known_tau", detail)))
+    fn weaknesses(&self) -> Vec<Weakness> {
+        Vec::from_iter(weakness::of_tau([self.generator.point(), self.tau.point()]))
     }
 
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error> {
@@ -158,20 +154,4 @@ impl<C: PairingCurve> Claims for Batch<'_, C> {
         }
         product.push_fixed(&sums, &key.bases, &key.generator);
     }
-}
-
-fn key_scalar<F: PrimeField>(parts: &Parts, name: &str) -> Result<F, Error> {
-    let text = parts.scalar(name).ok_or_else(|| bad_key(format_args!("{name} is missing")))?;
-    scalar::from_text(text).map_err(|reason| bad_key(format_args!("{name}: {reason}")))
-}
-
-/// The proof's scalars called `names`.
-fn evaluations<C: PairingCurve, const N: usize>(
-    proof: &ProofPoints<'_, G1<C>>,
-    names: [&str; N],
-) -> Result<[Fr<C>; N], Fault> {
-    try_map(names, Fr::<C>::ZERO, |name| {
-        let text = proof.statement.parts.scalar(name).ok_or(Reason::BadEncoding);
-        text.and_then(scalar::from_text).map_err(|reason| proof.fault(reason, name))
-    })
 }

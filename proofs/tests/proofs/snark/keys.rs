@@ -31,9 +31,9 @@ fn format_and_curve_are_told_from_the_bytes_and_must_agree_if_given() {
 fn a_bad_point_in_a_key_is_named() {
     let identity = json!(["0", "1", "0"]);
     let groth16 = |pointer, value| changed(Protocol::Groth16, pointer, value);
-    assert_refused(groth16("/vk_delta_2", bn254_g2_outsider()), "delta: not_in_subgroup");
-    assert_refused(groth16("/vk_alpha_1", identity.clone()), "alpha: identity");
-    assert_refused(groth16("/vk_gamma_2", json!([["0", "0"], ["1", "0"], ["0", "0"]])), "gamma: identity");
+    assert_refused(groth16("/vk_delta_2", bn254_g2_outsider()), "vk_delta_2: not_in_subgroup");
+    assert_refused(groth16("/vk_alpha_1", identity.clone()), "vk_alpha_1: identity");
+    assert_refused(groth16("/vk_gamma_2", json!([["0", "0"], ["1", "0"], ["0", "0"]])), "vk_gamma_2: identity");
     assert_refused(groth16("/IC/2", json!(["1", "3", "1"])), "IC[2]: not_on_curve");
     assert_refused(groth16("/nPublic", json!(1)), "nPublic");
     assert_eq!(groth16("/IC/1", identity.clone()).unwrap().warnings()[0].code, "unbound_input");

@@ -59,7 +59,7 @@ fn each_value_of_a_plonk_proof_matters() {
 
 #[test]
 fn each_value_of_an_fflonk_proof_matters() {
-    each_value_matters::<Bn254>(Protocol::Fflonk, 19);
+    each_value_matters::<Bn254>(Protocol::Fflonk, 20);
 }
 
 #[test]

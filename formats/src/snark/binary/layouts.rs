@@ -1,35 +1,45 @@
 //! The binary layouts of keys, proofs and setups that have no magic number. Each is a list of items, which
 //! [`fit`](super::fit) lays over a file.
 
-use crate::{
-    Format,
-    field::{
-        IdentityRule::{Dishonest, Illegal, Legal, Unusual},
-        Part,
-    },
-    read::{KEY_MATCHES_CIRCUIT, PROOF_VERIFIES, SECRET_IS_GONE},
-    role::{
-        Role,
-        Series::{TauG1, TauG2},
-        SetupKind,
-    },
+use crate::snark::{
+    IdentityRule::{Dishonest, Illegal, Legal, Unusual},
+    Part, Role,
+    Series::{TauG1, TauG2},
 };
 use Count::*;
 use Item::*;
 use pointgate_core::Encoding;
 
-pub(crate) struct Layout {
+pub struct Layout {
     pub name: &'static str,
-    pub format: Format,
+    pub family: Family,
+    pub purpose: Purpose,
     /// All the points of one file are in one of these.
     pub encodings: &'static [Encoding],
     pub items: &'static [Item],
-    pub setup: SetupKind,
-    pub not_checked: &'static str,
+}
+
+/// The layouts that one program writes for one scheme.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    ArkworksGroth16,
+    Bellman,
+    Evm,
+    GnarkGroth16,
+    GnarkKzg,
+    GnarkPlonk,
+    Halo2,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Key,
+    Proof,
+    Setup,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Item {
+pub enum Item {
     Point(Part),
     Points(Part, Count),
     /// So many values of so many bytes that are no points, and what they are.
@@ -46,7 +56,7 @@ pub(crate) enum Item {
 
 /// How many of something there are. Most counts stand in the file, just before what they count.
 #[derive(Clone, Copy)]
-pub(crate) enum Count {
+pub enum Count {
     Fixed(u64),
     BigEndian32,
     BigEndian64,
@@ -59,89 +69,91 @@ pub(crate) enum Count {
 }
 
 /// The name of the lists of inputs that a gnark key's commitments cover.
-pub(crate) const COMMITTED: &str = "the lists of committed inputs";
+pub const COMMITTED: &str = "the lists of committed inputs";
 const SIZES: &str = "the sizes and scalars that describe the circuit";
-pub(crate) const PAIRING_LINES: &str =
-    "the precomputed pairing lines, which gnark's verifier uses in place of the G2 points";
-pub(crate) const EVALUATIONS: &str = "the evaluations, which are scalars";
-const SCALAR_BYTES: u64 = 32;
+pub const PAIRING_LINES: &str = "the precomputed pairing lines, which gnark's verifier uses in place of the G2 points";
+pub const EVALUATIONS: &str = "the evaluations, which are scalars";
+const SCALAR_BYTES: u64 = crate::number::WORD_BYTES as u64;
 
 const GNARK: &[Encoding] = &[Encoding::Gnark, Encoding::GnarkUncompressed];
 const ARKWORKS: &[Encoding] = &[Encoding::Arkworks, Encoding::ArkworksUncompressed];
 /// The second is for the forks on bn254.
 const BELLMAN: &[Encoding] = &[Encoding::ZcashUncompressed, Encoding::GnarkUncompressed];
 
-const fn key(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
-    Layout { name, format, encodings, items, setup: SetupKind::OwnGenerators, not_checked: KEY_MATCHES_CIRCUIT }
+const fn key(name: &'static str, family: Family, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { name, family, purpose: Purpose::Key, encodings, items }
 }
 
-const fn proof(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
-    Layout { not_checked: PROOF_VERIFIES, ..key(name, format, encodings, items) }
+const fn proof(name: &'static str, family: Family, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { name, family, purpose: Purpose::Proof, encodings, items }
 }
 
-const fn setup(name: &'static str, format: Format, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
-    Layout { not_checked: SECRET_IS_GONE, ..key(name, format, encodings, items) }
+const fn setup(name: &'static str, family: Family, encodings: &'static [Encoding], items: &'static [Item]) -> Layout {
+    Layout { name, family, purpose: Purpose::Setup, encodings, items }
 }
 
 /// Where two fit a file equally well, the first names it.
-pub(super) const LAYOUTS: &[&Layout] = &[
-    &key("bellman Groth16 verifying key", Format::Bellman, BELLMAN, BELLMAN_KEY),
-    &key("bellman Groth16 proving key", Format::Bellman, BELLMAN, BELLMAN_PROVING_KEY),
+pub const LAYOUTS: &[&Layout] = &[
+    &key("bellman Groth16 verifying key", Family::Bellman, BELLMAN, BELLMAN_KEY),
+    &key("bellman Groth16 proving key", Family::Bellman, BELLMAN, BELLMAN_PROVING_KEY),
     &ARKWORKS_KEY,
-    &key("arkworks Groth16 proving key", Format::ArkworksGroth16, ARKWORKS, ARKWORKS_PROVING_KEY),
+    &key("arkworks Groth16 proving key", Family::ArkworksGroth16, ARKWORKS, ARKWORKS_PROVING_KEY),
     &ARKWORKS_PROOF,
     &GNARK_KEY,
-    &key("gnark Groth16 proving key", Format::GnarkGroth16, GNARK, GNARK_PROVING_KEY),
+    &key("gnark Groth16 proving key", Family::GnarkGroth16, GNARK, GNARK_PROVING_KEY),
     &GNARK_PROOF,
-    &key("gnark PLONK verifying key", Format::GnarkPlonk, GNARK, GNARK_PLONK_KEY),
-    &key("gnark PLONK proving key", Format::GnarkPlonk, GNARK, PLONK_PROVING_KEY),
-    &proof("gnark PLONK proof", Format::GnarkPlonk, GNARK, GNARK_PLONK_PROOF),
-    &setup("gnark KZG setup", Format::GnarkKzg, GNARK, &[Points(G1_POWERS, BigEndian32), All(KZG_KEY)]),
-    &setup("early gnark KZG setup", Format::GnarkKzg, GNARK, &[G2_PAIR, Points(G1_POWERS, BigEndian32)]),
-    &setup("gnark KZG verifying key", Format::GnarkKzg, GNARK, KZG_KEY),
-    &Layout {
-        setup: SetupKind::Standard,
-        ..setup("halo2 KZG setup", Format::Halo2, &[Encoding::Snarkjs], HALO2_SETUP)
-    },
+    &key("gnark PLONK verifying key", Family::GnarkPlonk, GNARK, GNARK_PLONK_KEY),
+    &key("gnark PLONK proving key", Family::GnarkPlonk, GNARK, PLONK_PROVING_KEY),
+    &proof("gnark PLONK proof", Family::GnarkPlonk, GNARK, GNARK_PLONK_PROOF),
+    &setup("gnark KZG setup", Family::GnarkKzg, GNARK, &[Points(G1_POWERS, BigEndian32), All(KZG_KEY)]),
+    &setup("early gnark KZG setup", Family::GnarkKzg, GNARK, &[G2_PAIR, Points(G1_POWERS, BigEndian32)]),
+    &setup("gnark KZG verifying key", Family::GnarkKzg, GNARK, KZG_KEY),
+    &setup("halo2 KZG setup", Family::Halo2, &[Encoding::Snarkjs], HALO2_SETUP),
 ];
 
 // Groth16.
 
-pub(crate) const ALPHA: Part = Part::g1("alpha", Illegal);
-pub(crate) const BETA: Part = Part::g2("beta", Illegal).role(Role::BetaG2);
-pub(crate) const GAMMA: Part = Part::g2("gamma", Illegal).role(Role::GammaG2);
-pub(crate) const DELTA: Part = Part::g2("delta", Illegal).role(Role::DeltaG2);
-pub(crate) const BETA_G1: Part = Part::g1("beta_g1", Illegal).role(Role::BetaG1);
-pub(crate) const DELTA_G1: Part = Part::g1("delta_g1", Illegal).role(Role::DeltaG1);
+pub const ALPHA: Part = Part::g1("alpha", Illegal);
+pub const BETA: Part = Part::g2("beta", Illegal).role(Role::BetaG2);
+pub const GAMMA: Part = Part::g2("gamma", Illegal).role(Role::GammaG2);
+pub const DELTA: Part = Part::g2("delta", Illegal).role(Role::DeltaG2);
+pub const BETA_G1: Part = Part::g1("beta_g1", Illegal).role(Role::BetaG1);
+pub const DELTA_G1: Part = Part::g1("delta_g1", Illegal).role(Role::DeltaG1);
 /// A verifier needs neither of these two, so keys that were converted from another layout leave them blank.
-pub(crate) const SPARE_BETA_G1: Part = Part { identity: Unusual, ..BETA_G1 };
-pub(crate) const SPARE_DELTA_G1: Part = Part { identity: Unusual, ..DELTA_G1 };
-pub(crate) const IC: Part = Part::g1("IC", Unusual);
-pub(crate) const A_QUERY: Part = Part::g1("A", Legal);
-pub(crate) const B1_QUERY: Part = Part::g1("B1", Legal);
-pub(crate) const B2_QUERY: Part = Part::g2("B2", Legal);
-pub(crate) const H_QUERY: Part = Part::g1("H", Unusual);
-pub(crate) const L_QUERY: Part = Part::g1("L", Unusual);
+pub const SPARE_BETA_G1: Part = Part { identity: Unusual, ..BETA_G1 };
+pub const SPARE_DELTA_G1: Part = Part { identity: Unusual, ..DELTA_G1 };
+pub const IC: Part = Part::g1("IC", Unusual);
+/// P and Q for each of gnark's commitments.
+pub const COMMITMENT_KEYS: Part = Part::g2("commitment_keys", Illegal);
+/// The one pair that keys had before gnark 0.11, with or without commitments.
+pub const LEGACY_COMMITMENT_KEY: Part = Part::g2("legacy_commitment_key", Legal);
+pub const A_QUERY: Part = Part::g1("A", Legal);
+pub const B1_QUERY: Part = Part::g1("B1", Legal);
+pub const B2_QUERY: Part = Part::g2("B2", Legal);
+pub const H_QUERY: Part = Part::g1("H", Unusual);
+pub const L_QUERY: Part = Part::g1("L", Unusual);
 
-pub(crate) const PROOF: [Part; 3] = [Part::g1("A", Dishonest), Part::g2("B", Dishonest), Part::g1("C", Dishonest)];
-pub(crate) const COMMITMENTS: Part = Part::g1("commitments", Dishonest);
+pub const PROOF: [Part; 3] = [Part::g1("A", Dishonest), Part::g2("B", Dishonest), Part::g1("C", Dishonest)];
+pub const COMMITMENTS: Part = Part::g1("commitments", Dishonest);
 /// The identity where there are no commitments.
-pub(crate) const POK: Part = Part::g1("pok", Legal);
+pub const POK: Part = Part::g1("pok", Legal);
 const PROOF_ITEMS: &[Item] = &[Point(PROOF[0]), Point(PROOF[1]), Point(PROOF[2])];
 
-pub(crate) const EVM_PROOF: Layout = proof(
+pub const EVM_PROOF: Layout = proof(
     "EVM Groth16 proof",
-    Format::Calldata,
+    Family::Evm,
     &[Encoding::Evm],
     &[All(PROOF_ITEMS), OneOf(&[&[], &[Points(COMMITMENTS, AllButOne), Point(POK)]])],
 );
 
-pub(crate) const ARKWORKS_PROOF: Layout =
-    proof("arkworks Groth16 proof", Format::ArkworksGroth16, ARKWORKS, PROOF_ITEMS);
+/// What gnark's `MarshalSolidity` writes on BLS12-381: no padding, and the imaginary parts first.
+pub const UNPADDED_EVM_PROOF: Layout = Layout { encodings: &[Encoding::GnarkUncompressed], ..EVM_PROOF };
 
-pub(crate) const ARKWORKS_KEY: Layout = key(
+pub const ARKWORKS_PROOF: Layout = proof("arkworks Groth16 proof", Family::ArkworksGroth16, ARKWORKS, PROOF_ITEMS);
+
+pub const ARKWORKS_KEY: Layout = key(
     "arkworks Groth16 verifying key",
-    Format::ArkworksGroth16,
+    Family::ArkworksGroth16,
     ARKWORKS,
     &[Point(ALPHA), Point(BETA), Point(GAMMA), Point(DELTA), Points(IC, LittleEndian64)],
 );
@@ -190,24 +202,24 @@ const BELLMAN_CONTRIBUTION: &[Item] = &[
     CEREMONY_HASH,
 ];
 
-pub(crate) const GNARK_PROOF: Layout = proof(
+pub const GNARK_PROOF: Layout = proof(
     "gnark Groth16 proof",
-    Format::GnarkGroth16,
+    Family::GnarkGroth16,
     GNARK,
     &[All(PROOF_ITEMS), OneOf(&[&[], &[Points(COMMITMENTS, BigEndian32), Point(POK)]])],
 );
 
 const COMMITTED_INPUTS: Item = Repeat(BigEndian32, &[Values(COMMITTED, BigEndian32, 8)]);
-pub(crate) const GNARK_KEY: Layout = key(
+pub const GNARK_KEY: Layout = key(
     "gnark Groth16 verifying key",
-    Format::GnarkGroth16,
+    Family::GnarkGroth16,
     GNARK,
     &[
         All(BELLMAN_KEY),
         OneOf(&[
             &[],
-            &[COMMITTED_INPUTS, Points(Part::g2("legacy_commitment_key", Legal), Fixed(2))],
-            &[COMMITTED_INPUTS, Repeat(BigEndian32, &[Points(Part::g2("commitment_keys", Illegal), Fixed(2))])],
+            &[COMMITTED_INPUTS, Points(LEGACY_COMMITMENT_KEY, Fixed(2))],
+            &[COMMITTED_INPUTS, Repeat(BigEndian32, &[Points(COMMITMENT_KEYS, Fixed(2))])],
         ]),
     ],
 );
@@ -236,11 +248,11 @@ const GNARK_PROVING_KEY: &[Item] = &[
 
 // KZG and PLONK.
 
-pub(crate) const G1_POWERS: Part = Part::g1("g1_monomial", Illegal).role(Role::Powers(TauG1));
-pub(crate) const G1_LAGRANGE: Part = Part::g1("g1_lagrange", Illegal).role(Role::lagrange(None));
-pub(crate) const G2_POWERS: Part = Part::g2("g2_monomial", Illegal).role(Role::Powers(TauG2));
-pub(crate) const G1_BASE: Part = Part::g1("g1_generator", Illegal).role(Role::BaseG1);
-pub(crate) const X_2: Part = Part::g2("X_2", Illegal).role(Role::TauAloneG2);
+pub const G1_POWERS: Part = Part::g1("g1_monomial", Illegal).role(Role::Powers(TauG1));
+pub const G1_LAGRANGE: Part = Part::g1("g1_lagrange", Illegal).role(Role::lagrange(None));
+pub const G2_POWERS: Part = Part::g2("g2_monomial", Illegal).role(Role::Powers(TauG2));
+pub const G1_BASE: Part = Part::g1("g1_generator", Illegal).role(Role::BaseG1);
+pub const X_2: Part = Part::g2("X_2", Illegal).role(Role::TauAloneG2);
 const G2_PAIR: Item = Points(G2_POWERS, Fixed(2));
 const LINES: Item = OneOf(&[&[], &[PairingLines]]);
 const KZG_KEY: &[Item] = &[G2_PAIR, Point(G1_BASE), LINES];

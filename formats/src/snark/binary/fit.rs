@@ -1,20 +1,15 @@
 //! Lays a [`Layout`] over a file. Only the counts are read, and each is held against the bytes that are left.
 
 use super::layouts::{Count, Item, Layout, PAIRING_LINES};
-use crate::{
-    Error,
-    error::malformed,
-    field::{Kind, Part},
-    input::Seekable,
-};
+use crate::{Error, malformed, snark::Part};
 use pointgate_core::{Curve, Encoding};
-use std::io::{self, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
 /// Bounds the memory of a fit. Only commitments and contributions repeat.
 const MAX_REPEATS: u64 = 1 << 14;
 
 /// Steps that cover a file exactly.
-pub(crate) struct Fit {
+pub struct Fit {
     pub layout: &'static Layout,
     pub curve: Curve,
     pub encoding: Encoding,
@@ -22,16 +17,17 @@ pub(crate) struct Fit {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub struct Step {
     pub start: u64,
     pub length: u64,
     pub content: Content,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Content {
-    Point(Part, Kind),
-    Points(Part, Kind),
+pub enum Content {
+    /// With the width of a point.
+    Point(Part, usize),
+    Points(Part, usize),
     /// The bytes of a count, from the first on.
     Count([u8; 8]),
     Values(&'static str),
@@ -46,7 +42,7 @@ enum Misfit {
 }
 
 /// The ways in which one layout was tried on one curve.
-pub(crate) struct Attempts {
+pub struct Attempts {
     pub fits: Vec<Fit>,
     /// The misfit that came furthest, and how far.
     closest: Option<(u64, Misfit)>,
@@ -54,7 +50,12 @@ pub(crate) struct Attempts {
 
 impl Attempts {
     /// Tries every encoding and version.
-    pub fn new(layout: &'static Layout, curve: Curve, file: &mut dyn Seekable, length: u64) -> io::Result<Self> {
+    pub fn new(
+        layout: &'static Layout,
+        curve: Curve,
+        file: &mut (impl Read + Seek + ?Sized),
+        length: u64,
+    ) -> io::Result<Self> {
         let mut attempts = Self { fits: Vec::new(), closest: None };
         for &encoding in layout.encodings {
             for version in 0..versions(layout.items) {
@@ -95,8 +96,8 @@ fn versions(items: &[Item]) -> usize {
     items.iter().map(of_item).product()
 }
 
-struct Walk<'a> {
-    file: &'a mut dyn Seekable,
+struct Walk<'a, F: ?Sized> {
+    file: &'a mut F,
     length: u64,
     curve: Curve,
     encoding: Encoding,
@@ -107,7 +108,7 @@ struct Walk<'a> {
     steps: Vec<Step>,
 }
 
-impl Walk<'_> {
+impl<F: Read + Seek + ?Sized> Walk<'_, F> {
     fn whole(&mut self, items: &[Item]) -> Result<(), Misfit> {
         self.items(items)?;
         match self.length - self.offset {
@@ -123,14 +124,14 @@ impl Walk<'_> {
     fn item(&mut self, item: Item) -> Result<(), Misfit> {
         match item {
             Item::Point(part) => {
-                let kind = self.kind(part)?;
-                self.step(part.name, 1, kind.width as u64, Content::Point(part, kind))
+                let width = self.width(part)?;
+                self.step(part.name, 1, width as u64, Content::Point(part, width))
             }
             Item::Points(part, count) => {
-                let kind = self.kind(part)?;
-                let count = self.count(count, kind.width as u64)?;
+                let width = self.width(part)?;
+                let count = self.count(count, width as u64)?;
                 let part = part.with_count(count);
-                self.step(part.name, count, kind.width as u64, Content::Points(part, kind))
+                self.step(part.name, count, width as u64, Content::Points(part, width))
             }
             Item::Values(what, count, width) => {
                 let count = self.count(count, width)?;
@@ -162,9 +163,8 @@ impl Walk<'_> {
         }
     }
 
-    fn kind(&self, part: Part) -> Result<Kind, Misfit> {
-        let width = self.curve.width(part.group, self.encoding).ok_or(Misfit::NotOnThisCurve)?;
-        Ok(Kind { curve: self.curve, group: part.group, encoding: self.encoding, width })
+    fn width(&self, part: Part) -> Result<usize, Misfit> {
+        self.curve.width(part.group, self.encoding).ok_or(Misfit::NotOnThisCurve)
     }
 
     fn step(&mut self, what: &'static str, count: u64, width: u64, content: Content) -> Result<(), Misfit> {
