@@ -26,8 +26,9 @@ fn every_listed_curve_works() {
 #[test]
 fn a_research_curve_is_listed_or_else_refused_everywhere() {
     for curve in RESEARCH_CURVES {
-        if Curve::ALL.contains(&curve) {
-            assert!(cfg!(feature = "research-curves"), "{curve} is listed");
+        let is_listed = Curve::ALL.contains(&curve);
+        assert_eq!(is_listed, cfg!(feature = "research-curves"), "{curve}");
+        if is_listed {
             continue;
         }
         let validator = Validator::new(curve, Group::G1);
