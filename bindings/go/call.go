@@ -7,6 +7,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"unsafe"
 )
@@ -14,9 +15,11 @@ import (
 // A call holds the C memory of one call into the library: its arguments and its report. The arguments are copies,
 // because cgo lets no Go pointer be stored where C can see it.
 type call struct {
-	blocks []unsafe.Pointer
-	unused []byte // the rest of the last block
-	report **C.pointgate_report
+	blocks    []unsafe.Pointer
+	unused    []byte // the rest of the last block
+	report    **C.pointgate_report
+	keyOwner  *keyOwner
+	onWarning func(Warning)
 }
 
 func newCall() *call {
@@ -30,6 +33,7 @@ func (c *call) free() {
 	for _, block := range c.blocks {
 		C.free(block)
 	}
+	runtime.KeepAlive(c.keyOwner)
 }
 
 // allocate returns zeroed memory that is aligned for any argument, and never nil.
@@ -82,6 +86,16 @@ func (c *call) list(values [][]byte) C.pointgate_list {
 	return C.pointgate_list{entries: entries, count: count}
 }
 
+func (c *call) texts(values []string) C.pointgate_list {
+	entries, count := array(c, values, func(value string) C.pointgate_bytes { return c.bytes([]byte(value)) })
+	return C.pointgate_list{entries: entries, count: count}
+}
+
+func (c *call) numbers(values []uint64) C.pointgate_numbers {
+	entries, count := array(c, values, func(value uint64) C.uint64_t { return C.uint64_t(value) })
+	return C.pointgate_numbers{entries: entries, count: count}
+}
+
 // text returns a C string, or NULL for the empty one. A zero byte would end it early, so that becomes a byte which
 // the library refuses as not UTF-8.
 func (c *call) text(value string) C.pointgate_text {
@@ -95,13 +109,20 @@ func (c *call) text(value string) C.pointgate_text {
 // err returns what a check returns, for the status of this call.
 func (c *call) err(status C.pointgate_status) error {
 	report := *c.report
+	if c.onWarning != nil {
+		for _, warning := range c.warnings() {
+			c.onWarning(warning)
+		}
+	}
 	switch status {
 	case C.POINTGATE_VALID:
 		return nil
 	case C.POINTGATE_INVALID:
 		items := make([]InvalidItem, report.invalid_count)
 		for i, entry := range unsafe.Slice(report.invalid, report.invalid_count) {
-			items[i] = InvalidItem{int(entry.index), Reason(C.GoString(entry.reason)), C.GoString(entry.field)}
+			items[i] = InvalidItem{
+				int(entry.index), Reason(C.GoString(entry.reason)), C.GoString(entry.field), C.GoString(entry.hint),
+			}
 			if entry.group != nil {
 				items[i].Field = fmt.Sprintf("pairs[%d].%s", entry.pair, C.GoString(entry.group))
 			}
@@ -110,4 +131,40 @@ func (c *call) err(status C.pointgate_status) error {
 	default:
 		return errors.New("pointgate: " + C.GoString(report.error))
 	}
+}
+
+func (c *call) warnings() (warnings []Warning) {
+	report := *c.report
+	for _, warning := range unsafe.Slice(report.warnings, report.warning_count) {
+		warnings = append(warnings, Warning{C.GoString(warning.code), C.GoString(warning.detail)})
+	}
+	return
+}
+
+// results returns what read gives for each item of the report.
+func results[T any](c *call, read func(*C.pointgate_report, C.size_t) *T) []*T {
+	all := make([]*T, (*c.report).count)
+	for i := range all {
+		all[i] = read(*c.report, C.size_t(i))
+	}
+	return all
+}
+
+// goBytes returns a copy, or nil for NULL.
+func goBytes(value C.pointgate_bytes) []byte {
+	if value.data == nil {
+		return nil
+	}
+	return C.GoBytes(unsafe.Pointer(value.data), C.int(value.length))
+}
+
+func goText(value C.pointgate_text) string {
+	return C.GoString((*C.char)(value))
+}
+
+func goList(list C.pointgate_list) (values [][]byte) {
+	for _, entry := range unsafe.Slice(list.entries, list.count) {
+		values = append(values, goBytes(entry))
+	}
+	return
 }

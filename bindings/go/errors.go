@@ -2,34 +2,21 @@ package pointgate
 
 import "fmt"
 
-// A Reason says why an item is invalid. Later versions may add more.
+// A Reason says why an item is invalid. [EquationFalse] means well formed but false. Later versions may add more.
 type Reason string
 
-// EquationFalse means that an item is well formed but false.
-const EquationFalse Reason = "equation_false"
-
-// These reasons mean that an item is malformed.
-const (
-	BadLength            Reason = "bad_length"
-	BadFlags             Reason = "bad_flags"
-	BadInfinity          Reason = "bad_infinity"
-	CoordinateOutOfRange Reason = "coordinate_out_of_range"
-	NotOnCurve           Reason = "not_on_curve"
-	NotInSubgroup        Reason = "not_in_subgroup"
-	Identity             Reason = "identity"
-	ScalarOutOfRange     Reason = "scalar_out_of_range"
-	BadCount             Reason = "bad_count"
-	BadIndex             Reason = "bad_index"
-	BadEncoding          Reason = "bad_encoding"
-	HashMismatch         Reason = "hash_mismatch"
-	NotAllowed           Reason = "not_allowed"
-)
+// A Warning is a fault that Allow waived, a fault of a [Key], or a harmless remark.
+type Warning struct {
+	Code   string // a fixed name for programs
+	Detail string // an explanation for people
+}
 
 // An InvalidItem is the verdict on one malformed or false item.
 type InvalidItem struct {
 	Index  int // its place in the input
 	Reason Reason
 	Field  string // where in the item the fault is, such as "proofs[17]" or "pairs[0].g2"; may be empty
+	Hint   string // a likely cause, for people; may be empty
 }
 
 func (i InvalidItem) String() string {

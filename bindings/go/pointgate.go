@@ -20,7 +20,10 @@ package pointgate
 */
 import "C"
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Options are the options of every check.
 type Options struct {
@@ -29,10 +32,25 @@ type Options struct {
 	SoundnessBits uint32
 	// StopEarly lets a check stop at the first invalid item that it finds, without naming the others.
 	StopEarly bool
+	// Allow has the codes of faults to waive.
+	Allow []string
+	// OnWarning, if set, is told each fault that Allow waived and each harmless remark, before the check returns.
+	OnWarning func(Warning)
+	// KZGSetup, if set, takes the place of Ethereum's mainnet setup.
+	KZGSetup *KZGSetup
 }
 
-func (o Options) toC() *C.pointgate_options {
-	return &C.pointgate_options{soundness_bits: C.uint32_t(o.SoundnessBits), stop_early: C.bool(o.StopEarly)}
+func (c *call) options(o Options) *C.pointgate_options {
+	c.onWarning = o.OnWarning
+	options := &C.pointgate_options{
+		soundness_bits: C.uint32_t(o.SoundnessBits),
+		stop_early:     C.bool(o.StopEarly),
+		allow:          c.text(strings.Join(o.Allow, ",")),
+	}
+	if o.KZGSetup != nil {
+		options.kzg_setup = o.KZGSetup.handle
+	}
+	return options
 }
 
 // SetThreads makes later checks share n threads, up to 1024. The default, 0, means one for each core. These threads

@@ -46,8 +46,13 @@ func names(t *testing.T, err error, want ...InvalidItem) {
 	case err == nil && len(want) == 0:
 	case !errors.As(err, &invalid):
 		t.Errorf("got %v, want %v", err, want)
-	case !reflect.DeepEqual(invalid.Items, want):
-		t.Errorf("got %v, want %v", invalid.Items, want)
+	default:
+		for i := range invalid.Items {
+			invalid.Items[i].Hint = ""
+		}
+		if !reflect.DeepEqual(invalid.Items, want) {
+			t.Errorf("got %v, want %v", invalid.Items, want)
+		}
 	}
 }
 
@@ -60,6 +65,10 @@ func hasNoVerdict(t *testing.T, err error, cause string) {
 }
 
 func isFalse(index int) InvalidItem { return InvalidItem{Index: index, Reason: EquationFalse} }
+
+func at(index int, reason Reason, field string) InvalidItem {
+	return InvalidItem{Index: index, Reason: reason, Field: field}
+}
 
 func TestPoints(t *testing.T) {
 	s := samples(t)
@@ -102,7 +111,7 @@ func TestEquations(t *testing.T) {
 		{Pairs: []Pair{{s("identity"), s("g2")}}},
 	}
 	names(t, PairingCheck(equations, EquationOptions{Curve: "bls12-381", RejectIdentity: true}),
-		isFalse(1), InvalidItem{3, BadLength, "pairs[1].g2"}, InvalidItem{4, Identity, "pairs[0].g1"})
+		isFalse(1), at(3, BadLength, "pairs[1].g2"), at(4, Identity, "pairs[0].g1"))
 	// The precompile refuses empty call data.
 	names(t, PairingCheck([]Equation{{}, {Pairs: []Pair{}}}, EquationOptions{Curve: "bls12-381", Encoding: "evm"}),
 		InvalidItem{Index: 0, Reason: BadLength})
@@ -116,10 +125,10 @@ func TestBlobsCellsAndOpenings(t *testing.T) {
 	blobs := []Blob{blob("blob_proof", nil), blob("blob_proof", s("versioned_hash")), blob("g1", nil),
 		blob("blob_proof", s("root")), {}}
 	names(t, VerifyBlobs(blobs, Options{}),
-		isFalse(2), InvalidItem{3, HashMismatch, "versioned_hash"}, InvalidItem{4, BadLength, "blob"})
+		isFalse(2), at(3, HashMismatch, "versioned_hash"), at(4, BadLength, "blob"))
 
 	cell := func(index uint64) Cell { return Cell{s("cell_commitment"), index, s("cell_3"), s("cell_3_proof")} }
-	names(t, VerifyCells([]Cell{cell(3), cell(4), cell(128)}, Options{}), isFalse(1), InvalidItem{2, BadIndex, "index"})
+	names(t, VerifyCells([]Cell{cell(3), cell(4), cell(128)}, Options{}), isFalse(1), at(2, BadIndex, "index"))
 
 	openings := []Opening{
 		{Commitment: s("g1"), Z: s("z"), Y: s("y"), Proof: s("identity")},
@@ -127,6 +136,17 @@ func TestBlobsCellsAndOpenings(t *testing.T) {
 		{Input: s("point_evaluation")},
 	}
 	names(t, VerifyOpenings(openings, Options{}), isFalse(1))
+}
+
+func TestAnotherKZGSetup(t *testing.T) {
+	s := samples(t)
+	setup, err := ReadKZGSetup(s("other_setup"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	openings := []Opening{{Commitment: s("other_commitment"), Z: s("z"), Y: s("z"), Proof: s("g1")}}
+	names(t, VerifyOpenings(openings, Options{KZGSetup: setup}))
+	names(t, VerifyOpenings(openings, Options{}), isFalse(0))
 }
 
 func TestTransactions(t *testing.T) {
@@ -157,12 +177,12 @@ func TestSignatures(t *testing.T) {
 		{Signature: s("signature"), PublicKey: s("public_key")},
 		{},
 	}
-	names(t, VerifySignatures(signatures, SignatureOptions{}), isFalse(3), InvalidItem{4, BadCount, "public_key"})
+	names(t, VerifySignatures(signatures, SignatureOptions{}), isFalse(3), at(4, BadCount, "public_key"))
 
 	keys := [][]byte{s("min_sig_key"), s("min_sig_key")}
 	twice := []Signed{{Signature: s("min_sig_signed_twice"), PublicKeys: keys, Message: s("message")}}
 	suite := SignatureOptions{Suite: "min-sig", DST: "TAG"}
-	names(t, VerifySignatures(twice, suite), InvalidItem{0, NotAllowed, "public_keys"})
+	names(t, VerifySignatures(twice, suite), at(0, NotAllowed, "public_keys"))
 	suite.AssumePossession = true
 	names(t, VerifySignatures(twice, suite))
 }
@@ -172,25 +192,34 @@ func TestSnarks(t *testing.T) {
 	proofs := func(name string) []Proof {
 		return []Proof{{s(name), []string{"33"}}, {s(name), []string{"0x22"}}, {s(name), []string{"33\x00"}}}
 	}
-	want := []InvalidItem{isFalse(1), {2, BadEncoding, "inputs[0]"}}
+	want := []InvalidItem{isFalse(1), at(2, BadEncoding, "inputs[0]")}
 	key := readKey(t, "groth16_key", KeyOptions{})
 	names(t, VerifyGroth16(proofs("groth16_evm"), key, Groth16Options{}), want...)
 	names(t, VerifyGroth16(proofs("groth16_json"), key, Groth16Options{Encoding: "snarkjs"}), want...)
 	key = readKey(t, "gnark_keccak_key", KeyOptions{Format: "gnark", Curve: "bn254", CommitmentHash: "keccak256"})
 	names(t, VerifyGroth16(proofs("gnark_keccak_proof"), key, Groth16Options{}), want...)
-	names(t, VerifyPlonk(proofs("plonk_json"), readKey(t, "plonk_key", KeyOptions{}), Options{}), want...)
+	names(t, VerifyPlonk(proofs("plonk_json"), readKey(t, "plonk_key", KeyOptions{}), PlonkOptions{}), want...)
 
-	if warnings := readKey(t, "weak_key", KeyOptions{}).Warnings; len(warnings) != 1 || warnings[0].Code != "gamma_equals_delta" {
-		t.Errorf("warnings: %v", warnings)
+	key = readKey(t, "weak_key", KeyOptions{})
+	hasNoVerdict(t, VerifyGroth16(nil, key, Groth16Options{}), "gamma_equals_delta")
+	var met []Warning
+	waived := Options{Allow: []string{"gamma_equals_delta"}, OnWarning: func(w Warning) { met = append(met, w) }}
+	names(t, VerifyGroth16(nil, key, Groth16Options{Options: waived}))
+	if len(met) != 1 || met[0].Code != "gamma_equals_delta" || !reflect.DeepEqual(met, key.Warnings) {
+		t.Errorf("warnings: %v and %v", met, key.Warnings)
 	}
 }
 
 func TestZkVMs(t *testing.T) {
 	s := samples(t)
 	key := readKey(t, "zkvm_key", KeyOptions{})
-	proofs := []SP1Proof{{s("sp1_proof"), s("program"), s("output")}, {s("sp1_proof"), s("program"), nil}}
+	proof := SP1Proof{Proof: s("sp1_proof"), ProgramKey: s("program"), PublicValues: s("output")}
+	proofs := []SP1Proof{proof, proof}
+	proofs[1].PublicValues = nil
 	names(t, VerifySP1(proofs, key, SP1Options{VKRoot: s("root")}), isFalse(1))
-	receipts := []Risc0Receipt{{s("seal"), s("program"), s("output")}, {s("seal"), s("program"), nil}}
+	receipt := Risc0Receipt{Seal: s("seal"), ImageID: s("program"), Journal: s("output")}
+	receipts := []Risc0Receipt{receipt, receipt}
+	receipts[1].Journal = []byte{}
 	names(t, VerifyRisc0(receipts, key, Risc0Options{ControlRoot: s("root"), BN254ControlID: s("control_id")}), isFalse(1))
 }
 
@@ -201,9 +230,9 @@ func TestABadOptionGivesNoVerdict(t *testing.T) {
 	hasNoVerdict(t, ValidatePacked(make([]byte, 49), g1), "1 left over")
 	hasNoVerdict(t, PairingCheck(nil, EquationOptions{Curve: "bn254", Algorithm: "elliptic-net"}), "elliptic-net")
 	hasNoVerdict(t, VerifyCells(nil, Options{SoundnessBits: 257}), "soundness_bits")
-	hasNoVerdict(t, VerifyBlobTransactions(nil, TransactionOptions{Wrapper: 257}), "Wrapper")
-	hasNoVerdict(t, VerifyPlonk(nil, nil, Options{}), "key")
-	hasNoVerdict(t, VerifyPlonk(nil, &Key{}, Options{}), "key")
+	hasNoVerdict(t, VerifyBlobTransactions(nil, TransactionOptions{Wrapper: 257}), "wrapper_version")
+	hasNoVerdict(t, VerifyPlonk(nil, nil, PlonkOptions{}), "key")
+	hasNoVerdict(t, VerifyPlonk(nil, &Key{}, PlonkOptions{}), "key")
 	hasNoVerdict(t, SetThreads(-1), "threads")
 	_, err := ReadKey(samples(t)("groth16_key"), KeyOptions{Format: "gnark"})
 	hasNoVerdict(t, err, "gnark")

@@ -43,7 +43,7 @@ func ValidatePacked(packed []byte, o PointOptions) error {
 	if len(packed) > 0 {
 		shared.data = (*C.uint8_t)(&packed[0])
 	}
-	return c.err(C.pointgate_validate_packed(shared, c.pointOptions(o, ""), o.toC(), c.report))
+	return c.err(C.pointgate_validate_packed(shared, c.pointOptions(o, ""), c.options(o.Options), c.report))
 }
 
 // Convert is like [Validate], and also returns the points in outputEncoding. With an [*InvalidError] it still returns
@@ -52,7 +52,7 @@ func Convert(points [][]byte, outputEncoding string, o PointOptions) ([][]byte, 
 	c := newCall()
 	defer c.free()
 	list := c.list(points)
-	err := c.err(C.pointgate_validate(list.entries, list.count, c.pointOptions(o, outputEncoding), o.toC(), c.report))
+	err := c.err(C.pointgate_validate(list.entries, list.count, c.pointOptions(o, outputEncoding), c.options(o.Options), c.report))
 	report := *c.report
 	if report.points == nil {
 		return nil, err
@@ -102,5 +102,5 @@ func PairingCheck(equations []Equation, o EquationOptions) error {
 		algorithm:       c.text(o.Algorithm),
 		reject_identity: C.bool(o.RejectIdentity),
 	}
-	return c.err(C.pointgate_pairing_check(items, count, &options, o.toC(), c.report))
+	return c.err(C.pointgate_pairing_check(items, count, &options, c.options(o.Options), c.report))
 }

@@ -1,8 +1,12 @@
 //! Writes the files that follow from the registry of schemes. They are committed, so that building needs no generator:
 //! `generator/run` writes them again, and this crate's test fails when they have drifted.
 
+mod c;
+mod go;
 mod openapi;
 mod proto;
+mod python;
+mod shapes;
 mod text;
 
 /// Heads each generated file.
@@ -13,5 +17,8 @@ pub fn files() -> Vec<(&'static str, String)> {
     vec![
         ("proto/openapi.json", format!("{:#}\n", openapi::document())),
         ("proto/pointgate/v1/verifier.proto", proto::verifier()),
+        ("bindings/c/include/pointgate.h", c::header()),
+        ("bindings/go/schemes.go", go::schemes()),
+        ("bindings/python/pointgate/_schemes.py", python::schemes()),
     ]
 }

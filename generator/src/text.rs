@@ -35,3 +35,13 @@ pub fn objects(fields: &[Field]) -> Vec<(&'static str, &'static [Field])> {
     };
     fields.iter().flat_map(of_field).collect()
 }
+
+pub fn capitalised(text: &str) -> String {
+    text[..1].to_ascii_uppercase() + &text[1..]
+}
+
+/// Of a name in CamelCase.
+pub fn snake_case(name: &str) -> String {
+    let spelt = name.chars().map(|letter| if letter.is_uppercase() { format!("_{letter}") } else { letter.into() });
+    String::from_iter(spelt).trim_start_matches('_').to_lowercase()
+}

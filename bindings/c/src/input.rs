@@ -38,10 +38,6 @@ impl List {
         // SAFETY: by the contract, `entries` is null or has `count` entries for as long as the call lasts.
         unsafe { each(self.entries, self.count, name, |entry| entry.get(name)) }
     }
-
-    pub(crate) fn optional(&self, name: &str) -> Result<Option<Vec<&[u8]>>, Failure> {
-        Ok(Some(self.get(name)?).filter(|entries| !entries.is_empty()))
-    }
 }
 
 /// Text that ends with a zero byte. NULL means "not given".
@@ -49,8 +45,6 @@ impl List {
 pub struct Text(*const c_char);
 
 impl Text {
-    pub(crate) const ABSENT: Self = Self(std::ptr::null());
-
     pub(crate) fn optional(&self, name: &str) -> Result<Option<&str>, Failure> {
         if self.0.is_null() {
             return Ok(None);
@@ -85,7 +79,7 @@ pub(crate) unsafe fn each<'a, T: 'a, R>(
 
 /// # Safety
 /// `start` is null, or points to `count` values that stay as they are during `'a`.
-unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> Result<&'a [T], Failure> {
+pub(crate) unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> Result<&'a [T], Failure> {
     if count == 0 {
         return Ok(&[]);
     }

@@ -1,13 +1,14 @@
-//! pointgate's C interface. `include/pointgate.h` is generated from these sources and from `cbindgen.toml`, whose
-//! opening comment is *the contract* that every `unsafe` here relies on.
+//! pointgate's C interface. The opening comment of `include/pointgate.h` is *the contract* that every `unsafe` here
+//! relies on. That header is generated: its fixed part, in `generator/templates`, repeats the `repr(C)` types of this
+//! crate, and documents them.
 
 #![allow(unsafe_code)]
 #![allow(clippy::missing_safety_doc, reason = "one contract covers every function")]
 
 mod call;
+mod handles;
 mod input;
-mod kzg;
+mod layout;
 mod points;
 mod report;
-mod signatures;
-mod snark;
+mod verify;

@@ -1,23 +1,20 @@
 //! Points and pairing equations.
 
-use crate::call::{Failure, Options, Status, answer, in_pool, shared_options};
+use crate::call::{Failure, Options, Status, answer, in_pool, library_options};
 use crate::input::{Bytes, Text, each, required};
 use crate::report::Report;
+use pointgate_bindings::of_points;
 use pointgate_core::Validator;
 use std::mem::MaybeUninit;
 
-/// What the points are. `curve` and `group` are required, and a zero in any other field gives its default.
 #[repr(C)]
 pub struct PointOptions {
     curve: Text,
     group: Text,
     encoding: Text,
-    /// If given, the report holds the valid points in this encoding.
     output_encoding: Text,
     method: Text,
-    /// Whether the identity is invalid. Set it for public keys and setups.
     reject_identity: bool,
-    /// Whether to test only the curve equation, so that points outside the subgroup are valid.
     skip_subgroup: bool,
 }
 
@@ -32,10 +29,9 @@ fn validator(points: Option<&PointOptions>, options: Option<&Options>) -> Result
         reject_identity: points.reject_identity,
         subgroup: !points.skip_subgroup,
     };
-    Ok(points.validator(shared_options(options))?)
+    Ok(points.validator(library_options(options))?)
 }
 
-/// Checks that each point is canonically encoded, on its curve and in the subgroup.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pointgate_validate(
     points: *const Bytes,
@@ -48,11 +44,10 @@ pub unsafe extern "C" fn pointgate_validate(
         let validator = validator(point_options, options)?;
         // SAFETY: by the contract, `points` is null or has `count` entries.
         let points = unsafe { each(points, count, "points", |point| point.get("a point")) }?;
-        in_pool(|| validator.validate(&points))
+        in_pool(|| validator.validate(&points).map(of_points))
     })
 }
 
-/// The same for points that lie back to back. Leftover bytes are an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pointgate_validate_packed(
     packed: Bytes,
@@ -63,23 +58,20 @@ pub unsafe extern "C" fn pointgate_validate_packed(
     answer(report, || {
         let validator = validator(point_options, options)?;
         let packed = packed.get("packed")?;
-        in_pool(|| validator.validate_packed(packed))
+        in_pool(|| validator.validate_packed(packed).map(of_points))
     })
 }
 
-/// The arguments of one pairing.
 #[repr(C)]
 pub struct Pair {
     g1: Bytes,
     g2: Bytes,
 }
 
-/// The claim that a product of pairings is 1.
 #[repr(C)]
 pub struct Equation {
     pairs: *const Pair,
     pair_count: usize,
-    /// Where `pairs` is NULL: the pairs back to back. With the encoding "evm", that is the precompile's call data.
     input: Bytes,
 }
 
@@ -96,17 +88,14 @@ impl Equation {
     }
 }
 
-/// What the equations are. `curve` is required, and a zero in any other field gives its default.
 #[repr(C)]
 pub struct EquationOptions {
     curve: Text,
     encoding: Text,
     algorithm: Text,
-    /// Whether an equation that has the identity among its points is invalid.
     reject_identity: bool,
 }
 
-/// Validates the points of each equation, and checks that it holds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pointgate_pairing_check(
     equations: *const Equation,
@@ -123,9 +112,9 @@ pub unsafe extern "C" fn pointgate_pairing_check(
             algorithm: given.algorithm.optional("algorithm")?,
             reject_identity: given.reject_identity,
         };
-        let checker = equation_options.checker(shared_options(options))?;
+        let checker = equation_options.checker(library_options(options))?;
         // SAFETY: by the contract, `equations` is null or has `count` entries.
         let equations = unsafe { each(equations, count, "equations", Equation::read) }?;
-        in_pool(|| checker.check(&equations))
+        in_pool(|| checker.check(&equations).map(of_points))
     })
 }

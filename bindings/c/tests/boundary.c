@@ -91,22 +91,24 @@ static pointgate_status aggregate(const pointgate_bytes *f, pointgate_report **r
 }
 
 static pointgate_status groth16(const pointgate_bytes *f, pointgate_report **report) {
-    return pointgate_verify_groth16(&(pointgate_proof){f[0], {&f[1], 1}}, 1, groth16_key, NULL, NULL, report);
+    return pointgate_verify_groth16(&(pointgate_proof){.proof = f[0], .inputs = {&f[1], 1}}, 1, groth16_key, NULL, NULL, report);
 }
 
 static pointgate_status plonk(const pointgate_bytes *f, pointgate_report **report) {
-    return pointgate_verify_plonk(&(pointgate_proof){f[0], {&f[1], 1}}, 1, plonk_key, NULL, report);
+    return pointgate_verify_plonk(&(pointgate_proof){.proof = f[0], .inputs = {&f[1], 1}}, 1, plonk_key, NULL, NULL, report);
 }
 
-static pointgate_bytes root, control_id;
+static pointgate_sp1_options sp1_release;
+static pointgate_risc0_options risc0_release;
 
 static pointgate_status sp1(const pointgate_bytes *f, pointgate_report **report) {
-    return pointgate_verify_sp1(&(pointgate_sp1_proof){f[0], f[1], f[2]}, 1, zkvm_key, root, NULL, report);
+    pointgate_sp1_proof item = {.proof = f[0], .program_key = f[1], .public_values = f[2]};
+    return pointgate_verify_sp1(&item, 1, zkvm_key, &sp1_release, NULL, report);
 }
 
 static pointgate_status risc0(const pointgate_bytes *f, pointgate_report **report) {
-    pointgate_risc0_receipt item = {f[0], f[1], f[2]};
-    return pointgate_verify_risc0(&item, 1, zkvm_key, root, control_id, NULL, report);
+    pointgate_risc0_receipt item = {.seal = f[0], .image_id = f[1], .journal = f[2]};
+    return pointgate_verify_risc0(&item, 1, zkvm_key, &risc0_release, NULL, report);
 }
 
 enum { MAX_FIELDS = 4 };
@@ -178,9 +180,9 @@ static void a_null_list_is_valid_only_if_it_is_empty(void) {
             pointgate_verify_openings(NULL, count, NULL, NULL),
             pointgate_verify_signatures(NULL, count, NULL, NULL, NULL),
             pointgate_verify_groth16(NULL, count, groth16_key, NULL, NULL, NULL),
-            pointgate_verify_plonk(NULL, count, plonk_key, NULL, NULL),
-            pointgate_verify_sp1(NULL, count, zkvm_key, root, NULL, NULL),
-            pointgate_verify_risc0(NULL, count, zkvm_key, root, control_id, NULL, NULL),
+            pointgate_verify_plonk(NULL, count, plonk_key, NULL, NULL, NULL),
+            pointgate_verify_sp1(NULL, count, zkvm_key, &sp1_release, NULL, NULL),
+            pointgate_verify_risc0(NULL, count, zkvm_key, &risc0_release, NULL, NULL),
         };
         for (size_t i = 0; i < LENGTH(statuses); i++) {
             CHECK("a null list", statuses[i] == (count == 0 ? POINTGATE_VALID : POINTGATE_ERROR));
@@ -199,7 +201,8 @@ static void an_error_names_its_cause(void) {
     const pointgate_status error = POINTGATE_ERROR;
     const pointgate_bytes none = {NULL, 0};
     pointgate_point_options no_group = {.curve = "bn254"}, not_text = {.curve = "\xff", .group = "g1"};
-    pointgate_options too_sound = {.soundness_bits = 257};
+    pointgate_options too_sound = {.soundness_bits = 257}, unknown_waiver = {.allow = "known_tau, all"};
+    pointgate_risc0_options no_root = {.bn254_control_id = risc0_release.bn254_control_id};
     pointgate_bytes cut_point = load("g1", 1), cut_key = load("zkvm_key", 1);
     pointgate_equation both = {.pairs = &(pointgate_pair){none, none}, .pair_count = 1, .input = cut_point};
 
@@ -211,10 +214,12 @@ static void an_error_names_its_cause(void) {
     CHECK_ERROR(pointgate_pairing_check(&both, 1, &bls12_381, NULL, &report), error, "both pairs and input");
     CHECK_ERROR(pointgate_verify_cells(NULL, 0, &too_sound, &report), error, "soundness_bits");
     CHECK_ERROR(pointgate_verify_blobs(&(pointgate_blob){.proofs = {NULL, 1}}, 1, NULL, &report), error, "proofs is");
-    CHECK_ERROR(pointgate_verify_groth16(NULL, 0, NULL, NULL, NULL, &report), error, "key is NULL");
-    CHECK_ERROR(pointgate_verify_plonk(NULL, 0, groth16_key, NULL, &report), error, "the key is for groth16");
-    CHECK_ERROR(pointgate_verify_sp1(NULL, 0, zkvm_key, none, NULL, &report), error, "needs vk_root");
-    CHECK_ERROR(pointgate_verify_risc0(NULL, 0, zkvm_key, none, control_id, NULL, &report), error, "control_root");
+    CHECK_ERROR(pointgate_verify_groth16(NULL, 0, NULL, NULL, NULL, &report), error, "give `key`");
+    CHECK_ERROR(pointgate_verify_plonk(NULL, 0, groth16_key, NULL, NULL, &report), error, "the key is for groth16");
+    CHECK_ERROR(pointgate_verify_sp1(NULL, 0, zkvm_key, NULL, NULL, &report), error, "needs vk_root");
+    CHECK_ERROR(pointgate_verify_risc0(NULL, 0, zkvm_key, &no_root, NULL, &report), error, "control_root");
+    CHECK_ERROR(pointgate_verify_cells(NULL, 0, &unknown_waiver, &report), error, "\"all\"");
+    CHECK_ERROR(pointgate_kzg_setup_read(cut_key, &report), NULL, "KZG setup");
     CHECK_ERROR(pointgate_key_read(cut_key, NULL, &report), NULL, "key");
     CHECK_ERROR(pointgate_key_read((pointgate_bytes){NULL, 1}, NULL, &report), NULL, "file is NULL");
     CHECK("threads", !pointgate_set_threads(SIZE_MAX));
@@ -237,6 +242,17 @@ static void a_report_outlives_the_input(void) {
     CHECK("points", report->points[0].data == NULL && report->points[1].length == 96);
     CHECK("points", memcmp(report->points[1].data, (uint8_t[96]){0}, 96) == 0);
     pointgate_report_free(report);
+}
+
+static void a_fault_of_a_key_is_an_error_unless_it_is_waived(void) {
+    pointgate_key *key = load_key("weak_key");
+    CHECK_ERROR(pointgate_verify_groth16(NULL, 0, key, NULL, NULL, &report), POINTGATE_ERROR, "gamma_equals_delta");
+    pointgate_report *report;
+    pointgate_options waived = {.allow = "gamma_equals_delta"};
+    CHECK("waived", pointgate_verify_groth16(NULL, 0, key, NULL, &waived, &report) == POINTGATE_VALID);
+    CHECK("listed", report->warning_count == 1 && strcmp(report->warnings[0].code, "gamma_equals_delta") == 0);
+    pointgate_report_free(report);
+    pointgate_key_free(key);
 }
 
 static void *take_a_turn(void *argument) {
@@ -264,8 +280,8 @@ int main(int argc, char **argv) {
     groth16_key = load_key("groth16_key");
     plonk_key = load_key("plonk_key");
     zkvm_key = load_key("zkvm_key");
-    root = load("root", 0);
-    control_id = load("control_id", 0);
+    sp1_release.vk_root = risc0_release.control_root = load("root", 0);
+    risc0_release.bn254_control_id = load("control_id", 0);
 
     // First, so that the threads also race to make the library's tables.
     threads_with_small_stacks_share_keys_while_the_pool_changes(strtoul(argv[2], NULL, 10));
@@ -273,11 +289,12 @@ int main(int argc, char **argv) {
     a_null_list_is_valid_only_if_it_is_empty();
     an_error_names_its_cause();
     a_report_outlives_the_input();
+    a_fault_of_a_key_is_an_error_unless_it_is_waived();
 
     pointgate_key_free(groth16_key);
     pointgate_key_free(plonk_key);
     pointgate_key_free(zkvm_key);
-    unload(root);
-    unload(control_id);
+    unload(risc0_release.control_root);
+    unload(risc0_release.bn254_control_id);
     printf("ok: the C interface of pointgate %s\n", pointgate_version());
 }

@@ -11,23 +11,10 @@ Calls release the GIL, and may be made from many threads. Everything runs in var
 
 import pkgutil
 
-from ._native import (
-    Key,
-    __version__,
-    pairing_check,
-    set_threads,
-    validate,
-    verify_blob_transactions,
-    verify_blobs,
-    verify_cells,
-    verify_groth16,
-    verify_openings,
-    verify_plonk,
-    verify_risc0,
-    verify_signatures,
-    verify_sp1,
-)
+from . import _schemes
+from ._native import Key, KzgSetup, __version__, pairing_check, set_threads, validate
 from ._report import Invalid, KeyWarning, Report
+from ._schemes import *  # noqa: F403
 
 # gRPC stubs that protoc generates are the package pointgate.v1, which this one would otherwise hide.
 __path__ = pkgutil.extend_path(__path__, __name__)
@@ -36,18 +23,11 @@ __all__ = [
     "Invalid",
     "Key",
     "KeyWarning",
+    "KzgSetup",
     "Report",
     "__version__",
     "pairing_check",
     "set_threads",
     "validate",
-    "verify_blob_transactions",
-    "verify_blobs",
-    "verify_cells",
-    "verify_groth16",
-    "verify_openings",
-    "verify_plonk",
-    "verify_risc0",
-    "verify_signatures",
-    "verify_sp1",
 ]
+__all__ += _schemes.__all__

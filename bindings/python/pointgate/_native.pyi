@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias, final
+from typing import Any, TypeAlias, final
 
 from typing_extensions import Buffer, Self
 
@@ -7,19 +7,12 @@ from ._report import KeyWarning, Report
 
 __all__ = [
     "Key",
+    "KzgSetup",
     "__version__",
     "pairing_check",
     "set_threads",
     "validate",
-    "verify_blob_transactions",
-    "verify_blobs",
-    "verify_cells",
-    "verify_groth16",
-    "verify_openings",
-    "verify_plonk",
-    "verify_risc0",
-    "verify_signatures",
-    "verify_sp1",
+    "verify",
 ]
 
 __version__: str
@@ -33,18 +26,23 @@ class Key:
         cls,
         key: _KeyFile,
         *,
+        kind: str | None = None,
         key_format: str | None = None,
         curve: str | None = None,
         commitment_hash: str | None = None,
     ) -> Self: ...
     @property
-    def protocol(self) -> str: ...
+    def protocol(self) -> str | None: ...
     @property
-    def curve(self) -> str: ...
+    def curve(self) -> str | None: ...
     @property
-    def input_count(self) -> int: ...
+    def input_count(self) -> int | None: ...
     @property
     def warnings(self) -> list[KeyWarning]: ...
+
+@final
+class KzgSetup:
+    def __new__(cls, file: _KeyFile) -> Self: ...
 
 def set_threads(threads: int) -> None: ...
 def validate(
@@ -59,7 +57,7 @@ def validate(
     subgroup: bool = True,
     soundness_bits: int | None = None,
     identify: bool = True,
-) -> Report: ...
+) -> Report[None]: ...
 def pairing_check(
     equations: Iterable[_Item],
     *,
@@ -69,65 +67,7 @@ def pairing_check(
     reject_identity: bool = False,
     soundness_bits: int | None = None,
     identify: bool = True,
-) -> Report: ...
-def verify_blobs(items: Iterable[_Item], *, soundness_bits: int | None = None, identify: bool = True) -> Report: ...
-def verify_blob_transactions(
-    items: Iterable[Buffer | _Item],
-    *,
-    max_blobs: int | None = None,
-    wrapper_version: int | None = None,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
-def verify_cells(items: Iterable[_Item], *, soundness_bits: int | None = None, identify: bool = True) -> Report: ...
-def verify_openings(items: Iterable[_Item], *, soundness_bits: int | None = None, identify: bool = True) -> Report: ...
-def verify_signatures(
-    items: Iterable[_Item],
-    *,
-    suite: str | None = None,
-    dst: str | None = None,
-    assume_possession: bool = False,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
-def verify_groth16(
-    items: Iterable[_Item],
-    key: Key | _KeyFile,
-    *,
-    encoding: str | None = None,
-    key_format: str | None = None,
-    curve: str | None = None,
-    commitment_hash: str | None = None,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
-def verify_plonk(
-    items: Iterable[_Item],
-    key: Key | _KeyFile,
-    *,
-    key_format: str | None = None,
-    curve: str | None = None,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
-def verify_sp1(
-    items: Iterable[_Item],
-    key: Key | _KeyFile,
-    *,
-    vk_root: Buffer | None = None,
-    key_format: str | None = None,
-    curve: str | None = None,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
-def verify_risc0(
-    items: Iterable[_Item],
-    key: Key | _KeyFile,
-    *,
-    control_root: Buffer,
-    bn254_control_id: Buffer,
-    key_format: str | None = None,
-    curve: str | None = None,
-    soundness_bits: int | None = None,
-    identify: bool = True,
-) -> Report: ...
+) -> Report[None]: ...
+def verify(
+    scheme: str, items: Iterable[object], options: dict[str, object], kzg_setup: KzgSetup | None
+) -> Report[Any]: ...

@@ -32,15 +32,15 @@ pub(crate) fn bytes(value: &Object<'_>, place: impl Display) -> PyResult<Bytes> 
     Ok(view.call_method0("tobytes")?.cast_into::<PyBytes>()?.into())
 }
 
-/// The text of a snarkjs file, if `value` is that text or the object that it was parsed to.
-pub(crate) fn json(value: &Object<'_>) -> PyResult<Option<Bytes>> {
+/// A file's contents: as bytes, as text, or as the object that its JSON was parsed to.
+pub(crate) fn bytes_or_text(value: &Object<'_>, place: impl Display) -> PyResult<Bytes> {
     let text = match value.cast::<PyString>() {
         // Hex stands for bytes, and is refused as it is everywhere else.
         Ok(text) if !text.to_string_lossy().starts_with("0x") => value.clone(),
         _ if value.cast::<PyMapping>().is_ok() => value.py().import("json")?.call_method1("dumps", (value,))?,
-        _ => return Ok(None),
+        _ => return bytes(value, place),
     };
-    Ok(Some(text.call_method1("encode", ("utf-8", "replace"))?.cast_into::<PyBytes>()?.into()))
+    Ok(text.call_method1("encode", ("utf-8", "replace"))?.cast_into::<PyBytes>()?.into())
 }
 
 /// `None` if the value is an integer that `T` cannot hold.
@@ -72,58 +72,24 @@ pub(crate) fn list<'py, T>(
     entries.enumerate().map(|(index, entry)| read(&entry?, &format_args!("{place}[{index}]"))).collect()
 }
 
-pub(crate) fn slices(list: &[Bytes]) -> impl Iterator<Item = &[u8]> {
-    list.iter().map(|bytes| &**bytes)
-}
-
-/// One field of an item. `None` is the same as leaving it out.
-pub(crate) struct Field<'a, 'py> {
-    item: &'a dyn Display,
-    name: &'static str,
-    pub value: Option<Object<'py>>,
-}
-
-impl Display for Field<'_, '_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}[{:?}]", self.item, self.name)
-    }
-}
-
-impl<'py> Field<'_, 'py> {
-    pub fn optional_bytes(&self) -> PyResult<Option<Bytes>> {
-        self.value.as_ref().map(|value| bytes(value, self)).transpose()
-    }
-
-    /// An absent field is empty, which is left to the verifier to judge.
-    pub fn bytes(&self) -> PyResult<Bytes> {
-        Ok(self.optional_bytes()?.unwrap_or_else(|| Python::attach(|py| PyBytes::new(py, &[]).into())))
-    }
-
-    pub fn list<T>(&self, read: impl Fn(&Object<'py>, &dyn Display) -> PyResult<T>) -> PyResult<Vec<T>> {
-        self.value.as_ref().map_or(Ok(Vec::new()), |value| list(value, self, read))
-    }
-
-    pub fn byte_strings(&self) -> PyResult<Vec<Bytes>> {
-        self.list(|entry, place| bytes(entry, place))
-    }
-}
-
-/// The fields of an item. Any other key is an error: a misspelt `versioned_hash` must not pass silently.
-pub(crate) fn fields<'a, 'py, const N: usize>(
-    item: &Object<'py>,
-    place: &'a dyn Display,
-    names: [&'static str; N],
-) -> PyResult<[Field<'a, 'py>; N]> {
-    let mapping = item.cast::<PyMapping>().map_err(|_| wrong_type(item, place, "a dict"))?;
-    let mut fields = names.map(|name| Field { item: place, name, value: None });
+/// The entries of a dict, each with the field that it names. `None` is the same as leaving one out. Any other key is an
+/// error: a misspelt `versioned_hash` must not pass silently.
+pub(crate) fn given_fields<'a, 'py, F>(
+    dict: &Object<'py>,
+    place: impl Display,
+    fields: &'a [F],
+    name_of: impl Fn(&F) -> &str,
+) -> PyResult<Vec<(&'a F, Object<'py>)>> {
+    let mapping = dict.cast::<PyMapping>().map_err(|_| wrong_type(dict, &place, "a dict"))?;
+    let mut given = Vec::new();
     for entry in mapping.items()? {
         let (key, value): (Object<'py>, Object<'py>) = entry.extract()?;
         let name = key.extract::<&str>().ok();
-        let Some(field) = fields.iter_mut().find(|field| Some(field.name) == name) else {
-            let message = format!("{place} has the unknown field {key:?}; accepted: {}", names.join(", "));
-            return Err(PyValueError::new_err(message));
+        let Some(field) = fields.iter().find(|field| Some(name_of(field)) == name) else {
+            let accepted = Vec::from_iter(fields.iter().map(name_of)).join(", ");
+            return Err(PyValueError::new_err(format!("{place} has the unknown field {key:?}; accepted: {accepted}")));
         };
-        field.value = (!value.is_none()).then_some(value);
+        given.extend((!value.is_none()).then_some((field, value)));
     }
-    Ok(fields)
+    Ok(given)
 }

@@ -4,10 +4,9 @@
 
 mod call;
 mod input;
-mod kzg;
+mod key;
 mod points;
-mod signatures;
-mod snark;
+mod verify;
 
 /// Import these names from `pointgate`.
 #[pyo3::pymodule]
@@ -15,10 +14,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         call::set_threads,
-        kzg::{verify_blob_transactions, verify_blobs, verify_cells, verify_openings},
+        key::{Key, KzgSetup},
         points::{pairing_check, validate},
-        signatures::verify_signatures,
-        snark::{Key, verify_groth16, verify_plonk, verify_risc0, verify_sp1},
+        verify::verify,
     };
 
     #[pymodule_export]

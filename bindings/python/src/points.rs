@@ -1,10 +1,11 @@
 //! Points and pairing equations.
 
 use crate::call::{answer, exception, options};
-use crate::input::{Bytes, Object, bytes, fields, list, view};
-use pointgate_bindings::{EquationOptions, PointOptions};
+use crate::input::{Bytes, Object, bytes, given_fields, list, view};
+use pointgate_bindings::{EquationOptions, PointOptions, of_points};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use std::fmt::Display;
 
 /// Checks that each point is canonically encoded, on its curve and in the subgroup.
@@ -32,10 +33,10 @@ pub(crate) fn validate<'py>(
     // An array of two dimensions is a list of its rows.
     if view(&points).map_or(Ok(false), |view| view.getattr("ndim")?.eq(1))? {
         let packed = bytes(&points, "points")?;
-        return answer(py, || validator.validate_packed(&packed));
+        return answer(py, || validator.validate_packed(&packed).map(of_points));
     }
     let points = list(&points, "points", |point, place| bytes(point, place))?;
-    answer(py, || validator.validate(&points))
+    answer(py, || validator.validate(&points).map(of_points))
 }
 
 enum Equation {
@@ -45,10 +46,9 @@ enum Equation {
 
 impl Equation {
     fn read(equation: &Object<'_>, place: &dyn Display) -> PyResult<Self> {
-        let [pairs, input] = fields(equation, place, ["pairs", "input"])?;
-        match (&pairs.value, input.optional_bytes()?) {
-            (Some(_), None) => Ok(Self::Pairs(pairs.list(read_pair)?)),
-            (None, Some(input)) => Ok(Self::Input(input)),
+        match &given_fields(equation, place, &["pairs", "input"], |name| name)?[..] {
+            [(&"pairs", pairs)] => Ok(Self::Pairs(list(pairs, format_args!("{place}[\"pairs\"]"), read_pair)?)),
+            [(_, input)] => Ok(Self::Input(bytes(input, format_args!("{place}[\"input\"]"))?)),
             _ => Err(PyValueError::new_err(format!("{place} must have either pairs or input"))),
         }
     }
@@ -64,8 +64,13 @@ impl Equation {
 }
 
 fn read_pair(pair: &Object<'_>, place: &dyn Display) -> PyResult<(Bytes, Bytes)> {
-    let [g1, g2] = fields(pair, place, ["g1", "g2"])?;
-    Ok((g1.bytes()?, g2.bytes()?))
+    let given = given_fields(pair, place, &["g1", "g2"], |name| name)?;
+    // An absent point is empty, which is left to the checker to judge.
+    let point = |wanted: &str| match given.iter().find(|(name, _)| **name == wanted) {
+        Some((_, point)) => bytes(point, format_args!("{place}[{wanted:?}]")),
+        None => Ok(PyBytes::new(pair.py(), &[]).into()),
+    };
+    Ok((point("g1")?, point("g2")?))
 }
 
 /// Validates the points of each equation, and checks that its product of pairings is 1.
@@ -89,5 +94,5 @@ pub(crate) fn pairing_check<'py>(
     let checker = equation_options.checker(options(soundness_bits, identify)?).map_err(exception)?;
     let equations = list(&equations, "equations", Equation::read)?;
     let equations: Vec<_> = equations.iter().map(Equation::borrowed).collect();
-    answer(py, || checker.check(&equations))
+    answer(py, || checker.check(&equations).map(of_points))
 }

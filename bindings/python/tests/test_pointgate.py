@@ -142,10 +142,18 @@ def test_the_other_snarks() -> None:
     assert report.invalid == [false(1)]
 
 
-def test_a_weak_key_warns_in_every_report() -> None:
+def test_a_weak_key_is_refused_unless_its_fault_is_waived() -> None:
     key = Key(S["weak_key"])
     assert [warning.code for warning in key.warnings] == ["gamma_equals_delta"]
-    assert pointgate.verify_groth16([], key).warnings == key.warnings
+    with pytest.raises(ValueError, match="gamma_equals_delta"):
+        pointgate.verify_groth16([], key)
+    assert pointgate.verify_groth16([], key, allow=["gamma_equals_delta"]).warnings == key.warnings
+
+
+def test_another_kzg_setup() -> None:
+    openings = [{"commitment": S["other_commitment"], "z": S["z"], "y": S["z"], "proof": S["g1"]}]
+    assert pointgate.verify_openings(openings, kzg_setup=pointgate.KzgSetup(S["other_setup"]))
+    assert pointgate.verify_openings(openings).invalid == [false(0)]
 
 
 def test_an_item_with_nothing_set_is_never_valid() -> None:
@@ -179,7 +187,7 @@ def test_an_item_with_nothing_set_is_never_valid() -> None:
         (lambda: pointgate.verify_blob_transactions([], max_blobs=0), "max_blobs"),
         (lambda: pointgate.verify_signatures([], suite="min-sig"), "need a dst"),
         (lambda: pointgate.verify_plonk([], S["groth16_key"]), "the key is for groth16"),
-        (lambda: pointgate.verify_groth16([], Key(S["groth16_key"]), curve="bn254"), "when making the Key"),
+        (lambda: pointgate.verify_groth16([], Key(S["groth16_key"]), curve="bls12-381"), "the key is on bn254"),
         (lambda: Key(S["zkvm_key"][:-1]), "key"),
         (lambda: pointgate.set_threads(10**6), "threads must be at most 1024"),
     ],

@@ -43,6 +43,19 @@ fn kzg() -> Files {
     ]
 }
 
+/// A setup whose τ is 2, and its commitment to the polynomial X, which opens to z at z with the generator as proof.
+fn other_setup() -> Result<Files, pointgate_core::Error> {
+    let powers = |group, count| {
+        let arithmetic = Arithmetic::new(Curve::Bls12_381, group);
+        let power = |exponent: u32| arithmetic.multiply(&arithmetic.generator()?, &(1u128 << exponent).to_be_bytes());
+        (0..count).map(power).collect::<Result<Vec<_>, _>>()
+    };
+    let (g1, g2) = (powers(Group::G1, 64)?, powers(Group::G2, 65)?);
+    let [g1_hex, g2_hex] = [&g1, &g2].map(|points| Vec::from_iter(points.iter().map(const_hex::encode_prefixed)));
+    let file = format!(r#"{{"g1_monomial": {g1_hex:?}, "g2_monomial": {g2_hex:?}}}"#);
+    Ok(vec![("other_setup", file.into()), ("other_commitment", g1[1].clone())])
+}
+
 fn points_and_signatures() -> Result<Files, pointgate_core::Error> {
     const MESSAGE: &[u8] = b"yes";
     let g1 = Arithmetic::new(Curve::Bls12_381, Group::G1);
@@ -115,7 +128,7 @@ fn zkvms() -> Files {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: samples FOLDER")?);
     fs::create_dir_all(&folder)?;
-    for (name, bytes) in [kzg(), points_and_signatures()?, snarks(), zkvms()].concat() {
+    for (name, bytes) in [kzg(), other_setup()?, points_and_signatures()?, snarks(), zkvms()].concat() {
         fs::write(folder.join(name), bytes)?;
     }
     Ok(())

@@ -1,11 +1,9 @@
-//! What the C and Python bindings share: options by name, one report for every call, and one pool of threads.
+//! What the C and Python bindings share: options by name, keys, one generic call, and one pool of threads.
 
-mod opening;
 mod options;
 mod pool;
-mod report;
+mod scheme;
 
-pub use opening::opening;
-pub use options::{EquationOptions, KeyOptions, Options, PointOptions};
+pub use options::{EquationOptions, PointOptions};
 pub use pool::Pool;
-pub use report::{Invalid, Report};
+pub use scheme::{KeyOptions, Report, bytes_or_json, key_warnings, of_points, read_kzg_setup};

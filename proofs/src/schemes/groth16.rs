@@ -27,7 +27,7 @@ pub const COMMITMENT_HASH: Field = Field::new(
 pub(super) struct Groth16 {
     key: Held<Key>,
     encoding: ProofEncoding,
-    commitment_hash: CommitmentHash,
+    commitment_hash: Option<CommitmentHash>,
 }
 
 impl Scheme for Groth16 {
@@ -46,7 +46,7 @@ impl Scheme for Groth16 {
         key.require(&[Protocol::Groth16])?;
         let encoding = snark_item::encoding(options, &key)?;
         let commitment_hash = options.name(COMMITMENT_HASH)?;
-        Ok(Self { key, encoding, commitment_hash: commitment_hash.unwrap_or(CommitmentHash::HashToField) })
+        Ok(Self { key, encoding, commitment_hash })
     }
 
     fn curve(&self) -> Curve {
@@ -67,7 +67,7 @@ impl Scheme for Groth16 {
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
         let proofs: Vec<_> = items.iter().map(|&item| snark_item::proof(item, self.encoding)).collect();
-        let key = Key::clone(&self.key).commitment_hash(self.commitment_hash);
+        let key = self.commitment_hash.into_iter().fold(Key::clone(&self.key), Key::commitment_hash);
         verifier.groth16(&key, &proofs).map(no_results)
     }
 }

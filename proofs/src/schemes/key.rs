@@ -137,7 +137,8 @@ impl PreparedKey {
         Some(Held { key: key.downcast().ok()?, _tenancy: self.tenancy.clone() })
     }
 
-    pub(super) fn admit(&self, allowed: Waivers) -> Result<Vec<Warning>, Error> {
+    /// See [`Prepared::admit`].
+    pub fn admit(&self, allowed: Waivers) -> Result<Vec<Warning>, Error> {
         self.key.admit(allowed)
     }
 

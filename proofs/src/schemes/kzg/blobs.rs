@@ -32,7 +32,7 @@ pub(in crate::schemes) struct Blobs;
 impl Scheme for Blobs {
     const NAME: &str = "blobs";
     const SUMMARY: &str = "Verifies blobs against their KZG commitments and proofs.";
-    const ITEM: &Kind = &Kind::Object("BlobItem", &[COMMITMENT, BLOB, PROOFS, VERSIONED_HASH]);
+    const ITEM: &Kind = &Kind::Object("BlobItem", &[BLOB, COMMITMENT, PROOFS, VERSIONED_HASH]);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
         let sidecar = Sidecar::with_blob_proof(0);
