@@ -1,6 +1,8 @@
 //! `pointgate example`: inputs that are computed on the spot.
 
-use clap::{Args, Subcommand, value_parser};
+use anyhow::Result;
+use pointgate_proofs::schemes;
+use clap::{Args, Subcommand, builder::PossibleValuesParser, value_parser};
 use const_hex::encode_prefixed;
 use pointgate_proofs::kzg::example::{Sidecar, transaction};
 use serde_json::json;
@@ -17,6 +19,15 @@ pub(super) enum Example {
     },
     /// A blob bundle of the engine API, in JSON
     BlobBundle(Blobs),
+    /// A JSON request for POST /v1/verify/SCHEME that needs no other file
+    Request {
+        /// The end of the request's path
+        #[arg(value_parser = PossibleValuesParser::new(schemes::ALL.iter().map(|scheme| scheme.name)))]
+        scheme: String,
+        /// Make its item invalid
+        #[arg(long)]
+        forge: bool,
+    },
 }
 
 #[derive(Args)]
@@ -36,13 +47,17 @@ pub(super) struct Blobs {
 }
 
 impl Example {
-    pub(super) fn bytes(&self) -> Vec<u8> {
+    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         let line = match self {
-            Self::BlobTransaction { blobs, binary: true } => return transaction(&blobs.sidecars()),
+            Self::BlobTransaction { blobs, binary: true } => return Ok(transaction(&blobs.sidecars())),
             Self::BlobTransaction { blobs, binary: false } => encode_prefixed(transaction(&blobs.sidecars())),
             Self::BlobBundle(blobs) => bundle(&blobs.sidecars()).to_string(),
+            Self::Request { scheme, forge } => {
+                let request = schemes::named(scheme)?.example(*forge)?;
+                serde_json::to_string(&request.part(0..request.count()))?
+            }
         };
-        (line + "\n").into_bytes()
+        Ok((line + "\n").into_bytes())
     }
 }
 

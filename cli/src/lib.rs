@@ -76,7 +76,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(serve) => serve.run(),
         Command::Verify(arguments) => verify::run(&arguments),
-        Command::Example(example) => print(&example.bytes()),
+        Command::Example(example) => print(&example.bytes()?),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
         Command::Seeds(seeds) => seeds.run(),
