@@ -13,7 +13,6 @@ mod exchange;
 mod grpc;
 mod keys;
 #[doc(hidden)]
-pub mod kzg_setup;
 mod metrics;
 #[expect(missing_docs, reason = "only the generator sees these items")]
 mod operations;

@@ -7,7 +7,6 @@ use pointgate_core::Reason;
 use pointgate_proofs::{Report, Verifier};
 use pointgate_service::{
     answer::{InvalidEntry, Verification, Warning},
-    kzg_setup,
 };
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -66,7 +65,7 @@ impl Judge {
         backend.resolve()?;
         let mut verifier = Verifier::new().soundness_bits(soundness_bits).backend(backend);
         if let Some(path) = &arguments.kzg_setup {
-            verifier = verifier.kzg_setup(kzg_setup::load(path)?);
+            verifier = verifier.kzg_setup(pointgate_files::load_kzg_setup(path)?);
         }
         let client = remote.server.as_ref().map(|url| Client::new(url, remote, 1)).transpose()?;
         Ok(Self { verifier, soundness_bits, client, denies_warnings: arguments.deny_warnings })

@@ -1,6 +1,6 @@
 //! What operations share for as long as the server runs.
 
-use crate::{engine::Budget, keys::Keys, kzg_setup, metrics::Metrics, settings::Settings};
+use crate::{engine::Budget, keys::Keys, metrics::Metrics, settings::Settings};
 use pointgate_proofs::kzg::Setup;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub(crate) struct Context {
 impl Context {
     /// Fails on a file that the settings name and that cannot be used.
     pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>, metrics: &Metrics) -> anyhow::Result<Self> {
-        let kzg_setup = settings.kzg_setup.as_deref().map(kzg_setup::load).transpose()?;
+        let kzg_setup = settings.kzg_setup.as_deref().map(pointgate_files::load_kzg_setup).transpose()?;
         let keys = Keys::new(&settings, budget.clone(), metrics)?;
         Ok(Self { settings, budget, kzg_setup, keys })
     }

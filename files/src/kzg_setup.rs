@@ -1,7 +1,7 @@
 //! The file of `--kzg-setup`, in any form that `pointgate check` reads.
 
+use crate::{Input, Options, list_points};
 use anyhow::{Context, Result, ensure};
-use pointgate_files::{Input, Options, list_points};
 use pointgate_proofs::kzg::Setup;
 use std::path::Path;
 
@@ -9,16 +9,18 @@ use std::path::Path;
 const G1_BLOCKS: [&str; 2] = ["g1_monomial[", "setup_g1["];
 const G2_BLOCKS: [&str; 2] = ["g2_monomial[", "setup_g2["];
 
-/// The setup lives as long as the process.
-pub fn load(path: &Path) -> Result<&'static Setup> {
-    let setup = read(path).with_context(|| format!("cannot use the KZG setup {path:?}"))?;
+/// Reads and checks the setup at this path. It lives as long as the process.
+pub fn load_kzg_setup(path: &Path) -> Result<&'static Setup> {
+    let setup = Input::open(path).map_err(Into::into).and_then(read_kzg_setup);
+    let setup = setup.with_context(|| format!("cannot use the KZG setup {path:?}"))?;
     Ok(Box::leak(Box::new(setup)))
 }
 
-fn read(path: &Path) -> Result<Setup> {
+/// Reads and checks a setup.
+pub fn read_kzg_setup(input: Input) -> Result<Setup> {
     let mut g1 = Vec::new();
     let mut g2 = Vec::new();
-    list_points(Input::open(path)?, &Options::default(), |location, point| {
+    list_points(input, &Options::default(), |location, point| {
         let location = location.to_ascii_lowercase();
         for (names, block) in [(G1_BLOCKS, &mut g1), (G2_BLOCKS, &mut g2)] {
             if names.iter().any(|name| location.contains(name)) {
