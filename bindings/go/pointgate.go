@@ -7,13 +7,13 @@
 // its default. All functions are safe for concurrent use, and none keeps a reference to its arguments. Everything runs
 // in variable time: pass public data only.
 //
-// The package links the static C library, which `cargo build --release -p pointgate-c` makes in the same checkout.
-// To take it from another folder, set CGO_LDFLAGS=-L/that/folder.
+// The package links the static C library. A release has it in this folder; in a checkout,
+// `cargo build --release -p pointgate-c` makes it. To take it from another folder, set CGO_LDFLAGS=-L/that/folder.
 package pointgate
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../c/include
-#cgo LDFLAGS: -L${SRCDIR}/../../target/release
+#cgo LDFLAGS: -L${SRCDIR} -L${SRCDIR}/../../target/release
 #cgo linux LDFLAGS: -l:libpointgate.a -lm -ldl -lpthread
 #cgo !linux LDFLAGS: -lpointgate
 #include "pointgate.h"

@@ -19,6 +19,6 @@ pub fn files() -> Vec<(&'static str, String)> {
         ("proto/pointgate/v1/verifier.proto", proto::verifier()),
         ("bindings/c/include/pointgate.h", c::header()),
         ("bindings/go/schemes.go", go::schemes()),
-        ("bindings/python/pointgate/_schemes.py", python::schemes()),
+        ("bindings/python/pointgate/__init__.py", python::schemes()),
     ]
 }

@@ -10,9 +10,13 @@ use pointgate_proofs::{
     schemes::{ALL, Description, IDENTIFY, KEY_NAME, SOUNDNESS_BITS},
 };
 
+/// What the package offers besides the schemes.
+const FIXED_NAMES: [&str; 9] =
+    ["Invalid", "Key", "KeyWarning", "KzgSetup", "Report", "__version__", "pairing_check", "set_threads", "validate"];
+
 /// It is written as ruff would leave it: a closing comma keeps each list one entry to a line.
 pub fn schemes() -> String {
-    let mut names = Vec::new();
+    let mut names = Vec::from(FIXED_NAMES.map(String::from));
     let mut body = String::new();
     for scheme in ALL.iter() {
         let result = Signature::of(scheme).result.map(|result| result.name);
@@ -30,7 +34,7 @@ pub fn schemes() -> String {
     }
     names.sort();
     let names = String::from_iter(names.iter().map(|name| format!("    \"{name}\",\n")));
-    let template = include_str!("../templates/_schemes.py.in");
+    let template = include_str!("../templates/__init__.py.in");
     format!("# {MARK}\n{}{body}", template.replace("@NAMES@\n", &names))
 }
 

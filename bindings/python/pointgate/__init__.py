@@ -17,7 +17,7 @@ from ._report import Invalid, KeyWarning, Report
 from ._schemes import *  # noqa: F403
 
 # gRPC stubs that protoc generates are the package pointgate.v1, which this one would otherwise hide.
-__path__ = pkgutil.extend_path(__path__, __name__)
+__path__ = pkgutil.extend_path(__path__, __name__)  # noqa: F405
 
 __all__ = [
     "Invalid",

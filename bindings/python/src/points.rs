@@ -47,7 +47,9 @@ enum Equation {
 impl Equation {
     fn read(equation: &Object<'_>, place: &dyn Display) -> PyResult<Self> {
         match &given_fields(equation, place, &["pairs", "input"], |name| name)?[..] {
-            [(&"pairs", pairs)] => Ok(Self::Pairs(list(pairs, format_args!("{place}[\"pairs\"]"), read_pair)?)),
+            [(name, pairs)] if **name == "pairs" => {
+                Ok(Self::Pairs(list(pairs, format_args!("{place}[\"pairs\"]"), read_pair)?))
+            }
             [(_, input)] => Ok(Self::Input(bytes(input, format_args!("{place}[\"input\"]"))?)),
             _ => Err(PyValueError::new_err(format!("{place} must have either pairs or input"))),
         }

@@ -58,7 +58,8 @@ pub fn key_warnings(key: &PreparedKey) -> Vec<Warning> {
 /// A setup from a file's bytes. It lives as long as the process.
 pub fn read_kzg_setup(bytes: &[u8]) -> Result<&'static Setup, Error> {
     let refusal = |error| Error::bad_option("kzg_setup", format!("cannot use the KZG setup: {error:#}"));
-    pointgate_files::read_kzg_setup(Input::seekable(Cursor::new(bytes))).map_err(refusal)
+    let setup = pointgate_files::read_kzg_setup(Input::seekable(Cursor::new(bytes))).map_err(refusal)?;
+    Ok(Box::leak(Box::new(setup)))
 }
 
 /// C and Go have one type for a proof's bytes and for its JSON. No binary proof is text between braces.
