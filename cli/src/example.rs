@@ -1,10 +1,10 @@
 //! `pointgate example`: inputs that are computed on the spot.
 
 use anyhow::Result;
-use pointgate_proofs::schemes;
 use clap::{Args, Subcommand, builder::PossibleValuesParser, value_parser};
 use const_hex::encode_prefixed;
 use pointgate_proofs::kzg::example::{Sidecar, transaction};
+use pointgate_proofs::schemes;
 use serde_json::json;
 
 #[derive(Subcommand)]

@@ -56,7 +56,8 @@ fn definition(own: &Struct) -> String {
             _ => "NULL".into(),
         };
         members += &format!("{}    {c_type}{member};\n", wrapped("    // ", &described(field)));
-        columns += &format!("        {{\"{field}\", POINTGATE_SHAPE_{shape}, offsetof({name}, {member}), {entries}}},\n");
+        columns +=
+            &format!("        {{\"{field}\", POINTGATE_SHAPE_{shape}, offsetof({name}, {member}), {entries}}},\n");
     }
     let about = wrapped("// ", &format!("{}.{defaults}", capitalised(&own.about)));
     format!("\n{about}typedef struct {{\n{members}}} {name};\n{}", layout(&name, &name, &columns))
@@ -65,7 +66,11 @@ fn definition(own: &Struct) -> String {
 fn bare_layout(own: &Struct) -> String {
     let field = &own.fields[0];
     let (c_type, shape) = type_and_shape(own.shape(field));
-    layout(&type_name(&own.name), c_type.trim(), &format!("        {{\"{field}\", POINTGATE_SHAPE_{shape}, 0, NULL}},\n"))
+    layout(
+        &type_name(&own.name),
+        c_type.trim(),
+        &format!("        {{\"{field}\", POINTGATE_SHAPE_{shape}, 0, NULL}},\n"),
+    )
 }
 
 fn layout(name: &str, c_type: &str, columns: &str) -> String {
@@ -92,7 +97,10 @@ fn type_and_shape(shape: Shape) -> (String, &'static str) {
         Shape::List => ("pointgate_list ", "LIST"),
         Shape::Numbers => ("pointgate_numbers ", "NUMBERS"),
         Shape::Structs(inner) => {
-            return (format!("struct {{\n        const {} *entries;\n        size_t count;\n    }} ", type_name(inner)), "STRUCTS");
+            return (
+                format!("struct {{\n        const {} *entries;\n        size_t count;\n    }} ", type_name(inner)),
+                "STRUCTS",
+            );
         }
     };
     (c_type.into(), name)

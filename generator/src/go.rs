@@ -19,13 +19,15 @@ pub fn schemes() -> String {
     let mut text = format!("// {MARK}\n\npackage pointgate\n\n// #include \"pointgate.h\"\nimport \"C\"\n");
     for reason in Reason::ALL.iter().filter(|reason| **reason != Reason::BadHex) {
         let name = exported(reason.name());
-        text += &format!("\n// {name} is the reason \"{reason}\" of the REST API.\nconst {name} Reason = \"{reason}\"\n");
+        text +=
+            &format!("\n// {name} is the reason \"{reason}\" of the REST API.\nconst {name} Reason = \"{reason}\"\n");
     }
     let mut written = BTreeSet::new();
     for scheme in ALL.iter() {
         let signature = Signature::of(scheme);
         let items = signature.items.iter().filter(|_| !signature.has_bare_items());
-        for own in items.chain(&signature.options).chain(&signature.result).filter(|it| written.insert(it.name.clone())) {
+        for own in items.chain(&signature.options).chain(&signature.result).filter(|it| written.insert(it.name.clone()))
+        {
             text += &definition(own);
             text += &if own.role == Role::Result { from_c(own) } else { to_c(own) };
         }
@@ -36,7 +38,9 @@ pub fn schemes() -> String {
 
 /// Go's spelling of a name in snake_case.
 fn exported(name: &str) -> String {
-    name.split('_').map(|word| if INITIALISMS.contains(&word) { word.to_uppercase() } else { capitalised(word) }).collect()
+    name.split('_')
+        .map(|word| if INITIALISMS.contains(&word) { word.to_uppercase() } else { capitalised(word) })
+        .collect()
 }
 
 fn type_name(name: &str) -> String {
@@ -166,7 +170,8 @@ fn functions(scheme: &Description, signature: &Signature) -> String {
          \tstatus := C.pointgate_verify_{}(entries, count, {key}{options}, c.report)\n",
         snake_case(&signature.name)
     );
-    let mut text = format!("\n{}func {name}({parameters}) error {{\n{body}\treturn c.err(status)\n}}\n", wrapped("// ", &about));
+    let mut text =
+        format!("\n{}func {name}({parameters}) error {{\n{body}\treturn c.err(status)\n}}\n", wrapped("// ", &about));
     if let Some(result) = signature.result.as_ref().map(|result| type_name(&result.name)) {
         let about = format!(
             "{name}Results is like [{name}], and also returns an entry for each item. An entry is nil if its item is \

@@ -1,10 +1,10 @@
 //! What every call has in common: its options, its threads, and the boundary that no panic crosses.
 
 use crate::input::Text;
-use pointgate_proofs::kzg::Setup;
 use crate::report::{Report, ReportSlot};
 use pointgate_bindings::Pool;
 use pointgate_core::Error;
+use pointgate_proofs::kzg::Setup;
 use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -30,7 +30,9 @@ pub struct Options {
 
 pub(crate) fn library_options(given: Option<&Options>) -> pointgate_core::Options {
     let options = pointgate_core::Options::new().identify(!given.is_some_and(|given| given.stop_early));
-    given.filter(|given| given.soundness_bits != 0).map_or(options, |given| options.soundness_bits(given.soundness_bits))
+    given
+        .filter(|given| given.soundness_bits != 0)
+        .map_or(options, |given| options.soundness_bits(given.soundness_bits))
 }
 
 /// Runs `work` on the library's threads.
@@ -69,7 +71,7 @@ pub extern "C" fn pointgate_version() -> *const c_char {
 #[cfg(test)]
 mod tests {
     use super::*;
-use crate::report::pointgate_report_free;
+    use crate::report::pointgate_report_free;
     use std::ffi::CStr;
     use std::mem::MaybeUninit;
 

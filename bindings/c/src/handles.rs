@@ -16,7 +16,11 @@ pub struct KeyOptions {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pointgate_key_read(file: Bytes, given: Option<&KeyOptions>, report: ReportSlot<'_>) -> *mut PreparedKey {
+pub unsafe extern "C" fn pointgate_key_read(
+    file: Bytes,
+    given: Option<&KeyOptions>,
+    report: ReportSlot<'_>,
+) -> *mut PreparedKey {
     let mut handle = ptr::null_mut();
     answer(report, || {
         let options = match given {

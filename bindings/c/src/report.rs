@@ -117,7 +117,8 @@ impl Report {
             hint: texts.keep(entry.hint.as_deref()),
         }));
         let warnings = source.warnings.iter();
-        let warnings = Vec::from_iter(warnings.map(|it| Warning { code: texts.keep(it.code), detail: texts.keep(&*it.detail) }));
+        let warnings =
+            Vec::from_iter(warnings.map(|it| Warning { code: texts.keep(it.code), detail: texts.keep(&*it.detail) }));
         let points = source.points.iter().flat_map(|points| points.iter().map(Option::unwrap_or_default));
         let points = Vec::from_iter(points.map(Run::of));
         let results = source.results.iter().map(|result| result.as_ref().map(|result| texts.cells(result))).collect();
@@ -139,7 +140,12 @@ impl Report {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pointgate_result_read(report: *const Report, item: usize, layout: Option<&Layout>, result: *mut c_void) -> bool {
+pub unsafe extern "C" fn pointgate_result_read(
+    report: *const Report,
+    item: usize,
+    layout: Option<&Layout>,
+    result: *mut c_void,
+) -> bool {
     // SAFETY: by the contract it is null, or came from `Report::leak`, which boxed an `Owned`.
     let cells = unsafe { report.cast::<Owned>().as_ref() }.and_then(|owned| owned.results.get(item)?.as_ref());
     let Some((cells, layout)) = cells.zip(layout).filter(|_| !result.is_null()) else { return false };

@@ -4,11 +4,11 @@ use crate::input::{Object, integer_option};
 use pointgate_bindings::{Pool, Report};
 use pointgate_core::{Error, Options, Warning};
 use pointgate_proofs::request::Datum;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyType};
-use pyo3::IntoPyObjectExt;
 
 const CLASSES: &str = "pointgate._report";
 
@@ -32,10 +32,7 @@ pub(crate) fn in_pool<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, 
 }
 
 /// The `Report` of `work`.
-pub(crate) fn answer(
-    py: Python<'_>,
-    work: impl FnOnce() -> Result<Report, Error> + Send,
-) -> PyResult<Object<'_>> {
+pub(crate) fn answer(py: Python<'_>, work: impl FnOnce() -> Result<Report, Error> + Send) -> PyResult<Object<'_>> {
     static REPORT: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     static INVALID: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let report = in_pool(py, work)?;

@@ -34,7 +34,9 @@ pub(crate) fn verify<'py>(
         draft.options([field.with(value)]).map_err(exception)?;
     }
     let read_item = |item: &Object<'py>, place: &dyn Display| match scheme.item.fields() {
-        [first, ..] if (scheme.takes_binary_body || scheme.item.fields().len() == 1) && item.cast::<PyMapping>().is_err() => {
+        [first, ..]
+            if (scheme.takes_binary_body || scheme.item.fields().len() == 1) && item.cast::<PyMapping>().is_err() =>
+        {
             Ok(vec![first.with(datum(&first.kind, item, place)?)])
         }
         fields => members(fields, item, place),
@@ -56,10 +58,12 @@ fn members(fields: &[Field], object: &Object<'_>, place: &dyn Display) -> PyResu
 fn datum(kind: &Kind, value: &Object<'_>, place: &dyn Display) -> PyResult<Datum<'static>> {
     Ok(match kind {
         // A list of texts holds public inputs, which are numbers.
-        Kind::List(Kind::Text) => Datum::list(list(value, place, |entry, place| match entry.is_instance_of::<PyInt>() {
-            true => Ok(entry.call_method1("__format__", ("#x",))?.extract::<String>()?.into()),
-            false => datum(&Kind::Text, entry, place),
-        })?),
+        Kind::List(Kind::Text) => {
+            Datum::list(list(value, place, |entry, place| match entry.is_instance_of::<PyInt>() {
+                true => Ok(entry.call_method1("__format__", ("#x",))?.extract::<String>()?.into()),
+                false => datum(&Kind::Text, entry, place),
+            })?)
+        }
         Kind::List(kind) => Datum::list(list(value, place, |entry, place| datum(kind, entry, place))?),
         Kind::Object(_, fields) => members(fields, value, place)?.into(),
         Kind::Name(_) | Kind::Text => {

@@ -40,8 +40,7 @@ pub struct EquationOptions<'a> {
 impl EquationOptions<'_> {
     /// A checker with these options.
     pub fn checker(&self, options: Options) -> Result<PairingChecker, Error> {
-        let checker =
-            PairingChecker::new(self.curve.parse()?).reject_identity(self.reject_identity).options(options);
+        let checker = PairingChecker::new(self.curve.parse()?).reject_identity(self.reject_identity).options(options);
         let checker = set(checker, parse(self.encoding)?, PairingChecker::encoding);
         Ok(set(checker, parse(self.algorithm)?, PairingChecker::algorithm))
     }

@@ -34,7 +34,10 @@ impl KeyOptions<'_> {
     pub fn read(&self, bytes: &[u8]) -> Result<PreparedKey, Error> {
         let Some(name) = self.kind.filter(|name| *name != KEY.name) else { return self.read_snark_key(bytes) };
         if self.key_format.or(self.curve).or(self.commitment_hash).is_some() {
-            return Err(Error::bad_option("kind", "key_format, curve and commitment_hash are for a SNARK's key".into()));
+            return Err(Error::bad_option(
+                "kind",
+                "key_format, curve and commitment_hash are for a SNARK's key".into(),
+            ));
         }
         let mut names: Vec<_> = KeyKind::all().map(|kind| kind.field.name).collect();
         names.sort_unstable();
@@ -45,7 +48,8 @@ impl KeyOptions<'_> {
 
     fn read_snark_key(&self, bytes: &[u8]) -> Result<PreparedKey, Error> {
         let commitment_hash = self.commitment_hash.map(str::parse).transpose()?;
-        let key = Key::read(bytes, self.key_format.map(str::parse).transpose()?, self.curve.map(str::parse).transpose()?)?;
+        let key =
+            Key::read(bytes, self.key_format.map(str::parse).transpose()?, self.curve.map(str::parse).transpose()?)?;
         Ok(PreparedKey::new(commitment_hash.into_iter().fold(key, Key::commitment_hash)))
     }
 }
@@ -65,5 +69,7 @@ pub fn read_kzg_setup(bytes: &[u8]) -> Result<&'static Setup, Error> {
 /// C and Go have one type for a proof's bytes and for its JSON. No binary proof is text between braces.
 pub fn bytes_or_json(bytes: &[u8]) -> Datum<'_> {
     let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}').trim());
-    text.ok().filter(|text| text.starts_with('{') && text.ends_with('}')).map_or(bytes.into(), |it| Datum::Json(it.into()))
+    text.ok()
+        .filter(|text| text.starts_with('{') && text.ends_with('}'))
+        .map_or(bytes.into(), |it| Datum::Json(it.into()))
 }

@@ -5,9 +5,7 @@ use crate::client::{Client, Failure, Request};
 use anyhow::Result;
 use pointgate_core::Reason;
 use pointgate_proofs::{Report, Verifier};
-use pointgate_service::{
-    answer::{InvalidEntry, Verification, Warning},
-};
+use pointgate_service::answer::{InvalidEntry, Verification, Warning};
 use serde_json::{Value, json};
 use std::ops::Range;
 
