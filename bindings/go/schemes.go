@@ -53,12 +53,155 @@ const Unsupported Reason = "unsupported"
 // BelowThreshold is the reason "below_threshold" of the REST API.
 const BelowThreshold Reason = "below_threshold"
 
-// TransactionOptions holds the options of the scheme `blob-transactions`.
-type TransactionOptions struct {
-	// If given, a transaction with more blobs is `not_allowed`.
+// TransactionItem holds an entry of a list in the scheme `transactions`.
+type TransactionItem struct {
+	// As `eth_sendRawTransaction` takes it.
+	Transaction []byte
+
+	// If given, the address that it must recover.
+	Sender []byte
+
+	// If given, the key that it must recover, in SEC1. It need not be trusted, and in a batch it saves most of the work.
+	PublicKey []byte
+}
+
+func (c *call) fromTransactionItem(in TransactionItem) (out C.pointgate_transaction_item) {
+	out.transaction = c.bytes(in.Transaction)
+	out.sender = c.bytes(in.Sender)
+	out.public_key = c.bytes(in.PublicKey)
+	return
+}
+
+// ChainOptions holds the options of the scheme `transactions`.
+type ChainOptions struct {
+	// A transaction for another chain is `not_allowed`.
+	ChainID uint64
+
+	// A transaction with more blobs is `not_allowed`. The default is 6.
 	MaxBlobs uint
 
-	// If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.
+	// The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
+	Wrapper Wrapper
+
+	Options
+}
+
+func (c *call) fromChainOptions(in ChainOptions) (out C.pointgate_transactions_options) {
+	out.chain_id = C.uint64_t(in.ChainID)
+	out.max_blobs = C.uint64_t(in.MaxBlobs)
+	out.wrapper_version = c.wrapper(in.Wrapper)
+	return
+}
+
+// TransactionsResult holds what a valid item gets from the scheme `transactions`.
+type TransactionsResult struct {
+	// The address that signed the transaction.
+	Sender []byte
+
+	// The hash that names the transaction.
+	Hash []byte
+
+	// The sender's key, in uncompressed SEC1.
+	PublicKey []byte
+
+	// The transaction's type; 0 is legacy.
+	Type uint64
+
+	// For type 4: the address that signed each authorisation. One that is skipped is null, or has no bytes.
+	Authorities [][]byte
+}
+
+func readTransactionsResult(report *C.pointgate_report, item C.size_t) *TransactionsResult {
+	var in C.pointgate_transactions_result
+	if !C.pointgate_transactions_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(TransactionsResult)
+	out.Sender = goBytes(in.sender)
+	out.Hash = goBytes(in.hash)
+	out.PublicKey = goBytes(in.public_key)
+	out.Type = uint64(in._type)
+	out.Authorities = goList(in.authorities)
+	return out
+}
+
+// VerifyTransactions verifies signed Ethereum transactions, with any blobs, and recovers their senders.
+func VerifyTransactions(items []TransactionItem, o ChainOptions) error {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromTransactionItem)
+	options := c.fromChainOptions(o)
+	status := C.pointgate_verify_transactions(entries, count, &options, c.options(o.Options), c.report)
+	return c.err(status)
+}
+
+// VerifyTransactionsResults is like [VerifyTransactions], and also returns an entry for each item. An entry is nil if
+// its item is invalid or has no result, and always with StopEarly.
+func VerifyTransactionsResults(items []TransactionItem, o ChainOptions) ([]*TransactionsResult, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromTransactionItem)
+	options := c.fromChainOptions(o)
+	status := C.pointgate_verify_transactions(entries, count, &options, c.options(o.Options), c.report)
+	return results(c, readTransactionsResult), c.err(status)
+}
+
+// ECDSAItem holds an entry of a list in the scheme `ecdsa`.
+type ECDSAItem struct {
+	// The 32 bytes that were signed.
+	Hash []byte
+
+	// r and s, 32 bytes each. A 65th byte of 0, 1, 27 or 28 must recover the signer.
+	Signature []byte
+
+	// The signer's key: SEC1, compressed or not, or x and y.
+	PublicKey []byte
+
+	// Beside the key or in its place: its address. It needs the 65th byte.
+	Address []byte
+}
+
+func (c *call) fromECDSAItem(in ECDSAItem) (out C.pointgate_ecdsa_item) {
+	out.hash = c.bytes(in.Hash)
+	out.signature = c.bytes(in.Signature)
+	out.public_key = c.bytes(in.PublicKey)
+	out.address = c.bytes(in.Address)
+	return
+}
+
+// ECDSAOptions holds the options of the scheme `ecdsa`.
+type ECDSAOptions struct {
+	// The signers' curve. The default is `secp256k1`. One of: secp256k1, p-256.
+	Curve string
+
+	// Refuses an s above half the group's order, which the precompiles accept.
+	LowS bool
+
+	Options
+}
+
+func (c *call) fromECDSAOptions(in ECDSAOptions) (out C.pointgate_ecdsa_options) {
+	out.curve = c.text(in.Curve)
+	out.low_s = C.bool(in.LowS)
+	return
+}
+
+// VerifyECDSA verifies ECDSA signatures on secp256k1 or P-256, as Ethereum's precompiles do.
+func VerifyECDSA(items []ECDSAItem, o ECDSAOptions) error {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromECDSAItem)
+	options := c.fromECDSAOptions(o)
+	status := C.pointgate_verify_ecdsa(entries, count, &options, c.options(o.Options), c.report)
+	return c.err(status)
+}
+
+// TransactionOptions holds the options of the scheme `blob-transactions`.
+type TransactionOptions struct {
+	// A transaction with more blobs is `not_allowed`. The default is 6.
+	MaxBlobs uint
+
+	// The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
 	Wrapper Wrapper
 
 	Options
@@ -70,7 +213,7 @@ func (c *call) fromTransactionOptions(in TransactionOptions) (out C.pointgate_tr
 	return
 }
 
-// VerifyBlobTransactions verifies the blobs, commitments, proofs and versioned hashes of blob transactions. An item:
+// VerifyBlobTransactions verifies the signatures, blobs, commitments, proofs and hashes of blob transactions. An item:
 // The network form, as `eth_sendRawTransaction` takes it.
 func VerifyBlobTransactions(items [][]byte, o TransactionOptions) error {
 	c := newCall()

@@ -11,15 +11,19 @@
 //! - Everything runs in **variable time**. Pass public data only.
 //! - Calls block, and spread their work over the current [rayon](https://docs.rs/rayon) pool.
 
+pub mod ecdsa;
+mod keccak;
 pub mod kzg;
 mod report;
 #[doc(hidden)]
 pub mod request;
+mod rlp;
 mod scalar;
 #[doc(hidden)]
 pub mod schemes;
 pub mod signatures;
 pub mod snark;
+pub mod transactions;
 mod verifier;
 mod waiver;
 

@@ -14,6 +14,10 @@ pointgate_core::names! {
         UnboundInput = "unbound_input",
         /// A PLONK key whose τ can be read off its points.
         KnownTau = "known_tau",
+        /// A legacy transaction that names no chain, and so can be replayed on any.
+        Unprotected = "unprotected",
+        /// A type 3 transaction without its blobs, as a block holds it.
+        MissingBlobs = "missing_blobs",
         /// Deposits that state another network than mainnet, where the caller named none.
         NotMainnet = "not_mainnet",
         /// A deposit that names a network which is not known.

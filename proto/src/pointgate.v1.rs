@@ -531,6 +531,82 @@ pub struct Warning {
     #[prost(string, tag = "2")]
     pub detail: ::prost::alloc::string::String,
 }
+/// The request of `VerifyTransactions`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyTransactionsRequest {
+    /// The items. Each gets a verdict of its own.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<TransactionItem>,
+    /// Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    #[prost(uint32, optional, tag = "2")]
+    pub soundness_bits: ::core::option::Option<u32>,
+    /// False asks for the verdict alone, as early as possible.
+    #[prost(bool, optional, tag = "3")]
+    pub identify: ::core::option::Option<bool>,
+    /// A transaction with more blobs is `not_allowed`. The default is 6.
+    #[prost(uint32, optional, tag = "4")]
+    pub max_blobs: ::core::option::Option<u32>,
+    /// The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
+    #[prost(uint32, optional, tag = "5")]
+    pub wrapper_version: ::core::option::Option<u32>,
+    /// A transaction for another chain is `not_allowed`.
+    #[prost(uint64, optional, tag = "6")]
+    pub chain_id: ::core::option::Option<u64>,
+    /// The codes of faults to waive. The answer lists those that it met under `warnings`.
+    #[prost(string, repeated, tag = "15")]
+    pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// An entry of a list in `VerifyTransactionsRequest`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct TransactionItem {
+    /// As `eth_sendRawTransaction` takes it.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub transaction: ::prost::bytes::Bytes,
+    /// If given, the address that it must recover.
+    #[prost(bytes = "bytes", optional, tag = "2")]
+    pub sender: ::core::option::Option<::prost::bytes::Bytes>,
+    /// If given, the key that it must recover, in SEC1. It need not be trusted, and in a batch it saves most of the work.
+    #[prost(bytes = "bytes", optional, tag = "3")]
+    pub public_key: ::core::option::Option<::prost::bytes::Bytes>,
+}
+/// The request of `VerifyEcdsa`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyEcdsaRequest {
+    /// The items. Each gets a verdict of its own.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<EcdsaItem>,
+    /// Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    #[prost(uint32, optional, tag = "2")]
+    pub soundness_bits: ::core::option::Option<u32>,
+    /// False asks for the verdict alone, as early as possible.
+    #[prost(bool, optional, tag = "3")]
+    pub identify: ::core::option::Option<bool>,
+    /// The signers' curve. The default is `secp256k1`. One of: secp256k1, p-256.
+    #[prost(string, tag = "4")]
+    pub curve: ::prost::alloc::string::String,
+    /// Refuses an s above half the group's order, which the precompiles accept.
+    #[prost(bool, tag = "5")]
+    pub low_s: bool,
+    /// The codes of faults to waive. The answer lists those that it met under `warnings`.
+    #[prost(string, repeated, tag = "15")]
+    pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// An entry of a list in `VerifyEcdsaRequest`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EcdsaItem {
+    /// The 32 bytes that were signed.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub hash: ::prost::bytes::Bytes,
+    /// r and s, 32 bytes each. A 65th byte of 0, 1, 27 or 28 must recover the signer.
+    #[prost(bytes = "bytes", tag = "2")]
+    pub signature: ::prost::bytes::Bytes,
+    /// The signer's key: SEC1, compressed or not, or x and y.
+    #[prost(bytes = "bytes", optional, tag = "3")]
+    pub public_key: ::core::option::Option<::prost::bytes::Bytes>,
+    /// Beside the key or in its place: its address. It needs the 65th byte.
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub address: ::core::option::Option<::prost::bytes::Bytes>,
+}
 /// The request of `VerifyBlobTransactions`.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct VerifyBlobTransactionsRequest {
@@ -543,10 +619,10 @@ pub struct VerifyBlobTransactionsRequest {
     /// False asks for the verdict alone, as early as possible.
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
-    /// If given, a transaction with more blobs is `not_allowed`.
+    /// A transaction with more blobs is `not_allowed`. The default is 6.
     #[prost(uint32, optional, tag = "4")]
     pub max_blobs: ::core::option::Option<u32>,
-    /// If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.
+    /// The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
     #[prost(uint32, optional, tag = "5")]
     pub wrapper_version: ::core::option::Option<u32>,
     /// The codes of faults to waive. The answer lists those that it met under `warnings`.
@@ -888,8 +964,24 @@ pub struct Risc0Receipt {
     pub journal: ::prost::bytes::Bytes,
 }
 /// What a scheme computed for one item. Each scheme sets its own fields, and none for an invalid item.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ItemResult {}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ItemResult {
+    /// The address that signed the transaction.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub sender: ::prost::bytes::Bytes,
+    /// The hash that names the transaction.
+    #[prost(bytes = "bytes", tag = "2")]
+    pub hash: ::prost::bytes::Bytes,
+    /// The sender's key, in uncompressed SEC1.
+    #[prost(bytes = "bytes", tag = "3")]
+    pub public_key: ::prost::bytes::Bytes,
+    /// The transaction's type; 0 is legacy.
+    #[prost(uint32, optional, tag = "4")]
+    pub r#type: ::core::option::Option<u32>,
+    /// For type 4: the address that signed each authorisation. One that is skipped is null, or has no bytes.
+    #[prost(bytes = "bytes", repeated, tag = "5")]
+    pub authorities: ::prost::alloc::vec::Vec<::prost::bytes::Bytes>,
+}
 /// Generated client implementations.
 #[cfg(feature = "client")]
 pub mod verifier_client {
@@ -985,7 +1077,107 @@ pub mod verifier_client {
             self.inner = self.inner.max_encoding_message_size(limit);
             self
         }
-        /// Verifies the blobs, commitments, proofs and versioned hashes of blob transactions.
+        /// Verifies signed Ethereum transactions, with any blobs, and recovers their senders.
+        pub async fn verify_transactions(
+            &mut self,
+            request: impl tonic::IntoRequest<super::VerifyTransactionsRequest>,
+        ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyTransactions",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyTransactions"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_transactions_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyTransactionsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyTransactionsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifyTransactionsStream"),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
+        /// Verifies ECDSA signatures on secp256k1 or P-256, as Ethereum's precompiles do.
+        pub async fn verify_ecdsa(
+            &mut self,
+            request: impl tonic::IntoRequest<super::VerifyEcdsaRequest>,
+        ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyEcdsa",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyEcdsa"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_ecdsa_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyEcdsaRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyEcdsaStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyEcdsaStream"));
+            self.inner.streaming(req, path, codec).await
+        }
+        /// Verifies the signatures, blobs, commitments, proofs and hashes of blob transactions.
         pub async fn verify_blob_transactions(
             &mut self,
             request: impl tonic::IntoRequest<super::VerifyBlobTransactionsRequest>,

@@ -262,6 +262,134 @@ pointgate_status pointgate_verify(pointgate_text scheme, const void *items, size
                                   const pointgate_options *options, pointgate_report **report);
 bool pointgate_result_read(const pointgate_report *report, size_t item, const pointgate_layout *layout, void *result);
 
+// An entry of a list in the scheme `transactions`.
+typedef struct {
+    // As `eth_sendRawTransaction` takes it.
+    pointgate_bytes transaction;
+    // If given, the address that it must recover.
+    pointgate_bytes sender;
+    // If given, the key that it must recover, in SEC1. It need not be trusted, and in a batch it saves most of the
+    // work.
+    pointgate_bytes public_key;
+} pointgate_transaction_item;
+
+static inline const pointgate_layout *pointgate_transaction_item_layout(void) {
+    static const pointgate_column columns[] = {
+        {"transaction", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transaction_item, transaction), NULL},
+        {"sender", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transaction_item, sender), NULL},
+        {"public_key", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transaction_item, public_key), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_transaction_item)};
+    return &layout;
+}
+
+// The options of the scheme `transactions`. NULL, or a zero in a member, gives the default.
+typedef struct {
+    // A transaction for another chain is `not_allowed`.
+    uint64_t chain_id;
+    // A transaction with more blobs is `not_allowed`. The default is 6.
+    uint64_t max_blobs;
+    // The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
+    const uint8_t *wrapper_version;
+} pointgate_transactions_options;
+
+static inline const pointgate_layout *pointgate_transactions_options_layout(void) {
+    static const pointgate_column columns[] = {
+        {"chain_id", POINTGATE_SHAPE_NONZERO_NUMBER, offsetof(pointgate_transactions_options, chain_id), NULL},
+        {"max_blobs", POINTGATE_SHAPE_NONZERO_NUMBER, offsetof(pointgate_transactions_options, max_blobs), NULL},
+        {"wrapper_version", POINTGATE_SHAPE_BYTE_POINTER, offsetof(pointgate_transactions_options, wrapper_version), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_transactions_options)};
+    return &layout;
+}
+
+// What a valid item gets from the scheme `transactions`.
+typedef struct {
+    // The address that signed the transaction.
+    pointgate_bytes sender;
+    // The hash that names the transaction.
+    pointgate_bytes hash;
+    // The sender's key, in uncompressed SEC1.
+    pointgate_bytes public_key;
+    // The transaction's type; 0 is legacy.
+    uint64_t type;
+    // For type 4: the address that signed each authorisation. One that is skipped is null, or has no bytes.
+    pointgate_list authorities;
+} pointgate_transactions_result;
+
+static inline const pointgate_layout *pointgate_transactions_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"sender", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transactions_result, sender), NULL},
+        {"hash", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transactions_result, hash), NULL},
+        {"public_key", POINTGATE_SHAPE_BYTES, offsetof(pointgate_transactions_result, public_key), NULL},
+        {"type", POINTGATE_SHAPE_NUMBER, offsetof(pointgate_transactions_result, type), NULL},
+        {"authorities", POINTGATE_SHAPE_LIST, offsetof(pointgate_transactions_result, authorities), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_transactions_result)};
+    return &layout;
+}
+
+// Verifies signed Ethereum transactions, with any blobs, and recovers their senders.
+static inline pointgate_status pointgate_verify_transactions(
+    const pointgate_transaction_item *items, size_t count, const pointgate_transactions_options *scheme_options,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("transactions", items, count, pointgate_transaction_item_layout(), NULL,
+                            scheme_options, pointgate_transactions_options_layout(), options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_transactions_result_at(const pointgate_report *report, size_t item, pointgate_transactions_result *result) {
+    return pointgate_result_read(report, item, pointgate_transactions_result_layout(), result);
+}
+
+// An entry of a list in the scheme `ecdsa`.
+typedef struct {
+    // The 32 bytes that were signed.
+    pointgate_bytes hash;
+    // r and s, 32 bytes each. A 65th byte of 0, 1, 27 or 28 must recover the signer.
+    pointgate_bytes signature;
+    // The signer's key: SEC1, compressed or not, or x and y.
+    pointgate_bytes public_key;
+    // Beside the key or in its place: its address. It needs the 65th byte.
+    pointgate_bytes address;
+} pointgate_ecdsa_item;
+
+static inline const pointgate_layout *pointgate_ecdsa_item_layout(void) {
+    static const pointgate_column columns[] = {
+        {"hash", POINTGATE_SHAPE_BYTES, offsetof(pointgate_ecdsa_item, hash), NULL},
+        {"signature", POINTGATE_SHAPE_BYTES, offsetof(pointgate_ecdsa_item, signature), NULL},
+        {"public_key", POINTGATE_SHAPE_BYTES, offsetof(pointgate_ecdsa_item, public_key), NULL},
+        {"address", POINTGATE_SHAPE_BYTES, offsetof(pointgate_ecdsa_item, address), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_ecdsa_item)};
+    return &layout;
+}
+
+// The options of the scheme `ecdsa`. NULL, or a zero in a member, gives the default.
+typedef struct {
+    // The signers' curve. The default is `secp256k1`. One of: secp256k1, p-256.
+    pointgate_text curve;
+    // Refuses an s above half the group's order, which the precompiles accept.
+    bool low_s;
+} pointgate_ecdsa_options;
+
+static inline const pointgate_layout *pointgate_ecdsa_options_layout(void) {
+    static const pointgate_column columns[] = {
+        {"curve", POINTGATE_SHAPE_TEXT, offsetof(pointgate_ecdsa_options, curve), NULL},
+        {"low_s", POINTGATE_SHAPE_FLAG, offsetof(pointgate_ecdsa_options, low_s), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_ecdsa_options)};
+    return &layout;
+}
+
+// Verifies ECDSA signatures on secp256k1 or P-256, as Ethereum's precompiles do.
+static inline pointgate_status pointgate_verify_ecdsa(
+    const pointgate_ecdsa_item *items, size_t count, const pointgate_ecdsa_options *scheme_options,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("ecdsa", items, count, pointgate_ecdsa_item_layout(), NULL,
+                            scheme_options, pointgate_ecdsa_options_layout(), options, report);
+}
+
 static inline const pointgate_layout *pointgate_blob_transaction_item_layout(void) {
     static const pointgate_column columns[] = {
         {"transaction", POINTGATE_SHAPE_BYTES, 0, NULL},
@@ -272,9 +400,9 @@ static inline const pointgate_layout *pointgate_blob_transaction_item_layout(voi
 
 // The options of the scheme `blob-transactions`. NULL, or a zero in a member, gives the default.
 typedef struct {
-    // If given, a transaction with more blobs is `not_allowed`.
+    // A transaction with more blobs is `not_allowed`. The default is 6.
     uint64_t max_blobs;
-    // If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.
+    // The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
     const uint8_t *wrapper_version;
 } pointgate_transaction_rules;
 
@@ -287,7 +415,7 @@ static inline const pointgate_layout *pointgate_transaction_rules_layout(void) {
     return &layout;
 }
 
-// Verifies the blobs, commitments, proofs and versioned hashes of blob transactions. An item: The network form, as
+// Verifies the signatures, blobs, commitments, proofs and hashes of blob transactions. An item: The network form, as
 // `eth_sendRawTransaction` takes it.
 static inline pointgate_status pointgate_verify_blob_transactions(
     const pointgate_bytes *items, size_t count, const pointgate_transaction_rules *scheme_options,

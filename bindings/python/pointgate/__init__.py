@@ -34,6 +34,7 @@ __all__ = [
     "KeyWarning",
     "KzgSetup",
     "Report",
+    "TransactionsResult",
     "__version__",
     "pairing_check",
     "set_threads",
@@ -41,13 +42,105 @@ __all__ = [
     "verify_blob_transactions",
     "verify_blobs",
     "verify_cells",
+    "verify_ecdsa",
     "verify_groth16",
     "verify_openings",
     "verify_plonk",
     "verify_risc0",
     "verify_signatures",
     "verify_sp1",
+    "verify_transactions",
 ]
+
+
+class TransactionsResult(TypedDict, total=False):
+    """What a valid item gets from `verify_transactions`."""
+
+    sender: bytes
+    """The address that signed the transaction."""
+    hash: bytes
+    """The hash that names the transaction."""
+    public_key: bytes
+    """The sender's key, in uncompressed SEC1."""
+    type: int
+    """The transaction's type; 0 is legacy."""
+    authorities: list[bytes | None]
+    """For type 4: the address that signed each authorisation. One that is skipped is null, or has no bytes."""
+
+
+def verify_transactions(
+    items: Iterable[Buffer | Item],
+    *,
+    chain_id: int | None = None,
+    max_blobs: int | None = None,
+    wrapper_version: int | None = None,
+    allow: Iterable[str] | None = None,
+    soundness_bits: int | None = None,
+    identify: bool = True,
+    kzg_setup: KzgSetup | None = None,
+) -> Report[TransactionsResult]:
+    """Verifies signed Ethereum transactions, with any blobs, and recovers their senders.
+
+    An item is a dict of these, or `transaction` alone:
+    - `transaction`: As `eth_sendRawTransaction` takes it.
+    - `sender`: If given, the address that it must recover.
+    - `public_key`: If given, the key that it must recover, in SEC1. It need not be trusted, and in a batch it saves
+    most of the work.
+
+    Options:
+    - `chain_id`: A transaction for another chain is `not_allowed`.
+    - `max_blobs`: A transaction with more blobs is `not_allowed`. The default is 6.
+    - `wrapper_version`: The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
+    - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
+    - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    - `identify`: False asks for the verdict alone, as early as possible.
+    - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
+    """
+    options: dict[str, object] = {
+        "chain_id": chain_id,
+        "max_blobs": max_blobs,
+        "wrapper_version": wrapper_version,
+        "allow": allow,
+        "soundness_bits": soundness_bits,
+        "identify": identify,
+    }
+    return verify("transactions", items, options, kzg_setup)
+
+
+def verify_ecdsa(
+    items: Iterable[Item],
+    *,
+    curve: str | None = None,
+    low_s: bool = False,
+    allow: Iterable[str] | None = None,
+    soundness_bits: int | None = None,
+    identify: bool = True,
+    kzg_setup: KzgSetup | None = None,
+) -> Report[None]:
+    """Verifies ECDSA signatures on secp256k1 or P-256, as Ethereum's precompiles do.
+
+    An item is a dict of these:
+    - `hash`: The 32 bytes that were signed.
+    - `signature`: r and s, 32 bytes each. A 65th byte of 0, 1, 27 or 28 must recover the signer.
+    - `public_key`: The signer's key: SEC1, compressed or not, or x and y.
+    - `address`: Beside the key or in its place: its address. It needs the 65th byte.
+
+    Options:
+    - `curve`: The signers' curve. The default is `secp256k1`. One of: secp256k1, p-256.
+    - `low_s`: Refuses an s above half the group's order, which the precompiles accept.
+    - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
+    - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    - `identify`: False asks for the verdict alone, as early as possible.
+    - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
+    """
+    options: dict[str, object] = {
+        "curve": curve,
+        "low_s": low_s,
+        "allow": allow,
+        "soundness_bits": soundness_bits,
+        "identify": identify,
+    }
+    return verify("ecdsa", items, options, kzg_setup)
 
 
 def verify_blob_transactions(
@@ -60,14 +153,14 @@ def verify_blob_transactions(
     identify: bool = True,
     kzg_setup: KzgSetup | None = None,
 ) -> Report[None]:
-    """Verifies the blobs, commitments, proofs and versioned hashes of blob transactions.
+    """Verifies the signatures, blobs, commitments, proofs and hashes of blob transactions.
 
     An item is a dict of these, or `transaction` alone:
     - `transaction`: The network form, as `eth_sendRawTransaction` takes it.
 
     Options:
-    - `max_blobs`: If given, a transaction with more blobs is `not_allowed`.
-    - `wrapper_version`: If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.
+    - `max_blobs`: A transaction with more blobs is `not_allowed`. The default is 6.
+    - `wrapper_version`: The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.
     - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
     - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
     - `identify`: False asks for the verdict alone, as early as possible.

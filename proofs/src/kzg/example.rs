@@ -6,10 +6,11 @@
 use super::domain::{CELL_ROOTS, bit_reversed, roots_of_unity};
 use super::items::{challenge, versioned_hash};
 use super::setup::built_in;
-use super::transaction::{ADDRESS_BYTES, BLOB_TRANSACTION_TYPE};
 use super::{BLOB_SCALARS, Blob, CELL_SCALARS, CELLS_PER_BLOB, ENCODING, Fr, G1, Setup};
 use crate::Verifier;
-use alloy_rlp::{Header, encode};
+use crate::transactions::envelope::BLOB;
+use crate::transactions::example::{list, typed, with_hashes};
+use alloy_rlp::encode;
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField};
 use ark_poly::EvaluationDomain;
 use pointgate_core::typed::Point;
@@ -85,43 +86,18 @@ impl Sidecar {
 
 /// The network form of a transaction with these blobs: version 1 if the first has cell proofs, and otherwise version 0.
 ///
-/// It is not signed, so no node would take it.
+/// It is for chain 1, and signed by the [example key](crate::ecdsa::example::Key) of seed 0.
 pub fn transaction(sidecars: &[Sidecar]) -> Vec<u8> {
-    const GWEI: u64 = 1_000_000_000;
     let hashes: Vec<_> = sidecars.iter().map(|sidecar| versioned_hash(&sidecar.commitment)).collect();
-    let body = list([
-        encode(1u64),               // chain_id
-        encode(0u64),               // nonce
-        encode(GWEI),               // max_priority_fee_per_gas
-        encode(2 * GWEI),           // max_fee_per_gas
-        encode(21_000u64),          // gas_limit
-        encode([0; ADDRESS_BYTES]), // to
-        encode(0u64),               // value
-        encode([0u8; 0]),           // data
-        list([]),                   // access_list
-        encode(GWEI),               // max_fee_per_blob_gas
-        encode(hashes),
-        encode(0u64), // y_parity
-        encode(0u64), // r
-        encode(0u64), // s
-    ]);
     let has_cell_proofs = sidecars.first().is_some_and(|sidecar| sidecar.proofs.len() == CELLS_PER_BLOB);
-    let wrapper = list([
-        body,
+    let entries = [
+        with_hashes(BLOB, 1, 0, &hashes).split_off(1),
         if has_cell_proofs { encode(1u64) } else { Vec::new() },
         list(sidecars.iter().map(|sidecar| encode(&sidecar.blob[..]))),
         list(sidecars.iter().map(|sidecar| encode(&sidecar.commitment[..]))),
         list(sidecars.iter().flat_map(|sidecar| &sidecar.proofs).map(|proof| encode(&proof[..]))),
-    ]);
-    [vec![BLOB_TRANSACTION_TYPE], wrapper].concat()
-}
-
-fn list(encoded_entries: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
-    let payload = encoded_entries.into_iter().collect::<Vec<_>>().concat();
-    let mut encoded = Vec::new();
-    Header { list: true, payload_length: payload.len() }.encode(&mut encoded);
-    encoded.extend(payload);
-    encoded
+    ];
+    typed(BLOB, entries)
 }
 
 fn coefficients(seed: u64, count: usize) -> Vec<Fr> {

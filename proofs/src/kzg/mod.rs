@@ -23,7 +23,6 @@ mod equation;
 pub mod example;
 mod items;
 mod limbs;
-mod rlp;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -33,13 +32,14 @@ mod values;
 pub use items::{Blob, Cell, Opening};
 pub use setup::Setup;
 pub use transaction::TransactionRules;
+pub(crate) use transaction::Wrapped;
 
 use crate::report::{Fault, Verdicts};
 use crate::{Error, Report, Verifier};
 use claim::EncodedClaim;
 use equation::Batch;
 use pointgate_core::Encoding;
-use pointgate_core::typed::{self, Bls12_381, parallel_map};
+use pointgate_core::typed::{self, Bls12_381, Verification, parallel_map};
 
 type Fr = typed::Fr<Bls12_381>;
 type G1 = typed::G1<Bls12_381>;
@@ -67,38 +67,38 @@ impl Verifier {
 
     /// The verdicts on blobs, each with its one blob proof or its 128 cell proofs.
     pub fn blobs(&self, blobs: &[Blob<'_>]) -> Result<Report, Error> {
-        self.verify_claims(parallel_map(blobs, |blob| Ok(vec![blob.claim()?])))
+        self.verify_claims(&self.begin()?, parallel_map(blobs, |blob| Ok(vec![blob.claim()?])))
     }
 
-    /// The verdicts on blob transactions in their network form, as `eth_sendRawTransaction` takes them.
-    ///
-    /// A valid one is canonical RLP, and its blobs match its versioned hashes, commitments and proofs. Its signature,
-    /// chain, nonce and fees are left to the caller.
-    pub fn blob_transactions(
+    /// The verdicts on the blobs of transactions, as part of a larger call.
+    pub(crate) fn sidecars(
         &self,
-        transactions: &[impl AsRef<[u8]> + Sync],
+        verification: &Verification,
+        sidecars: &[Wrapped<'_>],
         rules: TransactionRules,
     ) -> Result<Report, Error> {
-        rules.check()?;
-        self.verify_claims(parallel_map(transactions, |bytes| transaction::claims(bytes.as_ref(), rules)))
+        self.verify_claims(verification, parallel_map(sidecars, |wrapped| transaction::claims(wrapped, rules)))
     }
 
     /// The verdicts on cells, of any blobs and in any order.
     pub fn cells(&self, cells: &[Cell<'_>]) -> Result<Report, Error> {
-        self.verify_claims(cells.iter().map(|cell| Ok(vec![cell.claim()?])).collect())
+        self.verify_claims(&self.begin()?, cells.iter().map(|cell| Ok(vec![cell.claim()?])).collect())
     }
 
     /// The verdicts on openings at single points.
     pub fn openings(&self, openings: &[Opening<'_>]) -> Result<Report, Error> {
-        self.verify_claims(openings.iter().map(|opening| Ok(vec![opening.claim()?])).collect())
+        self.verify_claims(&self.begin()?, openings.iter().map(|opening| Ok(vec![opening.claim()?])).collect())
     }
 
     /// An item is valid if all of its claims are.
-    fn verify_claims(&self, items: Vec<Result<Vec<EncodedClaim<'_>>, Fault>>) -> Result<Report, Error> {
-        let verification = self.begin()?;
-        let (verdicts, items) = Verdicts::sort_out(claim::validate_points(&verification, items)?);
+    fn verify_claims(
+        &self,
+        verification: &Verification,
+        items: Vec<Result<Vec<EncodedClaim<'_>>, Fault>>,
+    ) -> Result<Report, Error> {
+        let (verdicts, items) = Verdicts::sort_out(claim::validate_points(verification, items)?);
         let setup = self.kzg_setup.unwrap_or_else(Setup::mainnet);
-        let false_items = verification.false_items(&Batch::new(&verification, setup, items))?;
+        let false_items = verification.false_items(&Batch::new(verification, setup, items))?;
         Ok(verdicts.into_report(false_items, verification.soundness_bits()))
     }
 }

@@ -9,6 +9,7 @@
 
 mod configured;
 mod description;
+pub mod ecdsa;
 pub mod groth16;
 mod key;
 pub mod kzg;
@@ -19,6 +20,7 @@ pub mod signatures;
 pub mod snark_item;
 pub mod snark_key;
 pub mod sp1;
+pub mod transactions;
 
 pub use configured::{Computed, Configured, verify_sorted_out};
 pub use description::{ALLOW, Description, IDENTIFY, KEY_NAME, SOUNDNESS_BITS};
@@ -31,6 +33,8 @@ use std::sync::LazyLock;
 /// Every scheme.
 pub static ALL: LazyLock<Vec<Description>> = LazyLock::new(|| {
     vec![
+        Description::of::<transactions::Transactions>(),
+        Description::of::<ecdsa::Ecdsa>(),
         Description::of::<kzg::blob_transactions::BlobTransactions>(),
         Description::of::<kzg::blobs::Blobs>(),
         Description::of::<kzg::cells::Cells>(),

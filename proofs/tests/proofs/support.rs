@@ -21,12 +21,12 @@ pub fn seeded(seed: u64) -> ChaCha8Rng {
 }
 
 /// The index and reason of each invalid item.
-pub fn reasons(report: &Report) -> Vec<(usize, Reason)> {
+pub fn reasons<R>(report: &Report<R>) -> Vec<(usize, Reason)> {
     report.invalid.iter().map(|invalid| (invalid.index, invalid.reason)).collect()
 }
 
 /// The index, reason and field of each invalid item.
-pub fn faults(report: &Report) -> Vec<(usize, Reason, Option<&str>)> {
+pub fn faults<R>(report: &Report<R>) -> Vec<(usize, Reason, Option<&str>)> {
     report.invalid.iter().map(|invalid| (invalid.index, invalid.reason, invalid.field.as_deref())).collect()
 }
 

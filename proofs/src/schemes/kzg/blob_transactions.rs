@@ -19,14 +19,31 @@ use std::time::Duration;
 pub const TRANSACTION: Field =
     Field::new("transaction", 1, Kind::Bytes, "The network form, as `eth_sendRawTransaction` takes it.");
 pub const MAX_BLOBS: Field =
-    Field::new("max_blobs", 4, Kind::Number, "If given, a transaction with more blobs is `not_allowed`.").narrow();
+    Field::new("max_blobs", 4, Kind::Number, "A transaction with more blobs is `not_allowed`. The default is 6.")
+        .narrow();
 pub const WRAPPER_VERSION: Field = Field::new(
     "wrapper_version",
     5,
     Kind::Number,
-    "If given, the other wrapper is `not_allowed`: 0 has blob proofs, and 1 has cell proofs.",
+    "The other wrapper is `not_allowed`: 0 has blob proofs, and 1, the default, has cell proofs.",
 )
 .narrow();
+
+pub(in crate::schemes) fn blob_rules(options: Record<'_>) -> TransactionRules {
+    let mut rules = TransactionRules::new();
+    if let Some(most) = options.get(MAX_BLOBS).number() {
+        rules = rules.max_blobs(most.try_into().unwrap_or(usize::MAX));
+    }
+    if let Some(version) = options.get(WRAPPER_VERSION).number() {
+        rules = rules.wrapper_version(version.try_into().unwrap_or(u8::MAX));
+    }
+    rules
+}
+
+/// As if it were all blobs with cell proofs, which is the most work for its length.
+pub(in crate::schemes) fn blob_weight(transaction: &[u8]) -> usize {
+    transaction.len() / BLOB_BYTES * EXTENSION_WEIGHT
+}
 
 #[derive(PartialEq)]
 pub(in crate::schemes) struct BlobTransactions {
@@ -35,7 +52,7 @@ pub(in crate::schemes) struct BlobTransactions {
 
 impl Scheme for BlobTransactions {
     const NAME: &str = "blob-transactions";
-    const SUMMARY: &str = "Verifies the blobs, commitments, proofs and versioned hashes of blob transactions.";
+    const SUMMARY: &str = "Verifies the signatures, blobs, commitments, proofs and hashes of blob transactions.";
     const ITEM: &Kind = &Kind::Object("BlobTransactionItem", &[TRANSACTION]);
     const OPTIONS: &[Field] = &[MAX_BLOBS, WRAPPER_VERSION];
     const TAKES_BINARY_BODY: bool = true;
@@ -46,24 +63,16 @@ impl Scheme for BlobTransactions {
     }
 
     fn configure(options: Record<'_>, _: &Context) -> Result<Self, Error> {
-        let mut rules = TransactionRules::new();
-        if let Some(most) = options.get(MAX_BLOBS).number() {
-            rules = rules.max_blobs(most.try_into().unwrap_or(usize::MAX));
-        }
-        if let Some(version) = options.get(WRAPPER_VERSION).number() {
-            rules = rules.wrapper_version(version.try_into().unwrap_or(u8::MAX));
-        }
-        rules.check()?;
-        Ok(Self { rules })
+        let rules = blob_rules(options);
+        rules.check().map(|()| Self { rules })
     }
 
     fn curve(&self) -> Curve {
         CURVE
     }
 
-    /// As if it were all blobs with cell proofs, which is the most work for its length.
     fn weight(&self, item: Record<'_>) -> usize {
-        item.bytes(TRANSACTION).len() / BLOB_BYTES * EXTENSION_WEIGHT
+        blob_weight(item.bytes(TRANSACTION))
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {

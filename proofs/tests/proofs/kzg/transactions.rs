@@ -1,51 +1,11 @@
 //! Every rule of the wrapper, broken once.
 
+use crate::rlp::Rlp;
 use crate::support::faults;
-use alloy_rlp::{Header, PayloadView};
 use pointgate_proofs::kzg::TransactionRules;
 use pointgate_proofs::kzg::example::{Sidecar, transaction};
 use pointgate_proofs::{Reason, Verifier};
 use std::sync::LazyLock;
-
-/// An RLP value. `Raw` is written as it is, so it can be wrong.
-#[derive(Clone)]
-enum Rlp {
-    Raw(Vec<u8>),
-    List(Vec<Rlp>),
-}
-
-impl Rlp {
-    fn string(bytes: &[u8]) -> Self {
-        Self::Raw(alloy_rlp::encode(bytes))
-    }
-
-    fn decode(bytes: &[u8]) -> Self {
-        match Header::decode_raw(&mut &bytes[..]).unwrap() {
-            PayloadView::String(_) => Self::Raw(bytes.to_vec()),
-            PayloadView::List(entries) => Self::List(entries.into_iter().map(Self::decode).collect()),
-        }
-    }
-
-    fn encode(&self) -> Vec<u8> {
-        match self {
-            Self::Raw(bytes) => bytes.clone(),
-            Self::List(entries) => {
-                let payload = entries.iter().map(Self::encode).collect::<Vec<_>>().concat();
-                let mut header = Vec::new();
-                Header { list: true, payload_length: payload.len() }.encode(&mut header);
-                [header, payload].concat()
-            }
-        }
-    }
-
-    fn entries(&mut self, path: &[usize]) -> &mut Vec<Self> {
-        let Self::List(entries) = self else { panic!("not a list") };
-        match path {
-            [] => entries,
-            [first, rest @ ..] => entries[*first].entries(rest),
-        }
-    }
-}
 
 /// Two blobs each, in the wrappers of version 0 and 1.
 static HONEST: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
@@ -92,6 +52,10 @@ fn each_fault_is_named_and_placed() {
         (with_body_field(7, Rlp::Raw(vec![0xb8, 2, 7, 7])), BadEncoding, "data"),
         (with_body_field(8, access_list(19, 32)), BadLength, "access_list"),
         (with_body_field(8, access_list(20, 31)), BadLength, "access_list"),
+        (with_body_field(11, Rlp::string(&[2])), BadEncoding, "y_parity"),
+        (with_body_field(12, Rlp::string(&[])), ScalarOutOfRange, "r"),
+        (with_body_field(12, Rlp::string(&[5])), Reason::NotOnCurve, "r"),
+        (with_body_field(13, Rlp::string(&[0x80; 32])), Reason::NotAllowed, "s"),
         (with_body_field(13, Rlp::string(&[1; 33])), BadEncoding, "s"),
         (edited(0, &[0], |body| body.truncate(13)), BadEncoding, "s"),
         (edited(0, &[0], |body| body.push(Rlp::string(&[]))), BadEncoding, "body"),
