@@ -26,7 +26,7 @@ pub(super) fn roots_of_unity(count: usize) -> Radix2EvaluationDomain<Fr> {
 }
 
 /// For a length that is a power of two, above 1.
-pub(super) fn bit_reversed(values: &[Fr]) -> Vec<Fr> {
+pub(super) fn bit_reversed<T: Copy>(values: &[T]) -> Vec<T> {
     let unused_bits = usize::BITS - values.len().ilog2();
     (0..values.len()).map(|index| values[index.reverse_bits() >> unused_bits]).collect()
 }

@@ -140,14 +140,15 @@ pub(super) fn challenge(blob: &[u8], commitment: &[u8]) -> Fr {
     Fr::from_be_bytes_mod_order(&digest)
 }
 
-pub(super) fn versioned_hash(commitment: &[u8]) -> [u8; HASH_BYTES] {
+/// The hash by which a transaction names the blob of this commitment.
+pub fn versioned_hash(commitment: &[u8]) -> [u8; HASH_BYTES] {
     const KZG_VERSION: u8 = 1;
     let mut hash: [u8; HASH_BYTES] = Sha256::digest(commitment).into();
     hash[0] = KZG_VERSION;
     hash
 }
 
-fn check_versioned_hash(hash: &[u8], commitment: &[u8]) -> Result<(), Reason> {
+pub(super) fn check_versioned_hash(hash: &[u8], commitment: &[u8]) -> Result<(), Reason> {
     if hash.len() != HASH_BYTES {
         return Err(Reason::BadLength);
     }

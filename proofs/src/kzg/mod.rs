@@ -18,10 +18,12 @@
 //! ```
 
 mod claim;
+mod commitments;
 mod domain;
 mod equation;
 pub mod example;
 mod items;
+mod lagrange;
 mod limbs;
 mod setup;
 #[cfg(test)]
@@ -29,7 +31,8 @@ mod tests;
 mod transaction;
 mod values;
 
-pub use items::{Blob, Cell, Opening};
+pub use commitments::{Commitment, CommittedBlob};
+pub use items::{Blob, Cell, Opening, versioned_hash};
 pub use setup::Setup;
 pub use transaction::TransactionRules;
 pub(crate) use transaction::Wrapped;
@@ -53,8 +56,9 @@ pub const CELL_BYTES: usize = CELL_SCALARS * crate::scalar::SCALAR_BYTES;
 pub const CELLS_PER_BLOB: usize = 128;
 /// The length of a commitment or a proof.
 pub const POINT_BYTES: usize = 48;
+/// How many scalars a blob has.
+pub const BLOB_SCALARS: usize = 4096;
 
-const BLOB_SCALARS: usize = 4096;
 const CELL_SCALARS: usize = 64;
 const ENCODING: Encoding = Encoding::Zcash;
 

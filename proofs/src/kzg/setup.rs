@@ -1,27 +1,32 @@
 //! The few points of a trusted setup that a verifier needs.
 
-use super::{CELL_SCALARS, ENCODING, Fr, G1, G2};
+use super::lagrange::{self, Lagrange};
+use super::{BLOB_SCALARS, CELL_SCALARS, ENCODING, Fr, G1, G2};
 use crate::{Error, Verifier};
 use ark_ff::Field;
-use pointgate_core::typed::{Bls12_381, Equations, FixedBases, Point, PreparedG2, Product};
+use pointgate_core::typed::{Bls12_381, Equations, FixedBases, Point, PreparedG2, Product, Verification};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 /// From Ethereum's KZG ceremony, one point a line: τH, τ⁶⁴H, and then τⁱG for i < 64.
 const MAINNET: &str = include_str!("mainnet.txt");
-const OPTION: &str = "kzg_setup";
 
-/// A trusted setup for blobs of 4,096 scalars: τⁱG for i < 64, τH and τ⁶⁴H.
+/// A trusted setup for blobs of 4,096 scalars: τⁱG for i < 64, τH and τ⁶⁴H, and for blobs without proofs the
+/// Lagrange points.
 pub struct Setup {
     pub(super) g1_powers: Vec<G1>,
     pub(super) g1_bases: FixedBases<G1>,
     pub(super) h: PreparedG2<Bls12_381>,
     pub(super) tau_h: PreparedG2<Bls12_381>,
     pub(super) tau_64_h: PreparedG2<Bls12_381>,
+    lagrange: Option<Lagrange>,
 }
 
 impl Setup {
+    /// The most memory that the first call of [`Verifier::blob_commitments`] adds to a setup.
+    pub const TABLE_BYTES: usize = BLOB_SCALARS * size_of::<G1>();
+
     /// The setup of Ethereum's mainnet and its public test networks. It is built in.
     pub fn mainnet() -> &'static Self {
         static SETUP: LazyLock<Setup> = LazyLock::new(|| {
@@ -42,8 +47,24 @@ impl Setup {
         if setup.is_consistent()? {
             Ok(setup)
         } else {
-            Err(Error::bad_option(OPTION, "the setup's monomial points are not the powers of one secret".into()))
+            Err(refusal("the setup's monomial points are not the powers of one secret"))
         }
+    }
+
+    /// Adds the 4,096 Lagrange points that [`Verifier::blob_commitments`] needs: compressed, and in the order of a setup
+    /// file, which is not bit-reversed.
+    ///
+    /// # Errors
+    /// If they are not the Lagrange basis at this setup's τ.
+    pub fn with_lagrange(self, g1_lagrange: &[impl AsRef<[u8]> + Sync]) -> Result<Self, Error> {
+        Ok(Self { lagrange: Some(Lagrange::new(g1_lagrange, &self)?), ..self })
+    }
+
+    pub(super) fn lagrange(&self) -> Result<&Lagrange, Error> {
+        let built_in = || (self == Self::mainnet()).then_some(&lagrange::MAINNET);
+        let missing =
+            || refusal("the KZG setup has no block of 4,096 Lagrange points, which blobs without proofs need");
+        self.lagrange.as_ref().or_else(built_in).ok_or_else(missing)
     }
 
     fn of(g1_powers: Vec<G1>, tau_h: G2, tau_64_h: G2) -> Self {
@@ -53,6 +74,7 @@ impl Setup {
             h: PreparedG2::new(G2::generator()),
             tau_h: PreparedG2::new(tau_h),
             tau_64_h: PreparedG2::new(tau_64_h),
+            lagrange: None,
         }
     }
 
@@ -63,14 +85,23 @@ impl Setup {
         let equation =
             |(&power, (p, q))| Product::new().times([(Fr::ONE, power)], &self.tau_h).times([(-Fr::ONE, p)], q);
         let equations: Equations<'_, _> = self.g1_powers.iter().zip(right_sides).map(equation).collect();
-        let all_hold = Verifier::new().identify(false).begin()?.false_items(&equations)?.is_empty();
+        let all_hold = certain()?.false_items(&equations)?.is_empty();
         Ok(all_hold && self.g1_powers[0] == G1::generator())
     }
 }
 
+/// For checks of a setup, which outlives every call and so every caller's soundness.
+pub(super) fn certain() -> Result<Verification, Error> {
+    Verifier::new().soundness_bits(256).identify(false).begin()
+}
+
+pub(super) fn refusal(cause: impl fmt::Display) -> Error {
+    Error::bad_option("kzg_setup", cause.to_string())
+}
+
 fn power<P: Point>(monomial: &[impl AsRef<[u8]>], exponent: usize) -> Result<P, Error> {
     let refuse = |cause: &dyn fmt::Display| {
-        Error::bad_option(OPTION, format!("the setup's {} monomial point {exponent} is unusable: {cause}", P::GROUP))
+        refusal(format_args!("the setup's {} monomial point {exponent} is unusable: {cause}", P::GROUP))
     };
     match P::decode(ENCODING, monomial.get(exponent).ok_or_else(|| refuse(&"it is missing"))?.as_ref()) {
         Ok(point) if point.is_identity() => Err(refuse(&"it is the identity")),

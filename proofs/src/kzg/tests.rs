@@ -3,6 +3,7 @@
 //! The setup's τ is known here, so every point is given by its logarithm and any error can be planted exactly.
 
 use super::claim::{Claim, Statement};
+use super::commitments::CommitmentClaims;
 use super::equation::Batch;
 use super::values::{BlobValues, CellValues};
 use super::{CELL_BYTES, ENCODING, Fr, G1, G2, Setup, limbs};
@@ -10,7 +11,7 @@ use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use num_bigint::BigUint;
 use pointgate_core::Reason;
-use pointgate_core::typed::{Bls12_381, Claims, Options, Point, Product, Verification, Weights};
+use pointgate_core::typed::{Bls12_381, Claims, Options, Point, Product, SumClaims, Verification, Weights};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::sync::LazyLock;
@@ -24,8 +25,15 @@ static SETUP: LazyLock<Setup> = LazyLock::new(|| {
     for exponent in [1, 64] {
         g2[exponent] = (G2::generator() * TAU.pow([exponent as u64])).encode(ENCODING).unwrap();
     }
-    Setup::new(&g1, &g2).unwrap()
+    Setup::new(&g1, &g2).unwrap().with_lagrange(&lagrange_points(Fr::ONE)).unwrap()
 });
+
+/// Lᵢ(τ)·G in the order of a file, times a factor.
+fn lagrange_points(factor: Fr) -> Vec<Vec<u8>> {
+    let logs = Radix2EvaluationDomain::<Fr>::new(4096).unwrap().evaluate_all_lagrange_coefficients(TAU);
+    let points = points(logs.into_iter().map(|log| log * factor));
+    points.iter().map(|point| point.encode(ENCODING).unwrap()).collect()
+}
 
 /// ω₈₁₉₂^rev₁₃(i), by the specification's words.
 static DOMAIN: LazyLock<Vec<Fr>> = LazyLock::new(|| {
@@ -312,5 +320,60 @@ fn false_items_escape_the_search_no_more_often_than_the_bound() {
             let escaped = (0..TRIALS).filter(escapes).count();
             assert!(escaped <= MOST_ESCAPES, "{name} in {layout:?}: {escaped} escapes");
         }
+    }
+}
+
+/// Each blob with a commitment that is off by its error.
+fn commitments<'a>(verification: &'a Verification, blobs: &[(&'a Polynomial, Fr)]) -> CommitmentClaims<'a> {
+    let commitments = points(blobs.iter().map(|(polynomial, error)| polynomial.at(TAU) + error));
+    let items = blobs.iter().map(|(polynomial, _)| polynomial.blob()).zip(commitments).collect();
+    CommitmentClaims { verification, lagrange: SETUP.lagrange().unwrap(), items }
+}
+
+#[test]
+fn the_sum_of_commitments_is_the_naive_one_for_the_weights_drawn() {
+    let polynomials = [12, 13, 14].map(Polynomial::random);
+    let (errors, weights) = (scalars(15, 3), scalars(16, 3));
+    let verification = verification();
+    let claims = commitments(&verification, &Vec::from_iter(polynomials.iter().zip(errors.clone())));
+    for items in [&[0, 1, 2][..], &[0, 2], &[1]] {
+        let naive: Fr = items.iter().zip(&weights).map(|(&item, weight)| -errors[item] * weight).sum();
+        let terms = claims.combine(items, &mut Weights::fixed(weights.clone()));
+        assert_eq!(verification.msm(terms), G1::generator() * naive, "{items:?}");
+    }
+}
+
+#[test]
+fn false_commitments_escape_no_more_often_than_the_bound() {
+    const TRIALS: usize = 24;
+    // The bound at 2 bits is 6 escapes. This is six deviations more; a missing weight gives 24.
+    const MOST_ESCAPES: usize = 18;
+    let polynomial = Polynomial::random(17);
+    for neighbour in [Fr::ZERO, -Fr::ONE] {
+        let blobs = [(&polynomial, Fr::ONE), (&polynomial, neighbour)];
+        let escapes = |_: &usize| {
+            let verification = Verification::new(Options::new().soundness_bits(2).identify(false)).unwrap();
+            verification.false_sums(&commitments(&verification, &blobs)).unwrap().is_empty()
+        };
+        let escaped = (0..TRIALS).filter(escapes).count();
+        assert!(escaped <= MOST_ESCAPES, "beside an error of {neighbour}: {escaped} escapes");
+    }
+}
+
+#[test]
+fn only_the_lagrange_basis_of_the_same_secret_is_taken() {
+    let doubled = lagrange_points(Fr::from(2));
+    let mut swapped = lagrange_points(Fr::ONE);
+    swapped.swap(4094, 4095);
+    let with_first = |point: Vec<u8>| [&[point], &doubled[1..]].concat();
+    for (points, cause) in [
+        (doubled.clone(), "not of one secret"),
+        (swapped, "not of one secret"),
+        (doubled[1..].to_vec(), "4095 Lagrange points"),
+        (with_first(G1::identity().encode(ENCODING).unwrap()), "point 0 is the identity"),
+        (with_first(vec![0; 48]), "point 0 is unusable: bad_flags"),
+    ] {
+        let message = super::lagrange::Lagrange::new(&points, &SETUP).err().unwrap().to_string();
+        assert!(message.contains(cause), "{message}");
     }
 }

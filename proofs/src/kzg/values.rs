@@ -70,7 +70,8 @@ impl<'a> BlobValues<'a> {
 
 /// The polynomial of degree below 64 that has the values Σ weight·cell on the cell of this index.
 pub(super) fn interpolate(index: usize, weighted_cells: &[(Fr, CellValues<'_>)]) -> Coefficients {
-    let mut values = weighted_sum(weighted_cells);
+    let mut values = [Fr::ZERO; CELL_SCALARS];
+    add_weighted(&mut values, weighted_cells, *CELL_SCALE);
     // The remainders a and b modulo X^width ∓ x make the remainder (a + b)/2 + X^width·(a − b)/2x modulo their product.
     for width in (0..CELL_SCALARS.ilog2()).map(|step| 1 << step) {
         let first_pair = index * CELL_SCALARS / (2 * width);
@@ -92,24 +93,28 @@ pub(super) fn added_up(polynomials: impl IntoIterator<Item = Coefficients>) -> C
     totals
 }
 
-/// Σ weight·cell/64.
-fn weighted_sum(weighted_cells: &[(Fr, CellValues<'_>)]) -> [Fr; CELL_SCALARS] {
-    let mut totals = [Fr::ZERO; CELL_SCALARS];
-    let (pairs, last) = weighted_cells.as_chunks();
-    for &[(weight, cell), (other_weight, other_cell)] in pairs {
-        let weight = weight * *CELL_SCALE;
-        let other_weight = other_weight * *CELL_SCALE;
-        for ((total, value), other) in totals.iter_mut().zip(cell.0).zip(other_cell.0) {
+/// Σ weight·blob, position by position.
+pub(super) fn combined(weighted_blobs: &[(Fr, BlobValues<'_>)]) -> Vec<Fr> {
+    let mut totals = vec![Fr::ZERO; BLOB_SCALARS];
+    add_weighted(&mut totals, weighted_blobs, Fr::new(Fr::R));
+    totals
+}
+
+/// Adds Σ weight·values·scale/R to the totals.
+fn add_weighted<const COUNT: usize>(totals: &mut [Fr], weighted: &[(Fr, Values<'_, COUNT>)], scale: Fr) {
+    let (pairs, last) = weighted.as_chunks();
+    for &[(weight, values), (other_weight, others)] in pairs {
+        let (weight, other_weight) = (weight * scale, other_weight * scale);
+        for ((total, value), other) in totals.iter_mut().zip(values.0).zip(others.0) {
             *total = sum(total, &sum_of_products([(&unscaled(value), &weight), (&unscaled(other), &other_weight)]));
         }
     }
-    for &(weight, cell) in last {
-        let weight = weight * *CELL_SCALE;
-        for (total, value) in totals.iter_mut().zip(cell.0) {
+    for &(weight, values) in last {
+        let weight = weight * scale;
+        for (total, value) in totals.iter_mut().zip(values.0) {
             *total = sum(total, &sum_of_products([(&unscaled(value), &weight)]));
         }
     }
-    totals
 }
 
 #[inline(always)]

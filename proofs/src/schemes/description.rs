@@ -48,6 +48,8 @@ pub struct Description {
     pub result: &'static [Field],
     /// The most bytes in the values of results, for each unit of weight.
     pub result_bytes: usize,
+    /// The size of a table that its first call makes, and the process keeps.
+    pub table_bytes: usize,
     /// The kind of key that it takes, if any.
     pub key: Option<&'static KeyKind>,
     /// Whether REST takes a binary body, as the first field of one item.
@@ -66,6 +68,7 @@ impl Description {
             item: S::ITEM,
             result: S::RESULT,
             result_bytes: S::RESULT_BYTES,
+            table_bytes: S::TABLE_BYTES,
             key: S::KEY,
             takes_binary_body: S::TAKES_BINARY_BODY,
             example: S::example,

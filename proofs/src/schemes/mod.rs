@@ -37,6 +37,7 @@ pub static ALL: LazyLock<Vec<Description>> = LazyLock::new(|| {
         Description::of::<ecdsa::Ecdsa>(),
         Description::of::<kzg::blob_transactions::BlobTransactions>(),
         Description::of::<kzg::blobs::Blobs>(),
+        Description::of::<kzg::blob_commitments::BlobCommitments>(),
         Description::of::<kzg::cells::Cells>(),
         Description::of::<kzg::openings::Openings>(),
         Description::of::<signatures::Signatures>(),

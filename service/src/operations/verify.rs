@@ -48,6 +48,7 @@ pub(super) fn configure(
     context: &Context,
 ) -> Result<Arc<dyn Operation>> {
     let configured = scheme.configure(options, &schemes::Context::new(context.kzg_setup, key))?;
+    context.reserve_table(scheme);
     Ok(Arc::new(Verify { scheme, configured, backend: context.settings.backend }))
 }
 

@@ -158,6 +158,8 @@ async fn openings_are_verified_under_the_setup_that_was_named() {
         let request = VerifyOpeningsRequest { items: items.clone(), ..Default::default() };
         let response = VerifierClient::new(client.channel().await).verify_openings(request).await;
         assert_eq!(over_grpc(response.unwrap()), expected);
+        let refusal = client.post("/v1/verify/blob-commitments", &json!({"items": []})).await.problem(400);
+        assert!(refusal["detail"].as_str().unwrap().contains("Lagrange"), "{refusal}");
     }
     let (_server, mainnet) = start(&[]).await;
     assert_eq!(mainnet.post("/v1/verify/openings", &body).await.ok()["invalid_count"], 5);
@@ -165,4 +167,23 @@ async fn openings_are_verified_under_the_setup_that_was_named() {
     let broken = json!({"g1_monomial": ([&g1[..63], &g1[..1]].concat()), "g2_monomial": g2}).to_string();
     let refusal = try_start(&["--kzg-setup", scratch_file("broken-setup.json", &broken).to_str().unwrap()]).await;
     assert!(format!("{:#}", refusal.err().unwrap()).contains("not the powers of one secret"));
+}
+
+#[tokio::test]
+async fn the_table_for_blobs_without_proofs_is_counted_once_it_is_needed() {
+    let (_server, client) = start(&[]).await;
+    let Sidecar { blob, commitment, proofs, .. } = Sidecar::with_blob_proof(1);
+    let proved = json!({"blob": hex(&blob), "commitment": hex(&commitment), "proofs": [hex(&proofs[0])]});
+    assert_eq!(client.post("/v1/verify/blobs", &json!({"items": [proved]})).await.ok()["valid"], true);
+    assert_eq!(client.metric("pointgate_key_bytes", "").await, 0.0);
+
+    let hashed = json!({"blob": hex(&blob), "versioned_hash": hex(versioned_hash(&commitment))});
+    let emptied = json!({"blob": hex(&blob), "commitment": hex(&commitment), "versioned_hash": ""});
+    for _ in 0..2 {
+        let reply = client.post("/v1/verify/blob-commitments", &json!({"items": [hashed, emptied]})).await;
+        assert_eq!(over_rest(&reply), ["1 bad_length versioned_hash"]);
+        assert_eq!(reply.ok()["results"], json!([{"commitment": hex(&commitment)}, null]));
+        let table = pointgate_proofs::kzg::Setup::TABLE_BYTES;
+        assert_eq!(client.metric("pointgate_key_bytes", "").await, table as f64);
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! The unit of weight is one cell proof: decoding its point, testing it, and adding it into the batch's sums.
 
+pub mod blob_commitments;
 pub mod blob_transactions;
 pub mod blobs;
 pub mod cells;

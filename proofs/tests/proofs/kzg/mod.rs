@@ -1,5 +1,6 @@
 //! Blobs, blob transactions, cells and openings.
 
+mod commitments;
 mod differential;
 mod setup;
 mod transactions;
