@@ -31,7 +31,7 @@ fn case(
 
 fn holds(key: &Key, proof: Proof<'_>) -> bool {
     let verify = if key.protocol() == Protocol::Groth16 { Verifier::groth16 } else { Verifier::plonk };
-    verify(&Verifier::new(), key, &[proof]).unwrap().is_valid()
+    verify(&Verifier::new(), key, &[proof]).is_ok_and(|report| report.is_valid())
 }
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {

@@ -5,7 +5,7 @@ use super::{
     scheme::{cost_of_pairs, refusal},
 };
 use crate::{
-    Backend, Error,
+    Backend, Error, Waivers, Warning,
     request::{Field, Kind, Record},
     snark::{Key, KeyFormat},
 };
@@ -36,9 +36,10 @@ pub const KIND: KeyKind = KeyKind {
     reading: &[KEY_FORMAT, KEY_CURVE],
     file_suffix: "",
     max_inline_bytes: 1 << 20,
-    // The densest key is all compressed points, each with a square root and a place in a table.
-    cost: |bytes| Duration::from_micros(2000 + bytes as u64),
-    peak_memory: |bytes| (1 << 20) + 32 * bytes,
+    // Compressed points of BLS12-381 take the longest, and the search for a PLONK key's τ is the most that is fixed.
+    cost: |bytes| Duration::from_micros(4000 + bytes as u64),
+    // Compressed points of bn254 take 9 times their bytes. The lines of commitments take 120 times, but are few.
+    peak_memory: |bytes| (512 << 10) + 10 * bytes + (128 * bytes).min(2 << 20),
     prepare,
 };
 
@@ -60,6 +61,10 @@ fn prepare(bytes: &[u8], options: Option<Record<'_>>) -> Result<PreparedKey, Err
 impl Prepared for Key {
     fn memory(&self) -> usize {
         Key::memory(self)
+    }
+
+    fn admit(&self, allowed: Waivers) -> Result<Vec<Warning>, Error> {
+        Key::admit(self, allowed)
     }
 }
 

@@ -6,7 +6,7 @@ use super::proof::{Statement, split_call};
 use super::weakness::Weakness;
 use super::{CommitmentHash, KeyFormat, ProofEncoding, Protocol, groth16, plonk};
 use crate::report::Fault;
-use crate::{Error, Report, Verifier, Warning};
+use crate::{Error, Report, Verifier, Waivers, Warning};
 use pointgate_core::Curve;
 use pointgate_core::typed::{Bls12_381, Bn254, PairingCurve, parallel_map};
 use pointgate_formats::snark::json::{Document, Notation};
@@ -30,6 +30,8 @@ struct Shared {
     protocol: Protocol,
     curve: Curve,
     format: KeyFormat,
+    weaknesses: Vec<Weakness>,
+    /// One for each weakness.
     warnings: Vec<Warning>,
     /// The hashes by which zkVMs name their keys: SP1's of the file, and RISC Zero's of the points.
     file_digest: [u8; 32],
@@ -63,8 +65,8 @@ impl Key {
         let document = (format == Some(KeyFormat::Snarkjs) || starts_like_json(bytes)).then(|| Document::parse(bytes));
         if let Some(Ok(document)) = &document {
             let own_format = if document.notation() == Notation::Gnark { KeyFormat::Gnark } else { KeyFormat::Snarkjs };
-            if !is_asked(own_format) {
-                return Err(bad_key(format_args!("it is {own_format}'s JSON, and another format was given")));
+            if let Some(given) = format.filter(|&given| given != own_format) {
+                return Err(bad_key(format_args!("it is {own_format}'s JSON, and the format given is {given}")));
             }
             for curve in curves.filter(|&own| curve.is_some() || document.curve().is_none_or(|named| named == own)) {
                 attempt(own_format, curve, AnyKey::json(document, curve));
@@ -105,8 +107,10 @@ impl Key {
         }
         let (protocol, circuit) =
             if curve == Curve::Bn254 { circuit::<Bn254>(key)? } else { circuit::<Bls12_381>(key)? };
+        let weaknesses = circuit.weaknesses();
         let shared = Shared {
-            warnings: circuit.weaknesses().iter().map(Weakness::warning).collect(),
+            warnings: weaknesses.iter().map(Weakness::warning).collect(),
+            weaknesses,
             risc0_digest: super::risc0::key_digest(key, curve),
             circuit,
             protocol,
@@ -157,9 +161,21 @@ impl Key {
         split_call(bytes, self).is_some()
     }
 
-    /// Doubts about the key. Every report under this key repeats them.
+    /// The faults that let anyone forge proofs under this key. A verifier refuses the key unless it
+    /// [allows](Verifier::allow) each of them, and then repeats them in every report.
     pub fn warnings(&self) -> &[Warning] {
         &self.shared.warnings
+    }
+
+    /// Fails if the key has a fault that is not waived, and otherwise gives those that were.
+    pub(crate) fn admit(&self, allowed: Waivers) -> Result<Vec<Warning>, Error> {
+        let refused = self.shared.weaknesses.iter().filter(|weakness| !allowed.contains(weakness.waiver));
+        let causes = Vec::from_iter(refused.map(|Weakness { waiver, detail }| format!("{waiver} ({detail})")));
+        if causes.is_empty() {
+            return Ok(self.warnings().to_vec());
+        }
+        let message = format!("unsafe key: {}. For a test key, waive that by its code with `allow`", causes.join(", "));
+        Err(Error::bad_option("key", message))
     }
 
     /// About how many bytes the key holds, for a cache's budget.
@@ -191,12 +207,13 @@ impl Key {
         items: &'a [T],
         split: impl Fn(&'a T) -> Result<Statement<'a>, Fault> + Sync,
     ) -> Result<Report, Error> {
+        let warnings = self.admit(verifier.allowed)?;
         let verification = verifier.begin()?;
         let statements = parallel_map(items, split);
         let call =
             Call { verification: &verification, statements: &statements, field, commitment_hash: self.commitment_hash };
         let mut report = self.shared.circuit.verify(&call)?;
-        report.warnings = self.warnings().to_vec();
+        report.warnings = warnings;
         Ok(report)
     }
 }

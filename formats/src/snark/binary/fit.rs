@@ -5,9 +5,6 @@ use crate::{Error, malformed, snark::Part};
 use pointgate_core::{Curve, Encoding};
 use std::io::{self, Read, Seek, SeekFrom};
 
-/// Bounds the memory of a fit. Only commitments and contributions repeat.
-const MAX_REPEATS: u64 = 1 << 14;
-
 /// Steps that cover a file exactly.
 pub struct Fit {
     pub layout: &'static Layout,
@@ -37,6 +34,7 @@ pub enum Content {
 enum Misfit {
     EndsWithin(&'static str),
     Trailing(u64),
+    TooManyLists(u64),
     NotOnThisCurve,
     Io(io::Error),
 }
@@ -81,6 +79,7 @@ impl Attempts {
             (Some(_), _) => "they can be read in two ways".into(),
             (None, Some((_, Misfit::EndsWithin(what)))) => format!("they are too few for {what}"),
             (None, Some((_, Misfit::Trailing(count)))) => format!("{count} are left over"),
+            (None, Some((_, Misfit::TooManyLists(most)))) => format!("a count declares more than {most} lists"),
             (None, _) => "that layout has no such curve".into(),
         };
         Err(malformed!("the bytes are no {} on {curve}: {cause}", layout.name))
@@ -150,9 +149,9 @@ impl<F: Read + Seek + ?Sized> Walk<'_, F> {
                 self.remembered = self.count(count, 1)?;
                 Ok(())
             }
-            Item::Repeat(count, items) => match self.count(count, 1)? {
-                count @ ..=MAX_REPEATS => (0..count).try_for_each(|_| self.items(items)),
-                _ => Err(Misfit::EndsWithin("the lists that a count declares")),
+            Item::Repeat(count, most, items) => match self.count(count, 1)? {
+                count if count <= most => (0..count).try_for_each(|_| self.items(items)),
+                _ => Err(Misfit::TooManyLists(most)),
             },
             Item::OneOf(alternatives) => {
                 let chosen = alternatives[self.version % alternatives.len()];

@@ -48,7 +48,8 @@ pub enum Item {
     PairingLines,
     /// Reads a count for later items.
     Remember(Count),
-    Repeat(Count, &'static [Item]),
+    /// With the highest count, which bounds the memory of a fit.
+    Repeat(Count, u64, &'static [Item]),
     /// Alternatives, where the writer's versions differ. Not within `Repeat` or another `OneOf`.
     OneOf(&'static [&'static [Item]]),
     All(&'static [Item]),
@@ -74,6 +75,9 @@ const SIZES: &str = "the sizes and scalars that describe the circuit";
 pub const PAIRING_LINES: &str = "the precomputed pairing lines, which gnark's verifier uses in place of the G2 points";
 pub const EVALUATIONS: &str = "the evaluations, which are scalars";
 const SCALAR_BYTES: u64 = crate::number::WORD_BYTES as u64;
+
+const MAX_CONTRIBUTIONS: u64 = 1 << 14;
+const MAX_COMMITMENTS: u64 = 1 << 8;
 
 const GNARK: &[Encoding] = &[Encoding::Gnark, Encoding::GnarkUncompressed];
 const ARKWORKS: &[Encoding] = &[Encoding::Arkworks, Encoding::ArkworksUncompressed];
@@ -192,7 +196,7 @@ const BELLMAN_PROVING_KEY: &[Item] = &[
     Points(A_QUERY, BigEndian32),
     Points(B1_QUERY, BigEndian32),
     Points(B2_QUERY, BigEndian32),
-    OneOf(&[&[], &[CEREMONY_HASH, Repeat(BigEndian32, BELLMAN_CONTRIBUTION)]]),
+    OneOf(&[&[], &[CEREMONY_HASH, Repeat(BigEndian32, MAX_CONTRIBUTIONS, BELLMAN_CONTRIBUTION)]]),
 ];
 
 const CEREMONY_HASH: Item = Values("the contributions' hashes and proofs of knowledge", Fixed(1), 64);
@@ -209,7 +213,7 @@ pub const GNARK_PROOF: Layout = proof(
     &[All(PROOF_ITEMS), OneOf(&[&[], &[Points(COMMITMENTS, BigEndian32), Point(POK)]])],
 );
 
-const COMMITTED_INPUTS: Item = Repeat(BigEndian32, &[Values(COMMITTED, BigEndian32, 8)]);
+const COMMITTED_INPUTS: Item = Repeat(BigEndian32, MAX_COMMITMENTS, &[Values(COMMITTED, BigEndian32, 8)]);
 pub const GNARK_KEY: Layout = key(
     "gnark Groth16 verifying key",
     Family::GnarkGroth16,
@@ -219,7 +223,7 @@ pub const GNARK_KEY: Layout = key(
         OneOf(&[
             &[],
             &[COMMITTED_INPUTS, Points(LEGACY_COMMITMENT_KEY, Fixed(2))],
-            &[COMMITTED_INPUTS, Repeat(BigEndian32, &[Points(COMMITMENT_KEYS, Fixed(2))])],
+            &[COMMITTED_INPUTS, Repeat(BigEndian32, MAX_COMMITMENTS, &[Points(COMMITMENT_KEYS, Fixed(2))])],
         ]),
     ],
 );
@@ -243,7 +247,7 @@ const GNARK_PROVING_KEY: &[Item] = &[
     Point(BETA),
     Point(DELTA),
     Points(B2_QUERY, BigEndian32),
-    OneOf(&[&[], WIRE_FLAGS, &[All(WIRE_FLAGS), Repeat(BigEndian32, PEDERSEN_KEY)]]),
+    OneOf(&[&[], WIRE_FLAGS, &[All(WIRE_FLAGS), Repeat(BigEndian32, MAX_COMMITMENTS, PEDERSEN_KEY)]]),
 ];
 
 // KZG and PLONK.

@@ -9,11 +9,6 @@ fn setup() -> Setup<Bn254> {
     Setup::new(Protocol::Groth16, 2, 7)
 }
 
-fn negated(coefficient: &Value) -> Value {
-    let value: BigUint = coefficient.as_str().unwrap().parse().unwrap();
-    (BigUint::from_bytes_be(&Curve::Bn254.modulus()) - value).to_string().into()
-}
-
 fn word(decimal: &str) -> Vec<u8> {
     const_hex::decode(format!("{:064x}", decimal.parse::<BigUint>().unwrap())).unwrap()
 }
@@ -146,21 +141,30 @@ fn calldata_without_0x_is_hex_throughout() {
 }
 
 #[test]
-fn a_key_with_gamma_equal_to_delta_takes_a_forgery_and_is_warned_of() {
-    let mut key = Setup::<Bn254>::new(Protocol::Groth16, 0, 7).snarkjs_key();
-    assert_eq!(json_key(&key).unwrap().warnings(), []);
-    key["vk_delta_2"] = key["vk_gamma_2"].clone();
-    let mut minus_sum = key["IC"][0].clone();
-    minus_sum[1] = negated(&minus_sum[1]);
-    let forgery = json!({"pi_a": key["vk_alpha_1"], "pi_b": key["vk_beta_2"], "pi_c": minus_sum}).to_string();
-
-    let item = Proof::new(ProofEncoding::Snarkjs, forgery.as_bytes(), text(&[]));
-    let report = verify(Verifier::new(), &json_key(&key).unwrap(), &[item]);
-    assert!(report.is_valid());
-    assert_eq!(report.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["gamma_equals_delta"]);
-
-    for coefficient in key["vk_delta_2"][1].as_array_mut().unwrap() {
-        *coefficient = negated(coefficient);
+fn no_word_of_calldata_changes_the_radix_of_another() {
+    let key = setup().key();
+    for (proved, verdict) in [(21, None), (0x21, false_equation())] {
+        let evm = setup().proof_for(0, &[proved.into(), 0.into()]).evm;
+        let with = |first: String, input: &str| {
+            let w = Vec::from_iter(evm.chunks(32).map(const_hex::encode_prefixed));
+            let calldata = json!([[first, w[1]], [w[2..4], w[4..6]], w[6..8], [input, "0"]]).to_string();
+            alone(&key, Proof::new(ProofEncoding::Calldata, calldata.as_bytes(), text(&[])))
+        };
+        let [prefixed, bare] = [const_hex::encode_prefixed(&evm[..32]), const_hex::encode(&evm[..32])];
+        assert_eq!(with(prefixed.clone(), "21"), verdict);
+        assert_eq!(with(BigUint::from_bytes_be(&evm[..32]).to_string(), "21"), verdict);
+        assert_eq!(with(bare, "21"), malformed(Reason::BadHex, "proof.A"));
+        assert_eq!(with(prefixed, &format!("{:064}", 21)), malformed(Reason::BadEncoding, "inputs[0]"));
     }
-    assert_eq!(json_key(&key).unwrap().warnings(), report.warnings);
+}
+
+#[test]
+fn a_member_in_another_letter_case_is_not_the_one_that_snarkjs_reads() {
+    let example = setup().proof(0);
+    let proof = example.json.replace("pi_a", "PI_A").parse().unwrap();
+    assert_eq!(json_alone(&setup().key(), &proof, &example.inputs), malformed(Reason::BadEncoding, "proof"));
+    for (name, other) in [("IC", "ic"), ("nPublic", "npublic"), ("vk_delta_2", "vk_Delta_2"), ("curve", "Curve")] {
+        let key = setup().snarkjs_key().to_string().replace(name, other);
+        assert_refused(Key::read(key.as_bytes(), None, None), &format!("must be spelt {name}"));
+    }
 }

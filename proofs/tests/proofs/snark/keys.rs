@@ -2,8 +2,8 @@
 
 use super::*;
 use pointgate_core::typed::{Bls12_381, Bn254};
-use pointgate_proofs::snark::KeyFormat;
-use pointgate_proofs::snark::example::Setup;
+use pointgate_proofs::schemes::snark_key::KIND;
+use pointgate_proofs::snark::{CommitmentHash, KeyFormat, example::Setup};
 use serde_json::json;
 
 fn changed(protocol: Protocol, pointer: &str, value: Value) -> Result<Key, Error> {
@@ -36,7 +36,6 @@ fn a_bad_point_in_a_key_is_named() {
     assert_refused(groth16("/vk_gamma_2", json!([["0", "0"], ["1", "0"], ["0", "0"]])), "vk_gamma_2: identity");
     assert_refused(groth16("/IC/2", json!(["1", "3", "1"])), "IC[2]: not_on_curve");
     assert_refused(groth16("/nPublic", json!(1)), "nPublic");
-    assert_eq!(groth16("/IC/1", identity.clone()).unwrap().warnings()[0].code, "unbound_input");
 
     assert_refused(changed(Protocol::Plonk, "/X_2", bn254_g2_outsider()), "X_2: not_in_subgroup");
     assert_refused(changed(Protocol::Plonk, "/S3", identity.clone()), "S3: identity");
@@ -70,4 +69,38 @@ fn a_key_serves_its_own_protocol_only() {
     assert_refused(Verifier::new().plonk(&key(Protocol::Groth16), &[]), "the key is for groth16");
     assert_refused(Verifier::new().sp1(&key(Protocol::Groth16), None, &[]), "groth16_vk.bin");
     assert_refused(Verifier::new().risc0(&key(Protocol::Groth16), &[0; 32], &[0; 32], &[]), "5 inputs");
+}
+
+/// The keys that take the most for their length: many points, many commitments, many counts and many small values.
+#[test]
+fn no_key_takes_more_memory_than_a_server_sets_aside_for_it() {
+    const COUNT: usize = 16_384;
+    let plain = Setup::<Bn254>::new(Protocol::Groth16, 0, 9);
+    let binary = plain.gnark_key();
+    let counted = |entry: &[u8], count: usize| [&(count as u32).to_be_bytes()[..], &entry.repeat(count)].concat();
+    let with_lists = |count| [&binary[..324], &counted(&[0; 4], count), &[0; 4]].concat();
+    let in_json = |point: Value, spaces: usize| {
+        let mut key = plain.snarkjs_key();
+        (key["IC"], key["nPublic"]) = (vec![point; COUNT + 1].into(), COUNT.into());
+        (key.to_string() + &" ".repeat(spaces * COUNT)).into_bytes()
+    };
+    let committing = Setup::<Bls12_381>::new(Protocol::Groth16, 0, 9);
+    let keys = [
+        [&binary[..288], &counted(&binary[292..324], 2 * COUNT), &[0; 8]].concat(),
+        with_lists(256),
+        with_lists(COUNT),
+        committing.with_commitments(&[&[][..]; 64], CommitmentHash::HashToField).gnark_key(),
+        Setup::<Bls12_381>::new(Protocol::Plonk, 0, 9).snarkjs_key().to_string().into(),
+        in_json(json!(0), 0),
+        in_json(json!(0), 20),
+        in_json(json!(["1", "2", "1"]), 66),
+    ];
+    // The counter sees one thread.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for key in keys {
+        let mut kept = 0;
+        let prepare = || kept = (KIND.prepare)(&key, None).map_or(0, |key| key.memory());
+        let peak = pool.install(|| allocation_counter::measure(prepare)).bytes_max as usize;
+        assert!(peak.max(kept) <= (KIND.peak_memory)(key.len()), "{peak} and {kept} for {} bytes", key.len());
+    }
 }

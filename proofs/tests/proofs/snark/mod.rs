@@ -7,6 +7,7 @@ mod groth16;
 mod keys;
 mod plonk;
 mod public;
+mod weak_keys;
 mod zkvm;
 
 use crate::support::faults;

@@ -90,20 +90,20 @@ fn plonk_calldata_holds_the_proof_and_its_inputs() {
 }
 
 #[test]
-fn a_key_whose_tau_is_one_is_warned_of() {
-    let mut key = Setup::<Bn254>::new(Protocol::Plonk, 1, 7).snarkjs_key();
-    assert_eq!(json_key(&key).unwrap().warnings(), []);
-    // The generator of G2, from EIP-197.
-    key["X_2"] = serde_json::json!([
-        [
-            "10857046999023057135944570762232829481370756359578518086990519993285655852781",
-            "11559732032986387107991004021392285783925812861821192530917403151452391805634"
-        ],
-        [
-            "8495653923123431417604973247489272438418190587263600148770280649306958101930",
-            "4082367875863433681332203403145435568316851327593401208105741076214120093531"
-        ],
-        ["1", "0"]
-    ]);
-    assert_eq!(Vec::from_iter(json_key(&key).unwrap().warnings().iter().map(|warning| warning.code)), ["known_tau"]);
+fn a_wrong_inverse_is_named_as_the_contract_would_refuse_it() {
+    let setup = Setup::<Bn254>::new(Protocol::Fflonk, 2, 4);
+    let mut example = setup.proof(0);
+    let mut proof: Value = example.json.parse().unwrap();
+    proof["evaluations"]["inv"] = "1".into();
+    example.json = proof.to_string();
+    let invalid = verify(Verifier::new(), &setup.key(), &[example.as_item()]).invalid.remove(0);
+    assert!(invalid.reason == Reason::EquationFalse && invalid.hint.unwrap().contains("`inv`"));
+}
+
+#[test]
+fn a_scalar_under_another_letter_case_is_missing() {
+    let setup = Setup::<Bn254>::new(Protocol::Plonk, 2, 4);
+    let example = setup.proof(0);
+    let proof = example.json.replace("eval_a", "Eval_a").parse().unwrap();
+    assert_eq!(json_alone(&setup.key(), &proof, &example.inputs), malformed(Reason::BadEncoding, "proof.eval_a"));
 }

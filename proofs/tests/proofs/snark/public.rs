@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::{hex, list, public_bytes, public_json, public_path};
+use pointgate_proofs::Waiver;
 use pointgate_proofs::snark::{KeyFormat, Risc0Receipt, Sp1Proof};
 
 const BATCH: usize = 300;
@@ -55,7 +56,9 @@ fn assert_proofs(key: &Key, encoding: ProofEncoding, proofs: &[(&[u8], Inputs<'_
             Some(if holds_inputs { Reason::NotAllowed } else { Reason::EquationFalse }),
         ));
     }
-    assert_verdicts(&published, &bad, |items| verify(Verifier::new(), key, items));
+    // Several published keys have had no contribution, or have the τ of a test.
+    let verifier = Verifier::new().allow([Waiver::GammaEqualsDelta, Waiver::KnownTau]);
+    assert_verdicts(&published, &bad, |items| verify(verifier, key, items));
 }
 
 /// The folders with a key, a proof and inputs as snarkjs saves them.

@@ -9,7 +9,7 @@ fn setup(seed: u64) -> Setup<Bn254> {
 }
 
 #[tokio::test]
-async fn a_missing_bad_or_foreign_key_is_a_bad_request_and_a_doubtful_one_is_warned_of() {
+async fn a_missing_bad_or_foreign_key_is_a_bad_request() {
     let (_server, client) = start(&[]).await;
     let good = setup(1).snarkjs_key();
     let mut bad = good.clone();
@@ -30,9 +30,31 @@ async fn a_missing_bad_or_foreign_key_is_a_bad_request_and_a_doubtful_one_is_war
         request["items"] = json!([]);
         assert_refused(ask(client, scheme, &request).await, cause);
     }
-    let mut doubtful = good.clone();
-    doubtful["vk_delta_2"] = good["vk_gamma_2"].clone();
-    assert_eq!(ask(client, "groth16", &json!({"key": doubtful, "items": []})).await.unwrap(), ["gamma_equals_delta"]);
+}
+
+#[tokio::test]
+async fn a_forgeable_key_needs_a_waiver_from_whoever_gave_the_key() {
+    let mut weak = setup(1).snarkjs_key();
+    weak["vk_delta_2"] = weak["vk_gamma_2"].clone();
+    let directory = tempfile::tempdir().unwrap();
+    let keys = format!("--keys={}", directory.path().display());
+    fs::write(directory.path().join("weak.json"), weak.to_string()).unwrap();
+    for pins in ["{}", r#"{"allow": ["known_tau"]}"#] {
+        fs::write(directory.path().join("weak.options.json"), pins).unwrap();
+        let error = try_start(&[&keys]).await.err().unwrap();
+        assert!(format!("{error:#}").contains("gamma_equals_delta"), "{error:#}");
+    }
+    fs::write(directory.path().join("weak.options.json"), r#"{"allow": ["gamma_equals_delta"]}"#).unwrap();
+    let (_server, client) = start(&[&keys]).await;
+    assert_eq!(
+        ask(client, "groth16", &json!({"key_name": "weak", "items": []})).await.unwrap(),
+        ["gamma_equals_delta"]
+    );
+
+    // One caller's waiver must not stay with the cached key.
+    let waived = json!({"key": weak, "allow": ["gamma_equals_delta"], "items": []});
+    assert_eq!(ask(client, "groth16", &waived).await.unwrap(), ["gamma_equals_delta"]);
+    assert_refused(ask(client, "groth16", &json!({"key": weak, "items": []})).await, "gamma_equals_delta");
 }
 
 #[tokio::test]

@@ -61,8 +61,8 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
                 key_name: text(&request["key_name"]),
                 key_format: text(&request["key_format"]),
                 curve: text(&request["curve"]),
+                allow: list(&request["allow"]).map(text).collect(),
                 $($option: $read(&request[stringify!($option)]),)*
-                ..Default::default()
             }
         };
     }
