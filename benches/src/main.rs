@@ -19,13 +19,19 @@ struct Arguments {
     /// Rewrite these sections of the docs, and their plots.
     #[arg(long)]
     write: bool,
+    /// Run as on a CPU without AVX-512.
+    #[arg(long)]
+    avx2: bool,
     /// Run one measurement that needs a process of its own.
     #[arg(long, hide = true)]
     worker: Option<Worker>,
 }
 
 fn main() -> Result<()> {
-    let Arguments { sections, write, worker } = Arguments::parse();
+    let Arguments { sections, write, avx2, worker } = Arguments::parse();
+    if avx2 {
+        pointgate_core::measure::hide_avx512();
+    }
     if let Some(worker) = worker {
         return worker.run();
     }

@@ -41,7 +41,10 @@ impl Cpu {
 
     fn detect(backend: Backend) -> Option<Self> {
         if backend == Backend::Auto {
-            return WITH_LANES.iter().copied().find_map(Self::detect).or(Some(Self::scalar()));
+            let with_lanes = WITH_LANES.iter().copied();
+            #[cfg(feature = "measure")]
+            let with_lanes = with_lanes.filter(|backend| crate::measure::auto_may_choose(*backend));
+            return with_lanes.filter_map(Self::detect).chain([Self::scalar()]).next();
         }
         InstructionSet::detect(backend).map(|instructions| Self { backend, instructions })
     }

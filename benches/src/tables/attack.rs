@@ -55,6 +55,7 @@ impl Worker {
     fn spawn(self, copies: usize, points: &[u8]) -> Result<f64> {
         let mut command = Command::new(env::current_exe()?);
         command.args(["--worker", self.to_possible_value().context("a worker's name")?.get_name()]);
+        command.args(env::args().filter(|argument| argument == "--avx2"));
         let children = (0..copies).map(|_| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn());
         let mut children = children.collect::<Result<Vec<_>, _>>()?;
         children

@@ -206,6 +206,8 @@ pub(crate) struct Prefilter {
     pub primes: &'static [u32],
     /// At most the least prime of the cofactor's part that the symbols do not see.
     pub least_prime_left: u32,
+    /// Whether the cubic symbol alone allows coefficients a + bτ, and comes free with a square root.
+    pub cubic: bool,
 }
 
 /// The `map_to_curve` of RFC 9380 for G1 and G2.

@@ -176,6 +176,23 @@ fn no_cofactor_has_a_prime_below_the_least_that_its_record_claims() {
 
 /// The conditions of the proof in `docs/soundness.md`.
 #[test]
+fn the_cubic_filter_is_offered_just_where_its_conditions_hold() {
+    for &curve in Curve::ALL {
+        let record = curve.record();
+        let (rest, remainder) = number(&facts(curve)["g1"]["cofactor"]).div_rem(&3.into());
+        let differences = (-8..=8).flat_map(|a| (-8..=8).map(move |b| (a, b))).filter(|pair| *pair != (0, 0));
+        // The norms include 3 and 4, so the rest of the cofactor is odd and prime to 3.
+        let mut norms = differences.map(|(a, b)| BigInt::from(a * a - a * b + b * b));
+        let holds = record.a == 0
+            && record.p() % 12u32 == 7u32.into()
+            && remainder.is_zero()
+            && norms.all(|norm| norm.gcd(&rest).is_one());
+        assert_eq!(record.prefilter.as_ref().is_some_and(|prefilter| prefilter.cubic), holds, "{curve}");
+    }
+}
+
+/// The conditions of the proof in `docs/soundness.md`.
+#[test]
 fn the_x_only_test_of_g2_leaves_no_other_sign() {
     let listed: Vec<_> = Curve::ALL.iter().filter(|curve| curve.record().x_only.contains(&Group::G2)).collect();
     assert!(!listed.is_empty());

@@ -7,7 +7,7 @@ use super::flags::Header;
 use super::{Codec, Decoded, Layout, Status};
 use crate::Reason;
 use crate::curve::{Affine, Record, Weierstrass};
-use crate::field::{Field, Small, SquareRoots};
+use crate::field::{Field, Mask, Small, SquareRoots};
 
 /// Points of G1's or G2's curve.
 pub(crate) struct PointCodec<F: Field> {
@@ -54,6 +54,26 @@ impl<F: Field> PointCodec<F> {
             Some(roots) if block.live() != 0 => roots.sqrt(f, &self.curve.y_squared(&x)),
             _ => (x, 0),
         };
+        self.with_sign(block, Affine { x, y }, has_root)
+    }
+
+    /// Decodes compressed points. `root` is called once, and gives a square root in each lane that has one.
+    pub fn decompress_by(
+        &self,
+        layout: &Layout,
+        items: &[&[u8]],
+        root: &mut dyn FnMut(&F::Elem) -> F::Elem,
+    ) -> Decoded<Affine<F>> {
+        let mut block = Block::new(layout, items);
+        let x = self.read_coordinate(&mut block, 0);
+        let point = Affine { x, y: root(&self.curve.y_squared(&x)) };
+        (self.with_sign(&mut block, point, self.curve.contains(&point)), block.status)
+    }
+
+    /// Gives each point the sign of its flag.
+    #[inline(never)]
+    fn with_sign(&self, block: &mut Block<'_>, Affine { x, y }: Affine<F>, has_root: Mask) -> Affine<F> {
+        let f = &self.curve.field;
         block.refuse(has_root & block.signs & f.is_zero(&y), Reason::BadFlags);
         block.refuse(!has_root, Reason::NotOnCurve);
         Affine { x, y: f.negate_where(block.signs ^ self.coefficients.signs(f, block.layout, &y), &y) }

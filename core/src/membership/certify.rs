@@ -4,7 +4,7 @@ use super::combine;
 use super::condense::Condensed;
 use super::elements::{Elements, Failure};
 use super::plan::Condensing;
-use super::strength::{PREFILTER_EXTRA_BITS, Strength};
+use super::strength::{Filter, PREFILTER_EXTRA_BITS, Strength};
 use crate::batch::Randomness;
 
 /// One randomised check of `indices`.
@@ -65,17 +65,22 @@ fn prefilter(elements: &dyn Elements, indices: &[u32], bits: u32, randomness: &m
     })
 }
 
-/// `Ok` with probability at most 2^−bits if any of `indices` is an outsider, and always otherwise.
+/// `Ok` with probability at most 2^−bits if any of `indices` is an outsider, and always otherwise. With
+/// [`Filter::CubicOfPoints`] they must all be triples.
 pub(super) fn certify(
     elements: &dyn Elements,
     indices: &[u32],
-    prefiltered: bool,
+    filter: Filter,
     bits: u32,
     randomness: &mut Randomness,
 ) -> Result<(), Failure> {
     let profile = elements.profile();
-    if !prefiltered {
-        return combinations(elements, indices, &profile.strength(bits), randomness);
+    match filter {
+        Filter::None => return combinations(elements, indices, &profile.strength(bits), randomness),
+        Filter::CubicOfSums | Filter::CubicOfPoints => {
+            return combinations(elements, indices, &Strength::cubic(bits, filter), randomness);
+        }
+        Filter::Residues => {}
     }
     let bits = bits + PREFILTER_EXTRA_BITS;
     let filter_cost = profile.prefilter_cost(indices.len(), bits);

@@ -6,6 +6,7 @@
 mod certify;
 mod combine;
 mod condense;
+mod cubic;
 mod elements;
 mod grid;
 mod locate;
@@ -26,5 +27,6 @@ pub(crate) use outsiders::outsiders;
 pub(crate) use plan::Exact;
 pub(crate) use plan::{Profile, Strategy};
 pub(crate) use stored::{ExactTests, StoredElements};
+pub(crate) use strength::Filter;
 pub(crate) use subgroup::Subgroup;
 pub(crate) use tate::TateVariants;

@@ -4,13 +4,14 @@ use super::certify::certify;
 use super::elements::Elements;
 use super::locate::{Allowance, Suspects, locate};
 use super::plan::{Exact, Strategy};
+use super::strength::Filter;
 use crate::Error;
 use crate::batch::{Goal, Last, Randomness, Step, Tests, search, test_alone};
 use std::mem::take;
 
 struct MembershipTests<'a> {
     elements: &'a dyn Elements,
-    prefiltered: bool,
+    filter: Filter,
     allowance: Allowance,
     /// The sums among which outsiders were last looked for.
     nodes_searched: usize,
@@ -25,7 +26,7 @@ impl Tests for MembershipTests<'_> {
 
     fn together(&mut self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool> {
         let check = |set: &&[u32]| {
-            let Err(failure) = certify(self.elements, set, self.prefiltered, bits, randomness) else { return true };
+            let Err(failure) = certify(self.elements, set, self.filter, bits, randomness) else { return true };
             self.allowance.charge(failure.cost);
             self.suspects = failure.suspects;
             false
@@ -60,13 +61,22 @@ impl Tests for MembershipTests<'_> {
 pub(super) fn search_in_batches(
     elements: &dyn Elements,
     indices: Vec<u32>,
-    prefiltered: bool,
+    filter: Filter,
     goal: Goal,
     randomness: &mut Randomness,
 ) -> Vec<u32> {
+    // A point that is no triple has failed an exact test.
+    let (indices, mut named): (Vec<u32>, Vec<u32>) = match filter {
+        Filter::CubicOfPoints => indices.into_iter().partition(|index| elements.triples()[*index as usize]),
+        _ => (indices, Vec::new()),
+    };
+    if !goal.identify && !named.is_empty() {
+        return named;
+    }
     let allowance = Allowance::new(elements.profile().exact_cost(indices.len()));
-    let mut tests = MembershipTests { elements, prefiltered, allowance, nodes_searched: 0, suspects: Vec::new() };
-    search(&mut tests, indices, goal, randomness)
+    let mut tests = MembershipTests { elements, filter, allowance, nodes_searched: 0, suspects: Vec::new() };
+    named.extend(search(&mut tests, indices, goal, randomness));
+    named
 }
 
 /// The elements among `indices` that are outside the subgroup; without `goal.identify`, at least one.
@@ -82,8 +92,6 @@ pub(crate) fn outsiders(
         Strategy::CurveEquation => Vec::new(),
         Strategy::Exact(test) => test_each(test),
         Strategy::WithoutRoots => test_each(Exact::Endomorphism),
-        Strategy::Batch { prefiltered } => {
-            search_in_batches(elements, indices, prefiltered, goal, &mut Randomness::from_os()?)
-        }
+        Strategy::Batch(filter) => search_in_batches(elements, indices, filter, goal, &mut Randomness::from_os()?),
     })
 }

@@ -5,7 +5,7 @@
 
 use super::condense::Tables;
 use super::grid::Grid;
-use super::strength::{Condenser, PREFILTER_EXTRA_BITS, Shape, Strength};
+use super::strength::{Condenser, Filter, PREFILTER_EXTRA_BITS, Shape, Strength};
 use crate::backend::Cpu;
 use crate::curve::Summable;
 use crate::field::{Field, Packing, Prime};
@@ -57,9 +57,7 @@ pub(crate) enum Strategy {
     Exact(Exact),
     /// The endomorphism test on compressed points that are never decompressed.
     WithoutRoots,
-    Batch {
-        prefiltered: bool,
-    },
+    Batch(Filter),
 }
 
 impl Strategy {
@@ -69,8 +67,8 @@ impl Strategy {
             Self::Exact(Exact::Endomorphism) | Self::WithoutRoots => Method::Endomorphism,
             Self::Exact(Exact::Tate) => Method::Tate,
             Self::Exact(Exact::Order) => Method::Order,
-            Self::Batch { prefiltered: false } => Method::Batch,
-            Self::Batch { prefiltered: true } => Method::PrefilterBatch,
+            Self::Batch(Filter::None) => Method::Batch,
+            Self::Batch(_) => Method::PrefilterBatch,
         }
     }
 }
@@ -115,6 +113,8 @@ pub(crate) struct Profile {
     pub symbols: Vec<SymbolProfile>,
     /// At most the least prime of the cofactor of an element that passes `symbols`.
     pub least_prime_left: Option<u32>,
+    /// Where the group has a cubic filter, the cost of its symbol.
+    pub cubic: Option<f64>,
 }
 
 impl Profile {
@@ -139,6 +139,7 @@ impl Profile {
             without_roots: false,
             symbols: Vec::new(),
             least_prime_left: least_prime,
+            cubic: None,
         }
     }
 
@@ -180,7 +181,7 @@ impl Profile {
     }
 
     fn shape_cost(&self, count: usize, strength: &Strength, width: u32) -> Option<(Shape, f64)> {
-        let Strength { radix, digits, digits_per_coefficient } = *strength;
+        let Strength { radix, digits, digits_per_integer, filter } = *strength;
         let buckets = |width: u32| radix.numbers(width).end().unsigned_abs() as usize;
         let table_bytes = buckets(width) * self.element_bytes;
         if table_bytes > LARGEST_TABLE_BYTES {
@@ -198,21 +199,24 @@ impl Profile {
             // A bucket's first element is a copy, and folding adds each filled bucket about twice.
             let filled = buckets * (1.0 - (-count / buckets).exp());
             let additions = count * (1.0 - 1.0 / f64::from(radix.power(width))) + filled;
-            let sums = f64::from(width.min(digits).div_ceil(digits_per_coefficient));
             slowdown * self.additions_cost(additions)
                 + additions / batch_size(shape.together * buckets as usize) as f64 * self.inversion
                 + buckets * BUCKET_OVERHEAD / self.nanoseconds
-                + sums / self.lanes as f64 * self.fastest_test().1
         };
         let narrow = total / passes;
         let wide_passes = total % passes;
         let all_passes =
             f64::from(passes - wide_passes) * pass_cost(narrow) + f64::from(wide_passes) * pass_cost(narrow + 1);
-        // Each table ends in a run of small batches, and in a block of tests that is half empty.
-        let small_batches = 4 * width + radix as u32 * (digits_per_coefficient.min(width) - 1) + 4;
+        // Each table ends in a run of small batches, and in the tests of its digits.
+        let tables = (passes as usize).div_ceil(shape.together);
+        let own_digits = digits.div_ceil(tables as u32);
+        let small_batches = 4 * width + radix as u32 * (digits_per_integer.min(own_digits) - 1) + 4;
+        let tests = own_digits.div_ceil(strength.digits_per_coefficient());
+        let symbol = self.cubic.filter(|_| filter == Filter::CubicOfSums).unwrap_or(0.0);
         let ending = f64::from(small_batches) * (self.inversion + self.addition / 2.0)
-            + self.fastest_test().1 * (1.0 - 1.0 / self.lanes as f64) / 2.0;
-        Some((shape, all_passes + (passes as usize).div_ceil(shape.together) as f64 * ending))
+            + self.exact_cost(tests as usize)
+            + self.blocks((own_digits - tests) as usize) * symbol;
+        Some((shape, all_passes + tables as f64 * ending))
     }
 
     pub(super) fn best_shape(&self, count: usize, strength: &Strength) -> (Shape, f64) {
@@ -273,10 +277,14 @@ impl Profile {
             Strategy::CurveEquation => self.least_prime.is_none().then_some(0.0)?,
             Strategy::Exact(test) => self.blocks(count) * self.test_cost(test)?,
             Strategy::WithoutRoots => self.blocks(count) * self.test_cost(Exact::Endomorphism)?,
-            Strategy::Batch { prefiltered: false } => {
+            Strategy::Batch(Filter::None) => {
                 self.least_prime.map(|_| self.best_check(count, &self.strength(bits + 1)).1)?
             }
-            Strategy::Batch { prefiltered: true } => {
+            Strategy::Batch(filter @ (Filter::CubicOfSums | Filter::CubicOfPoints)) => {
+                let last_block = self.cubic? * f64::from(filter == Filter::CubicOfPoints);
+                last_block + self.best_check(count, &Strength::cubic(bits + 1, filter)).1
+            }
+            Strategy::Batch(Filter::Residues) => {
                 let bits = self.symbols.first().map(|_| bits + 1 + PREFILTER_EXTRA_BITS)?;
                 self.prefilter_cost(count, bits) + self.best_check(count, &self.strength_after_prefilter(bits)).1
             }
@@ -295,20 +303,27 @@ impl Profile {
         bits: u32,
     ) -> Option<(Strategy, f64)> {
         // A batch cannot win with fewer points than sums, and planning one would show in a few points' time.
-        let fewest_sums = |prefiltered| {
-            let least_prime = if prefiltered { self.least_prime_left } else { self.least_prime };
-            (bits / (least_prime.unwrap_or(2).ilog2() + 1)) as usize
+        let fewest_sums = |filter| {
+            let coefficients = match filter {
+                Filter::None => self.least_prime,
+                Filter::Residues => self.least_prime_left,
+                Filter::CubicOfSums | Filter::CubicOfPoints => Some(81),
+            };
+            (bits / (coefficients.unwrap_or(2).ilog2() + 1)) as usize
         };
         let offered = |strategy: &Strategy| match strategy {
             _ if method != Method::Auto && method != strategy.method() => false,
             Strategy::WithoutRoots => self.without_roots && compressed && !needs_y,
-            Strategy::Batch { prefiltered } => {
-                method != Method::Auto || count > fewest_sums(*prefiltered).max(self.lanes)
+            Strategy::Batch(_) if method != Method::Auto => true,
+            // Where there is a cubic filter it beats the other batches, which need not be planned.
+            Strategy::Batch(filter) => {
+                filter.is_cubic() == self.cubic.is_some() && count > fewest_sums(*filter).max(self.lanes)
             }
             _ => true,
         };
         let exact = [Exact::Endomorphism, Exact::Tate, Exact::Order].map(Strategy::Exact);
-        let batches = [false, true].map(|prefiltered| Strategy::Batch { prefiltered });
+        let cubic = if compressed { Filter::CubicOfPoints } else { Filter::CubicOfSums };
+        let batches = [Filter::None, Filter::Residues, cubic].map(Strategy::Batch);
         let strategies = [Strategy::CurveEquation, Strategy::WithoutRoots].into_iter().chain(exact).chain(batches);
         let timed =
             |strategy| Some((strategy, self.cost(strategy, count.max(1), compressed, bits)? * self.nanoseconds));

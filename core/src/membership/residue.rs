@@ -119,6 +119,6 @@ impl<P: Prime> Symbol<Weierstrass<P>> for PowerSymbol<P> {
                 }
             }
         });
-        (Box::new(StoredElements { tests: &self.powers, stored: values }), count)
+        (Box::new(StoredElements::new(&self.powers, values)), count)
     }
 }

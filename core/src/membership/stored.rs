@@ -23,15 +23,27 @@ pub(crate) trait ExactTests: Send + Sync + 'static {
     fn residues(&self, _stored: &[Stored<Self>], _indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
         Vec::new()
     }
+
+    /// The lanes that are triples, for one block of slots.
+    fn triples(&self, _stored: &[Stored<Self>], _slots: &[u32]) -> Mask {
+        unreachable!("{NO_CUBIC_FILTER}")
+    }
+
+    /// As [`TestedTable::turn`].
+    fn turn(&self, _stored: &mut [Stored<Self>], _slots: &[u32]) {
+        unreachable!("{NO_CUBIC_FILTER}")
+    }
 }
+
+pub(super) const NO_CUBIC_FILTER: &str = "the planner offers a cubic filter only where the profile has one";
 
 fn test_blocks(
     profile: &Profile,
-    test: Exact,
+    cost: Option<f64>,
     indices: &[u32],
     members: &(dyn Fn(&[u32]) -> Mask + Sync),
 ) -> Vec<bool> {
-    let jobs = indices.chunks(parallel::job_size(profile.lanes, profile.test_cost(test).unwrap_or(0.0)));
+    let jobs = indices.chunks(parallel::job_size(profile.lanes, cost.unwrap_or(0.0)));
     let verdicts = parallel::map(jobs, |job| {
         let mut verdicts = Vec::with_capacity(job.len());
         for block in job.chunks(profile.lanes) {
@@ -44,16 +56,25 @@ fn test_blocks(
 }
 
 fn test_stored<T: ExactTests>(tests: &T, test: Exact, stored: &[Stored<T>], indices: &[u32]) -> Vec<bool> {
-    test_blocks(tests.profile(), test, indices, &|block| tests.test(test, &tests.group().pick(stored, block)))
+    let profile = tests.profile();
+    test_blocks(profile, profile.test_cost(test), indices, &|block| {
+        tests.test(test, &tests.group().pick(stored, block))
+    })
 }
 
 /// Elements in memory.
 pub(crate) struct StoredElements<'a, T: ExactTests> {
     pub tests: &'a T,
     pub stored: Vec<Stored<T>>,
+    /// As [`Elements::triples`].
+    pub triples: Vec<bool>,
 }
 
-impl<T: ExactTests> StoredElements<'_, T> {
+impl<'a, T: ExactTests> StoredElements<'a, T> {
+    pub fn new(tests: &'a T, stored: Vec<Stored<T>>) -> Self {
+        Self { tests, stored, triples: Vec::new() }
+    }
+
     pub fn slots(&self, count: usize) -> TestedSums<'_, T> {
         TestedSums { tests: self.tests, table: SumTable::new(self.tests.group(), &self.stored, count) }
     }
@@ -88,11 +109,15 @@ impl<T: ExactTests> Elements for StoredElements<'_, T> {
             }
         }
         let count = stored.len();
-        (Box::new(StoredElements { tests: self.tests, stored }), count)
+        (Box::new(StoredElements::new(self.tests, stored)), count)
     }
 
     fn residues(&self, indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
         self.tests.residues(&self.stored, indices)
+    }
+
+    fn triples(&self) -> &[bool] {
+        &self.triples
     }
 }
 
@@ -115,5 +140,14 @@ impl<T: ExactTests> Table for TestedSums<'_, T> {
 impl<T: ExactTests> TestedTable for TestedSums<'_, T> {
     fn test(&self, slots: &[u32]) -> Vec<bool> {
         test_stored(self.tests, self.tests.profile().fastest_exact(), &self.table.slots, slots)
+    }
+
+    fn triples(&self, slots: &[u32]) -> Vec<bool> {
+        let Self { tests, table: SumTable { slots: stored, .. } } = self;
+        test_blocks(tests.profile(), tests.profile().cubic, slots, &|block| tests.triples(stored, block))
+    }
+
+    fn turn(&mut self, slots: &[u32]) {
+        self.tests.turn(&mut self.table.slots, slots);
     }
 }

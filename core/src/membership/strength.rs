@@ -8,14 +8,34 @@ use std::iter::repeat_n;
 /// A prefiltered attempt is at most four checks, which share its error.
 pub(super) const PREFILTER_EXTRA_BITS: u32 = 2;
 
+/// The residue symbols that let a check use larger coefficients, and so fewer exact tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Filter {
+    None,
+    /// All that the record lists, in checks of their own.
+    Residues,
+    /// The cubic symbol of each digit sum.
+    CubicOfSums,
+    /// The cubic symbol of each point, which came with its square root. Only triples are checked.
+    CubicOfPoints,
+}
+
+impl Filter {
+    /// Whether coefficients are a + bτ.
+    pub(super) fn is_cubic(self) -> bool {
+        matches!(self, Self::CubicOfSums | Self::CubicOfPoints)
+    }
+}
+
 /// What soundness needs of a check. The planner cannot change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Strength {
     pub radix: Radix,
     /// The fewest with radix^digits ≥ 2^bits.
     pub digits: u32,
-    /// The most with radix^this ≤ the least prime.
-    pub digits_per_coefficient: u32,
+    /// The most with radix^this ≤ the least prime. After a cubic filter, those of each of a and b.
+    pub digits_per_integer: u32,
+    pub filter: Filter,
 }
 
 impl Strength {
@@ -26,7 +46,17 @@ impl Strength {
         while BigUint::from(radix as u32).pow(digits).bits() <= bits.into() {
             digits += 1;
         }
-        Self { radix, digits, digits_per_coefficient: least_prime.ilog(radix as u32) }
+        Self { radix, digits, digits_per_integer: least_prime.ilog(radix as u32), filter: Filter::None }
+    }
+
+    /// With a cubic filter: a and b run from −4 to 4.
+    pub fn cubic(bits: u32, filter: Filter) -> Self {
+        Self { digits_per_integer: 2, filter, ..Self::new(bits, 3, true) }
+    }
+
+    /// The digits that share an exact test.
+    pub fn digits_per_coefficient(&self) -> u32 {
+        self.digits_per_integer << u32::from(self.filter.is_cubic())
     }
 }
 

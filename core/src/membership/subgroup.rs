@@ -1,15 +1,16 @@
 //! G1, G2 or GT of one curve on one back end, with its exact tests.
 
+use super::cubic::{Cubic, CubicSymbol};
 use super::elements::Elements;
 use super::plan::{Exact, Profile};
 use super::residue::{PowerSymbol, Symbol};
-use super::stored::{ExactTests, Stored};
+use super::stored::{ExactTests, NO_CUBIC_FILTER, Stored};
 use super::tate::{SymbolTest, Tate, torsion_point};
 use super::x_only;
 use crate::Group;
 use crate::backend::Cpu;
 use crate::curve::record::{Membership, Pairing};
-use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Weierstrass};
+use crate::curve::{Cyclotomic, Digits, HalfField, Law, Record, Relation, Summable, Weierstrass};
 use crate::encoding::{Codec, Decoded, GroupElem, Layout, PointCodec, TargetCodec};
 use crate::field::{Field, Mask, Prime};
 
@@ -24,6 +25,7 @@ pub(crate) struct Subgroup<C: Codec> {
     tate: Option<LaneTest<C>>,
     without_roots: Option<CompressedTest<C>>,
     symbols: Vec<Box<dyn Symbol<C::Law>>>,
+    cubic: Option<Box<dyn Cubic<C>>>,
 }
 
 impl<C: Codec> Subgroup<C> {
@@ -36,7 +38,12 @@ impl<C: Codec> Subgroup<C> {
         }
         let mut profile = Profile::new(codec.law(), cpu, membership.least_prime, tests);
         profile.decoding = [false, true].map(|compressed| codec.cost(compressed));
-        Self { codec, profile, order, relation, tate: None, without_roots: None, symbols: Vec::new() }
+        Self { codec, profile, order, relation, tate: None, without_roots: None, symbols: Vec::new(), cubic: None }
+    }
+
+    /// Where the profile has `cubic`.
+    pub fn cubic(&self) -> &dyn Cubic<C> {
+        self.cubic.as_deref().expect(NO_CUBIC_FILTER)
     }
 
     /// Where the profile has `without_roots`: the lanes that are members, and each item's status short of its y.
@@ -85,6 +92,11 @@ impl<P: Prime> Subgroup<PointCodec<P>> {
                 subgroup.symbols.push(Box::new(symbol));
             }
             subgroup.profile.least_prime_left = Some(prefilter.least_prime_left);
+            if prefilter.cubic {
+                let symbol = CubicSymbol::new(&subgroup.codec.curve, &torsion);
+                subgroup.profile.cubic = Some(symbol.cost());
+                subgroup.cubic = Some(Box::new(symbol));
+            }
         }
         subgroup
     }
@@ -118,5 +130,13 @@ impl<C: Codec> ExactTests for Subgroup<C> {
 
     fn residues(&self, stored: &[Stored<Self>], indices: &[u32]) -> Vec<(Box<dyn Elements + '_>, usize)> {
         self.symbols.iter().map(|symbol| symbol.values(self.codec.law(), stored, indices)).collect()
+    }
+
+    fn triples(&self, stored: &[Stored<Self>], slots: &[u32]) -> Mask {
+        self.cubic().triples(&self.codec, &self.codec.law().pick(stored, slots))
+    }
+
+    fn turn(&self, stored: &mut [Stored<Self>], slots: &[u32]) {
+        self.cubic().turn(&self.codec, stored, slots);
     }
 }

@@ -103,8 +103,8 @@ pub(crate) fn halve(sums: &mut Accumulator<'_, impl Table + ?Sized>, runs: &mut 
 }
 
 /// Joins each run of digit sums, lowest first, into Σ radix^i · run[i]. The result replaces the run's first sum.
-pub(crate) fn join(sums: &mut Accumulator<'_, impl Table + ?Sized>, radix: Radix, runs: &[Vec<u32>]) {
-    let longest = runs.iter().map(Vec::len).max().unwrap_or(0);
+pub(crate) fn join(sums: &mut Accumulator<'_, impl Table + ?Sized>, radix: Radix, runs: &[&[u32]]) {
+    let longest = runs.iter().map(|run| run.len()).max().unwrap_or(0);
     for higher in (1..longest).rev() {
         let steps = runs.iter().filter(|run| higher < run.len());
         let additions = steps.map(|run| Addition { slot: run[higher - 1], source: run[higher], negate: false });

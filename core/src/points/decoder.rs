@@ -4,14 +4,23 @@ use crate::coordinates::{PointList, export_points};
 use crate::curve::{HalfField, Summable};
 use crate::encoding::{Codec, Decoded, EncodedList, Layout, PointCodec, Status, TargetCodec};
 use crate::field::{Field, Mask};
-use crate::membership::{Elements, ExactTests, Profile, StoredElements, Subgroup};
+use crate::membership::{Elements, ExactTests, Filter, Profile, StoredElements, Strategy, Subgroup};
 use crate::parallel;
 
 /// G1, G2 or GT on one back end.
 pub(crate) trait Decoder: Send + Sync {
     fn profile(&self) -> &Profile;
     /// Elements whose status is not `OnCurve` are stored too, and mean nothing.
-    fn decode(&self, layout: &Layout, items: EncodedList<'_>) -> (Box<dyn DecodedList + '_>, Vec<Status>);
+    fn decode(&self, layout: &Layout, items: EncodedList<'_>) -> (Box<dyn DecodedList + '_>, Vec<Status>) {
+        self.decode_for(Strategy::CurveEquation, layout, items)
+    }
+    /// The same, with whatever else `strategy` needs to learn on the way.
+    fn decode_for(
+        &self,
+        strategy: Strategy,
+        layout: &Layout,
+        items: EncodedList<'_>,
+    ) -> (Box<dyn DecodedList + '_>, Vec<Status>);
     /// Where the profile has `without_roots`: each compressed item's status short of its y, and whether it is a member.
     fn test_without_roots(&self, layout: &Layout, items: EncodedList<'_>) -> Vec<(Status, bool)>;
     fn identity(&self, layout: &Layout) -> Vec<u8>;
@@ -33,24 +42,43 @@ pub(crate) fn with_status(status: &[Status], wanted: Status) -> Vec<u32> {
     (0..).zip(status).filter(|(_, status)| **status == wanted).map(|(index, _)| index).collect()
 }
 
+/// A job that also finds triples takes one block's time more, so it is long.
+const BLOCKS_WITH_TRIPLES: usize = 128;
+
 pub(crate) fn decode<'a, C: Codec>(
     subgroup: &'a Subgroup<C>,
+    strategy: Strategy,
     layout: &Layout,
     items: EncodedList<'_>,
 ) -> (StoredElements<'a, Subgroup<C>>, Vec<Status>) {
     let profile = ExactTests::profile(subgroup);
     let mut stored = parallel::filled(&C::Law::BLANK, items.count);
-    let job = parallel::job_size(profile.lanes, profile.decoding[usize::from(layout.compressed)]);
-    let status = parallel::map_chunks(&mut stored, job, &|start, stored| {
+    let cubic = (strategy == Strategy::Batch(Filter::CubicOfPoints)).then(|| subgroup.cubic());
+    let job = match cubic {
+        Some(_) => {
+            profile.lanes * items.count.div_ceil(profile.lanes * parallel::threads()).clamp(1, BLOCKS_WITH_TRIPLES)
+        }
+        None => parallel::job_size(profile.lanes, profile.decoding[usize::from(layout.compressed)]),
+    };
+    let jobs = parallel::map_chunks(&mut stored, job, &|start, stored| {
+        if let Some(cubic) = cubic {
+            return cubic.decompress(&subgroup.codec, layout, items, start, stored);
+        }
         let mut status = Vec::with_capacity(stored.len());
         items.blocks(start, stored.len(), profile.lanes, &mut |place, block| {
             let (elements, found) = &subgroup.codec.decode(layout, block);
             subgroup.codec.law().store(elements, &mut stored[place]);
             status.extend_from_slice(&found[..block.len()]);
         });
-        status
+        (status, Vec::new())
     });
-    (StoredElements { tests: subgroup, stored }, status.concat())
+    let (status, triples) = concatenated(jobs);
+    (StoredElements { tests: subgroup, stored, triples }, status)
+}
+
+fn concatenated(jobs: Vec<(Vec<Status>, Vec<bool>)>) -> (Vec<Status>, Vec<bool>) {
+    let (status, triples): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
+    (status.concat(), triples.concat())
 }
 
 fn test_blocks(
@@ -126,7 +154,7 @@ impl<C: Export> DecodedList for StoredElements<'_, Subgroup<C>> {
         let terms =
             (0..).zip(pairs).flat_map(|(slot, pair)| pair.map(|source| Addition { slot, source, negate: false }));
         Accumulator::<dyn Table>::new(&mut sums, pairs.len()).add_elements(terms);
-        Box::new(StoredElements { tests: self.tests, stored: sums.table.slots })
+        Box::new(StoredElements::new(self.tests, sums.table.slots))
     }
 }
 
@@ -135,8 +163,13 @@ impl<C: Export> Decoder for Subgroup<C> {
         ExactTests::profile(self)
     }
 
-    fn decode(&self, layout: &Layout, items: EncodedList<'_>) -> (Box<dyn DecodedList + '_>, Vec<Status>) {
-        let (elements, status) = decode(self, layout, items);
+    fn decode_for(
+        &self,
+        strategy: Strategy,
+        layout: &Layout,
+        items: EncodedList<'_>,
+    ) -> (Box<dyn DecodedList + '_>, Vec<Status>) {
+        let (elements, status) = decode(self, strategy, layout, items);
         (Box::new(elements), status)
     }
 

@@ -31,7 +31,7 @@ impl ListPlan {
     }
 
     pub fn decode(&self, items: EncodedList<'_>) -> OnCurveList {
-        let (elements, status) = self.decoder.decode(&self.layout, items);
+        let (elements, status) = self.decoder.decode_for(self.strategy, &self.layout, items);
         OnCurveList { elements, status, strategy: self.strategy }
     }
 }
@@ -45,7 +45,7 @@ pub(crate) struct OnCurveList {
 impl OnCurveList {
     /// Names every outsider, or without `identify` at least one. Only a randomised test draws on the budget.
     fn name_outsiders(&mut self, budget: &Budget, identify: bool) -> Result<(), Error> {
-        let is_exact = !matches!(self.strategy, Strategy::Batch { .. });
+        let is_exact = !matches!(self.strategy, Strategy::Batch(_));
         let goal = Goal { bits: if is_exact { 0 } else { budget.take_share() }, identify };
         for index in outsiders(&*self.elements, with_status(&self.status, Status::OnCurve), self.strategy, goal)? {
             self.status[index as usize] = Status::Invalid(Reason::NotInSubgroup);

@@ -59,7 +59,7 @@ impl Validation {
             let status = if self.strategy == Strategy::WithoutRoots {
                 self.without_roots(chunk)
             } else {
-                let (elements, mut status) = self.decoder.decode(&self.input, chunk);
+                let (elements, mut status) = self.decoder.decode_for(self.strategy, &self.input, chunk);
                 if !is_settled(&status) {
                     for index in outsiders(&*elements, with_status(&status, Status::OnCurve), self.strategy, self.goal)?
                     {

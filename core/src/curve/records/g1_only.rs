@@ -2,7 +2,9 @@
 
 use crate::Encoding;
 use crate::curve::polynomial::constant;
-use crate::curve::record::{Encodings, Factor, Family, Format, Membership, NO_RELATION, Points, Record, Torsion};
+use crate::curve::record::{
+    Encodings, Factor, Family, Format, LARGE, Membership, NO_RELATION, Points, Prefilter, Record, Torsion,
+};
 
 pub(super) static BLS24_315: Record = Record {
     family: Family::Bls,
@@ -81,7 +83,7 @@ pub(super) static BLS48_575: Record = Record {
     },
     pairing: None,
     torsion: Some(Torsion { exponent: |z| z - 1, x: 4 }),
-    prefilter: None,
+    prefilter: Some(Prefilter { primes: &[3], least_prime_left: LARGE, cubic: true }),
     x_only: &[],
     hashing: None,
     edwards: None,
@@ -113,7 +115,7 @@ pub(super) static BW13_310: Record = Record {
     },
     pairing: None,
     torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 3 }),
-    prefilter: None,
+    prefilter: Some(Prefilter { primes: &[3], least_prime_left: 1069, cubic: true }),
     x_only: &[],
     hashing: None,
     edwards: None,

@@ -8,8 +8,9 @@ use crate::batch::Randomness;
 use crate::curve::record::Pairing;
 use crate::curve::{Digits, HalfField, Law, Record, Summable};
 use crate::encoding::{Codec, EncodedList, Layout, Status, TargetCodec};
+use crate::membership::strength::Strength;
 use crate::membership::subgroup::Subgroup;
-use crate::membership::{Elements, Exact};
+use crate::membership::{Elements, Exact, Filter, Strategy};
 use crate::msm::buckets::Pass;
 use crate::points::{Context, decode};
 use crate::{Backend, Curve, Encoding, Group};
@@ -24,12 +25,12 @@ fn bytes(hex: &Value) -> Vec<u8> {
     hex::decode(hex.as_str().unwrap()).unwrap()
 }
 
-fn vectors(curve: Curve, group: Group, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
+pub fn vectors(curve: Curve, group: Group, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
     let cases = file(curve)[group.name()].as_array().unwrap().clone();
     cases.iter().filter(|case| is_wanted(case["note"].as_str().unwrap())).map(|case| bytes(&case["point"])).collect()
 }
 
-fn raw(curve: Curve, group: Group) -> Layout {
+pub fn raw(curve: Curve, group: Group) -> Layout {
     Layout::new(curve, group, Encoding::Raw).unwrap()
 }
 
@@ -39,22 +40,25 @@ fn assert_naive<C: Codec>(subgroup: &Subgroup<C>, curve: Curve, group: Group) {
         note.contains("generator") || note.contains("valid") || note.starts_with("order ")
     });
     let items = EncodedList { count: points.len(), bytes: &|index| &points[index] };
-    let (mut elements, status) = decode(subgroup, &raw(curve, group), items);
+    let (mut elements, status) = decode(subgroup, Strategy::CurveEquation, &raw(curve, group), items);
     let on_curve = elements.stored.iter().zip(&status).filter(|(_, status)| **status == Status::OnCurve);
     let on_curve: Vec<_> = on_curve.map(|(stored, _)| *stored).take(20).collect();
     elements.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
 
     let law = subgroup.codec.law();
-    let strength = elements.profile().strength(128);
-    let widths = [1, 3];
+    let strength = match elements.profile().cubic {
+        Some(_) => Strength::cubic(128, Filter::CubicOfSums),
+        None => elements.profile().strength(128),
+    };
+    let widths = [1, 3, 3];
     let mut table = elements.slots(Pass::side_by_side(strength.radix, &widths).1);
     for (coefficients, slot, sign) in combinations(&mut table, elements.stored.len(), &widths, &strength) {
-        let terms = coefficients.iter().zip(&elements.stored).map(|(coefficient, stored)| (*coefficient, stored));
-        let minus_sum = sign.map(|negated| (if negated { 1 } else { -1 }, &table.table.slots[slot as usize]));
-        let multiples =
-            terms.chain(minus_sum).filter(|(coefficient, _)| *coefficient != 0).map(|(coefficient, stored)| {
-                law.times(&law.lift(&law.gather(|_| stored)), &Digits::new(&coefficient.into()))
-            });
+        let minus_sum = sign.map(|negated| ([if negated { 1 } else { -1 }, 0], &table.table.slots[slot as usize]));
+        let terms = coefficients.iter().copied().zip(&elements.stored).chain(minus_sum);
+        let parts = terms.flat_map(|([a, b], stored)| [(a, 0, stored), (b, 1, stored)]).filter(|part| part.0 != 0);
+        let multiples = parts.map(|(integer, power, stored)| {
+            law.times(&law.lift(&law.endomorphism(&law.gather(|_| stored), power)), &Digits::new(&integer.into()))
+        });
         let difference = multiples.reduce(|sum, term| law.add(&sum, &term)).unwrap();
         assert_ne!(law.is_identity(&difference), 0, "{curve} {group}: {coefficients:?}");
     }
@@ -131,17 +135,17 @@ fn condensing_keeps_each_bucket_of_real_points() {
     }
 }
 
-fn assert_escape_rate(curve: Curve, forgeries: Vec<Vec<u8>>, padding: usize, prefiltered: bool, bits: u32, rate: f64) {
+fn assert_escape_rate(curve: Curve, forgeries: Vec<Vec<u8>>, padding: usize, bits: u32, rate: f64) {
     let valid = vectors(curve, Group::G1, |note| note == "random valid");
     let points: Vec<&Vec<u8>> = valid.iter().cycle().take(padding).chain(&forgeries).collect();
     let items = EncodedList { count: points.len(), bytes: &|index| points[index] };
     let (elements, _) =
         Context::of(curve, Cpu::new(Backend::Auto).unwrap()).decoder(Group::G1).decode(&raw(curve, Group::G1), items);
     assert!(!forgeries.is_empty());
-    assert_rate(400, rate, |randomness| passes(&*elements, points.len() as u32, prefiltered, bits, randomness));
+    assert_rate(400, rate, |randomness| passes(&*elements, points.len() as u32, Filter::None, bits, randomness));
 }
 
-fn cancelling(curve: Curve, note: &str) -> Vec<Vec<u8>> {
+pub fn cancelling(curve: Curve, note: &str) -> Vec<Vec<u8>> {
     let sets = file(curve)["cancelling"].as_array().unwrap().clone();
     sets.iter().find(|set| set["note"] == note).unwrap()["points"].as_array().unwrap().iter().map(bytes).collect()
 }
@@ -152,8 +156,8 @@ fn the_least_torsion_escapes_at_exactly_the_bound() {
         [(Curve::Bls12_381, 3, 1.0 / 9.0), (Curve::Bls12_377, 2, 1.0 / 4.0), (Curve::Ed25519, 2, 1.0 / 4.0)]
     {
         let pair = cancelling(curve, &format!("valid + T, valid - T; T of order {order}"));
-        assert_escape_rate(curve, pair[..1].to_vec(), 6, false, 2, rate);
-        assert_escape_rate(curve, pair, 6, false, 2, rate);
+        assert_escape_rate(curve, pair[..1].to_vec(), 6, 2, rate);
+        assert_escape_rate(curve, pair, 6, 2, rate);
     }
 }
 

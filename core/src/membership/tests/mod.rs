@@ -3,6 +3,7 @@
 
 mod bound;
 mod condensing;
+mod cubic;
 mod curves;
 mod gates;
 mod grid;

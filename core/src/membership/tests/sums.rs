@@ -1,26 +1,27 @@
 //! Each combination is exactly Σ cᵢPᵢ for the coefficients drawn, and the draws are uniform.
 
-use super::toy::{Toy, ToyTable};
+use super::toy::{TAU, Toy, ToyTable};
 use crate::batch::Randomness;
-use crate::membership::combine::combine;
+use crate::membership::combine::{combine, digit_sums};
 use crate::membership::elements::Sums;
 use crate::membership::elements::TestedTable;
-use crate::membership::strength::Strength;
+use crate::membership::strength::{Filter, Strength};
 use crate::msm::buckets::{Pass, Radix};
 
-/// Runs `combine`. For each combination: its coefficients, from a replay of the draws, and its slot and sign.
+/// Runs `combine`. For each combination: its coefficients a + bτ, from a replay of the draws, and its slot and sign.
 pub fn combinations(
     table: &mut dyn TestedTable,
     count: usize,
     widths: &[u32],
     strength: &Strength,
-) -> Vec<(Vec<i64>, u32, Option<bool>)> {
+) -> Vec<(Vec<[i64; 2]>, u32, Option<bool>)> {
     let mut randomness = Randomness::seeded(count as u64);
     let radix = strength.radix as i64;
     let mut replay = randomness.clone();
     let (passes, slots) = Pass::side_by_side(strength.radix, widths);
     let mut sums = Sums::new(table, slots);
-    let slots = combine(&mut sums, &(0..count as u32).collect::<Vec<_>>(), &passes, strength, &mut randomness);
+    let slots = digit_sums(&mut sums, &(0..count as u32).collect::<Vec<_>>(), &passes, strength, &mut randomness);
+    let slots = combine(&mut sums, &slots, strength);
 
     let lowest = |digits: u32| if radix == 3 { (1 - radix.pow(digits)) / 2 } else { 0 };
     let replayed = |width: &u32| {
@@ -29,15 +30,19 @@ pub fn combinations(
         replay.uniform(low as i32..=high as i32, count).into_iter().map(i64::from).collect()
     };
     let draws: Vec<Vec<i64>> = widths.iter().map(replayed).collect();
-    let mut coefficients = Vec::new();
+    let mut digits: Vec<Vec<i64>> = Vec::new();
     for (draws, &width) in draws.iter().zip(widths) {
-        let used = width.min(strength.digits);
-        for first in (0..used).step_by(strength.digits_per_coefficient as usize) {
-            let digits = strength.digits_per_coefficient.min(used - first);
-            let part = |draw: &i64| (draw - lowest(width)) / radix.pow(first) % radix.pow(digits) + lowest(digits);
-            coefficients.push(draws.iter().map(part).collect());
-        }
+        let digit =
+            |place| draws.iter().map(|draw| (draw - lowest(width)) / radix.pow(place) % radix + lowest(1)).collect();
+        digits.extend((0..width).map(digit));
     }
+    digits.truncate(strength.digits as usize);
+    let coefficient = |run: &[Vec<i64>], element: usize| {
+        let (a, b) = run.split_at(run.len().min(strength.digits_per_integer as usize));
+        [a, b].map(|part| part.iter().rev().fold(0, |higher, digits| higher * radix + digits[element]))
+    };
+    let runs = digits.chunks(strength.digits_per_coefficient() as usize);
+    let coefficients = Vec::from_iter(runs.map(|run| (0..count).map(|element| coefficient(run, element)).collect()));
     assert_eq!(coefficients.len(), slots.len());
     coefficients.into_iter().zip(slots).map(|(coefficients, slot)| (coefficients, slot, sums.sign(slot))).collect()
 }
@@ -45,7 +50,11 @@ pub fn combinations(
 fn assert_naive(toy: &Toy, widths: &[u32], strength: &Strength) {
     let mut table = ToyTable { toy, slots: vec![None; Pass::side_by_side(strength.radix, widths).1] };
     for (coefficients, slot, sign) in combinations(&mut table, toy.values.len(), widths, strength) {
-        let naive: i128 = coefficients.iter().zip(&toy.values).map(|(c, value)| i128::from(*c) * value).sum();
+        let naive: i128 = coefficients
+            .iter()
+            .zip(&toy.values)
+            .map(|(&[a, b], value)| (i128::from(a) + TAU * i128::from(b)) * value)
+            .sum();
         let found = sign.map_or(0, |negated| table.slots[slot as usize].unwrap() * if negated { -1 } else { 1 });
         assert_eq!(
             toy.reduce(found),
@@ -58,10 +67,14 @@ fn assert_naive(toy: &Toy, widths: &[u32], strength: &Strength) {
 
 #[test]
 fn every_sum_is_the_naive_one() {
-    for (least_prime, can_negate) in [(2, true), (3, true), (11, true), (11, false), (10177, true)] {
+    let plain = [(2, true), (3, true), (11, true), (11, false), (10177, true)].map(|group| (group, false));
+    for ((least_prime, can_negate), is_cubic) in plain.into_iter().chain([((3, true), true)]) {
         for (count, bits) in [(1, 128), (2, 128), (37, 3), (700, 128)] {
             for widths in [&[1][..], &[2, 3], &[5, 5, 4], &[8]] {
-                let strength = Strength::new(bits, least_prime, can_negate);
+                let strength = match is_cubic {
+                    true => Strength::cubic(bits, Filter::CubicOfSums),
+                    false => Strength::new(bits, least_prime, can_negate),
+                };
                 let mut toy = Toy::new(least_prime, 1, count);
                 toy.profile.can_negate = can_negate;
                 assert_naive(&toy, widths, &strength);

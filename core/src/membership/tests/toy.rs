@@ -11,10 +11,13 @@ use std::sync::{Arc, Mutex};
 
 pub const R: i128 = (1 << 61) - 1;
 
+/// What stands in for τ. Like τ it fixes the points of order 3, and a + bτ takes 81 values mod 89 for |a|, |b| ≤ 4.
+pub const TAU: i128 = 10;
+
 /// What a toy group and its residues have been asked.
 #[derive(Default)]
 pub struct Log {
-    /// Each sum tested, with the cofactor of its group.
+    /// Each sum tested, with the cofactor of its group, or with 3 if it was tested for being a triple.
     pub sums: Vec<(i128, i128)>,
     pub exact_tests: usize,
     /// The values of the last derived elements.
@@ -44,6 +47,7 @@ pub fn profile(least_prime: u32, can_negate: bool) -> Profile {
         without_roots: false,
         symbols: Vec::new(),
         least_prime_left: Some(least_prime),
+        cubic: None,
     }
 }
 
@@ -113,6 +117,10 @@ impl Elements for Toy {
         });
         residues.collect()
     }
+
+    fn triples(&self) -> &[bool] {
+        &[]
+    }
 }
 
 /// Holds its user to the contract of a table: no reading of an empty slot, and no slot twice in a batch.
@@ -122,6 +130,16 @@ pub struct ToyTable<'a> {
 }
 
 impl ToyTable<'_> {
+    fn are_multiples(&self, slots: &[u32], factor: i128) -> Vec<bool> {
+        let mut log = self.toy.log.lock().unwrap();
+        let is_multiple = |slot: &u32| {
+            let value = self.slots[*slot as usize].unwrap();
+            log.sums.push((value, factor));
+            value % factor == 0 && log.sabotage != Some(log.sums.len() - 1)
+        };
+        slots.iter().map(is_multiple).collect()
+    }
+
     fn source(&self, from: Source, index: u32) -> i128 {
         if from == Source::Elements { self.toy.values[index as usize] } else { self.slots[index as usize].unwrap() }
     }
@@ -148,12 +166,16 @@ impl Table for ToyTable<'_> {
 
 impl TestedTable for ToyTable<'_> {
     fn test(&self, slots: &[u32]) -> Vec<bool> {
-        let mut log = self.toy.log.lock().unwrap();
-        let is_member = |slot: &u32| {
-            let value = self.slots[*slot as usize].unwrap();
-            log.sums.push((value, self.toy.cofactor));
-            value % self.toy.cofactor == 0 && log.sabotage != Some(log.sums.len() - 1)
-        };
-        slots.iter().map(is_member).collect()
+        self.are_multiples(slots, self.toy.cofactor)
+    }
+
+    fn triples(&self, slots: &[u32]) -> Vec<bool> {
+        self.are_multiples(slots, 3)
+    }
+
+    fn turn(&mut self, slots: &[u32]) {
+        for slot in slots.iter().map(|slot| *slot as usize) {
+            self.slots[slot] = Some(self.toy.reduce(TAU * self.slots[slot].unwrap()));
+        }
     }
 }
