@@ -75,7 +75,7 @@ pub fn run_command_line() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(serve) => serve.run(),
-        Command::Verify(arguments) => verify::run(&arguments),
+        Command::Verify(arguments) => Ok(verify::run(&arguments)),
         Command::Example(example) => print(&example.bytes()?),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),

@@ -23,6 +23,7 @@ mod report;
 mod role;
 mod scan;
 mod tally;
+pub mod verify;
 
 pub use check::{check, list_points};
 pub use concern::{Concern, Standing};

@@ -30,6 +30,7 @@ impl RemoteJudge {
             content_type: "application/octet-stream",
             body: &batch.bytes[points.start * batch.width..points.end * batch.width],
             item_count: points.len(),
+            result_bytes: 0,
         })?;
         let verdicts = serde_json::from_slice(&answer).ok().and_then(|answer| verdicts(answer, points.len(), batch));
         verdicts.ok_or_else(|| Failure::Lasting("its answer is not a verdict on the points sent".into()))

@@ -39,6 +39,8 @@ pub(crate) struct Request<'a> {
     pub content_type: &'a str,
     pub body: &'a [u8],
     pub item_count: usize,
+    /// What the answer may take for results, beside its verdicts.
+    pub result_bytes: usize,
 }
 
 pub(crate) enum Failure {
@@ -108,7 +110,7 @@ impl Client {
 
     fn post_once(&self, request: Request<'_>) -> Result<Vec<u8>, Failure> {
         let mut response = self.connection.post(request).map_err(transport_failure)?;
-        let limit = (ANSWER_BYTES + request.item_count * ANSWER_BYTES_PER_ITEM) as u64;
+        let limit = (ANSWER_BYTES + request.item_count * ANSWER_BYTES_PER_ITEM + request.result_bytes) as u64;
         let body = response.body_mut().with_config().limit(limit).read_to_vec().map_err(transport_failure)?;
 
         let status = response.status();

@@ -1,127 +1,113 @@
-//! `pointgate verify`: verifies the transactions, signatures or proofs in files, here or on a running service.
-//!
-//! Each kind of file has one [`Reader`], which finds the items in a [`Document`] and has the [`Judge`] verify them.
+//! `pointgate verify`: verifies the transactions, blobs, deposits or proofs in files, here or on a running service.
 
 mod arguments;
-mod blobs;
-mod columns;
-mod deposits;
-mod document;
-mod json;
-mod judge;
+mod remote;
 mod report;
-mod snarks;
-mod transactions;
 
 pub(crate) use arguments::Arguments;
 
 use crate::{
-    terminal::{self, INVALID, NO_VERDICT, VALID},
+    client::Client,
+    terminal::{self, NO_VERDICT, VALID},
     text::printable,
 };
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{Args, Command, FromArgMatches};
-use document::Document;
-use judge::Judge;
+use pointgate_core::Options;
+use pointgate_files::{
+    Input, load_kzg_setup,
+    verify::{Demands, ParsedFile, Runner, verify},
+};
+use pointgate_proofs::{request::Request, schemes::Description};
 use report::Findings;
 use std::{
     io::{self, Write},
+    path::Path,
     process::ExitCode,
 };
 
-const READERS: &[Reader] = &[
-    transactions::READER,
-    blobs::BUNDLE_READER,
-    blobs::SIDECAR_READER,
-    columns::READER,
-    deposits::READER,
-    snarks::READER,
-    snarks::SP1_READER,
-    snarks::RISC0_READER,
-];
-
-/// One kind of file.
-struct Reader {
-    /// Completes "the file is …".
-    kind: &'static str,
-    /// A quick look. A file that two readers recognise is refused.
-    recognises: fn(&Document, &Arguments) -> bool,
-    /// An error means that the file gets no verdict.
-    verify: fn(&Document, &Arguments, &Judge) -> Result<Findings>,
+/// Goes through every file, and exits with the worst outcome.
+pub(crate) fn run(arguments: &Arguments) -> ExitCode {
+    let refuse = |file: Option<&Path>, cause: anyhow::Error| {
+        let file = file.map(|path| printable(&path.to_string_lossy()));
+        terminal::refuse(file.as_deref(), &printable(&format!("{cause:#}")), arguments.json);
+        NO_VERDICT
+    };
+    let outcome = with_runner(arguments, |demands, runner| {
+        let mut worst = VALID;
+        for (rank, path) in arguments.files.iter().enumerate() {
+            let name = if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+            worst = worst.max(match examine(&name, Input::open(path), arguments, demands, runner) {
+                Ok(findings) => print(&findings, arguments, rank == 0)?,
+                Err(cause) => refuse(Some(path), cause),
+            });
+        }
+        Ok(worst)
+    });
+    outcome.unwrap_or_else(|cause| refuse(None, cause)).into()
 }
 
-/// Goes through every file, and exits with the worst outcome.
-pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+/// What `pointgate verify` prints for this file, for the fuzz target. Not part of the stable interface.
+pub fn verification_report(file: &[u8], flags: &[&str]) -> Result<String> {
+    let matches = Arguments::augment_args(Command::new("verify")).try_get_matches_from([&["verify", "-"], flags].concat())?;
+    let arguments = &Arguments::from_arg_matches(&matches)?;
+    with_runner(arguments, |demands, runner| {
+        let mut report = Vec::new();
+        examine("the file", Ok(Input::stream(file)), arguments, demands, runner)?.write_text(&mut report)?;
+        Ok(String::from_utf8(report)?)
+    })
+}
+
+/// Does what is needed once for all files, and then the work.
+fn with_runner<T>(arguments: &Arguments, work: impl FnOnce(&Demands, &Runner<'_>) -> Result<T>) -> Result<T> {
+    let Arguments { soundness_bits, backend, ref remote, .. } = *arguments;
     if let Some(threads) = arguments.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         pool.build_global().context("cannot start the threads")?;
     }
-    let judge = Judge::new(arguments)?;
-    let mut worst = VALID;
-    for (rank, path) in arguments.files.iter().enumerate() {
-        let (document, findings) = match Document::read(path).and_then(|document| verify(document, arguments, &judge)) {
-            Ok(verified) => verified,
-            Err(error) => {
-                terminal::refuse(
-                    Some(&printable(&path.to_string_lossy())),
-                    &printable(&format!("{error:#}")),
-                    arguments.json,
-                );
-                worst = NO_VERDICT;
-                continue;
-            }
-        };
-        worst = worst.max(if findings.is_valid() { VALID } else { INVALID });
-        terminal::print(|out| print(out, &document, &findings, arguments, rank == 0))?;
-    }
-    Ok(worst.into())
+    backend.resolve()?;
+    let client = remote.server.as_ref().map(|url| Client::new(url, remote, 1)).transpose()?;
+    let service = client.map(|client| {
+        move |scheme: &Description, request: &Request| remote::verify(&client, scheme, request, soundness_bits)
+    });
+    let runner = Runner {
+        soundness_bits,
+        options: Options::default().backend(backend),
+        kzg_setup: arguments.ethereum.kzg_setup.as_deref().map(load_kzg_setup).transpose()?,
+        service: service.as_ref().map(|service| service as _),
+    };
+    work(&arguments.demands()?, &runner)
 }
 
-/// What `pointgate verify` prints for this file, for the fuzz target. Not part of the stable interface.
-pub fn verification_report(file: &[u8]) -> Result<String> {
-    let matches = Arguments::augment_args(Command::new("verify")).try_get_matches_from(["verify", "-"])?;
-    let arguments = Arguments::from_arg_matches(&matches)?;
-    let document = Document::new("the file", pointgate_files::Input::stream(file))?;
-    let (document, findings) = verify(document, &arguments, &Judge::new(&arguments)?)?;
-    let mut report = Vec::new();
-    findings.write_text(&mut report, &document)?;
-    Ok(String::from_utf8(report)?)
-}
-
-fn verify(document: Document, arguments: &Arguments, judge: &Judge) -> Result<(Document, Findings)> {
-    let findings = reader_of(&document, arguments).and_then(|reader| (reader.verify)(&document, arguments, judge));
-    let findings = findings.with_context(|| format!("cannot verify {}", document.name))?;
-    Ok((document, findings))
-}
-
-fn reader_of(document: &Document, arguments: &Arguments) -> Result<&'static Reader> {
-    let mut fitting = READERS.iter().filter(|reader| (reader.recognises)(document, arguments));
-    match (fitting.next(), fitting.next()) {
-        (Some(reader), None) if arguments.transactions.are_given() && reader.kind != transactions::READER.kind => {
-            bail!("it is {}, and --max-blobs and --wrapper-version apply only to transactions", reader.kind)
-        }
-        (Some(reader), None) => Ok(reader),
-        (Some(one), Some(other)) => bail!("it could be {} or {}", one.kind, other.kind),
-        (None, _) => {
-            document.explain_unreadable()?;
-            let kinds: Vec<_> = READERS.iter().map(|reader| reader.kind).collect();
-            bail!("it is none of these: {}. For points alone, use `pointgate check`", kinds.join("; "))
-        }
-    }
-}
-
-fn print(
-    out: &mut impl Write,
-    document: &Document,
-    findings: &Findings,
+fn examine(
+    name: &str,
+    input: io::Result<Input<'_>>,
     arguments: &Arguments,
-    is_first: bool,
-) -> io::Result<()> {
+    demands: &Demands,
+    runner: &Runner<'_>,
+) -> Result<Findings> {
+    let file = input.and_then(ParsedFile::read).with_context(|| format!("cannot read {name}"))?;
+    let verified = verify(&file, demands, runner).with_context(|| format!("cannot verify {name}"))?;
+    let is_waived = |code| arguments.allow.iter().any(|waiver| waiver.name() == code);
+    Ok(Findings {
+        name: name.into(),
+        sha256: const_hex::encode(file.contents.sha256),
+        bytes: file.contents.stored_length,
+        soundness_bits: runner.soundness_bits,
+        has_denied_warning: arguments.deny_warnings && verified.warnings.iter().any(|warning| !is_waived(warning.code)),
+        verified,
+    })
+}
+
+/// Gives the file's exit code.
+fn print(findings: &Findings, arguments: &Arguments, is_first: bool) -> Result<u8> {
     if arguments.json {
-        findings.write_json(out, document)?;
+        terminal::print(|out| findings.write_json(out))?;
     } else if !arguments.quiet {
-        write!(out, "{}", if is_first { "" } else { "\n" })?;
-        findings.write_text(out, document)?;
+        terminal::print(|out| write!(out, "{}", if is_first { "" } else { "\n" }).and_then(|()| findings.write_text(out)))?;
     }
-    Ok(())
+    if let Some(cause) = findings.why_no_verdict() {
+        terminal::refuse(None, &printable(&cause), false);
+    }
+    Ok(findings.exit_code())
 }

@@ -126,6 +126,8 @@ fn deposits_that_would_lose_money_are_invalid() {
     let small = with(&without(&second, &ROOTS), "amount", 32);
     let run = verify(json!([first, small, first]).to_string(), &ON_HOODI);
     assert_eq!(faults(&run.json()), ["$[1]: not_allowed amount", "$[2]: not_allowed pubkey"]);
+    let waived = verify(json!([first, first]).to_string(), &["--json", "--allow=repeated_key, not_mainnet"]);
+    assert_eq!((waived.code, warnings(&waived.json())), (0, vec!["not_mainnet", "repeated_key"]));
 
     let cases = [
         (include_str!("deposits/gnosis.json"), &["--network", "gnosis"][..], None),

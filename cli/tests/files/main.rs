@@ -3,8 +3,10 @@
 mod cases;
 mod command;
 mod deposits;
+mod nodes;
 mod public;
 mod remote;
 mod snarks;
 mod support;
+mod transactions;
 mod verify;

@@ -64,24 +64,6 @@ fn snarkjs_proofs_are_verified_alone_or_listed_with_their_inputs() {
 }
 
 #[test]
-fn a_forgery_under_a_forgeable_key_fails_when_warnings_are_denied() {
-    const P_MINUS_TWO: &str = "21888242871839275222246405745257275088696311157297823662689037894645226208581";
-    let bench = Bench::new();
-    let mut key = Setup::<Bn254>::new(Protocol::Groth16, 0, 1).snarkjs_key();
-    key["vk_delta_2"] = key["vk_gamma_2"].clone();
-    key["IC"] = json!([["1", "2", "1"]]);
-    let forgery = json!({
-        "protocol": "groth16", "curve": "bn128",
-        "pi_a": key["vk_alpha_1"], "pi_b": key["vk_beta_2"], "pi_c": ["1", P_MINUS_TWO, "1"],
-    });
-    let key = bench.flag("key", key.to_string());
-    let inputs = bench.flag("inputs", "[]");
-    assert_eq!(bench.findings(forgery.to_string(), &[&key, &inputs]), VALID);
-    let denied = verify(forgery.to_string(), &[&key, &inputs, "--deny-warnings", "--json"]);
-    assert_eq!((denied.code, &denied.json()["valid"]), (1, &json!(false)));
-}
-
-#[test]
 fn the_callers_key_and_inputs_count_and_never_the_provers() {
     let bench = Bench::new();
     let [ours, theirs] = [1, 2].map(|seed| Setup::<Bn254>::new(Protocol::Groth16, 1, seed));
@@ -92,7 +74,16 @@ fn the_callers_key_and_inputs_count_and_never_the_provers() {
     assert_eq!(bench.findings(&file, &[&bench.flag("key", ours.gnark_key())]), ["$.proof: equation_false"]);
 
     let key = bench.flag("key", theirs.gnark_key());
-    assert_eq!(bench.findings(&file, &[&key, &bench.flag("inputs", "[7]")]), ["$.proof: equation_false"]);
+    assert_eq!(bench.findings(&file, &[&key, &bench.flag("inputs", "[7]")]), ["$.proof: not_allowed"]);
+    assert_eq!(bench.findings(&example.json, &[&key, &bench.flag("inputs", "[7]")]), ["$: equation_false"]);
+    let shown = |flags: &[&str]| verify(&file, &[flags, &[&key, "--json"]].concat()).json()["statements"].clone();
+    assert_eq!(shown(&[]), json!([{"index": 0, "location": "$.proof", "inputs": example.inputs}]));
+    assert_eq!(shown(&[&bench.flag("inputs", example.inputs.join(" "))]), Value::Null);
+    assert!(verify(&file, &[&key]).stdout.contains("the rest of the file: $.vk\n"));
+    for (inputs, cause) in [("", "it is empty"), ("# x\n7", "remove any comment"), (&format!("{:064}", 7), "after 0x")] {
+        verify(&example.json, &[&key, &bench.flag("inputs", inputs)]).assert_could_not_check(cause);
+    }
+    verify(json!({"proof": proof, "inputs": ["Bw=="]}).to_string(), &[&key]).assert_unsupported("is no number");
     verify(&example.json, &[&key]).assert_could_not_check("give --inputs");
     verify(&file, &[&key, &bench.flag("inputs", "[1e30]")]).assert_could_not_check("in quotes");
     verify(&file, &[&key, &bench.flag("inputs", "[\"1\"")]).assert_could_not_check("JSON is truncated");
@@ -117,7 +108,10 @@ fn binary_proofs_and_inputs_are_read_as_bytes_or_hex() {
     let key = bench.flag("key", setup.snarkjs_key().to_string());
     let inputs = bench.flag("inputs", "5 6");
     assert_eq!(bench.findings(utf16(&const_hex::encode_upper(&example.evm)), &[&key, &inputs]), VALID);
-    verify(&example.gnark, &[&key, &inputs]).assert_could_not_check("--encoding");
+    for other in [&example.gnark, &example.arkworks] {
+        verify(other, &[&key, &inputs]).assert_unsupported("--encoding");
+    }
+    verify(&example.json, &[&key, &inputs, "--encoding=evm"]).assert_could_not_check("snarkjs, not evm");
     assert_eq!(bench.findings(&example.gnark, &[&key, &inputs, "--encoding=gnark"]), VALID);
 
     // The selector of verifyProof(uint256[2],uint256[2][2],uint256[2],uint256[2]).
@@ -126,8 +120,12 @@ fn binary_proofs_and_inputs_are_read_as_bytes_or_hex() {
     let calldata = json!([w[..2], [w[2..4], w[4..6]], w[6..8], w[8..]]).to_string();
     for file in [&encode_prefixed(&call), &calldata, &calldata[1..calldata.len() - 1]] {
         assert_eq!(bench.findings(file, &[&key]), VALID);
-        assert_eq!(bench.findings(file, &[&key, &bench.flag("inputs", "6 5")]), ["the file: not_allowed"]);
+        assert!(verify(file, &[&key]).stdout.contains("the file: inputs [0x5,0x6]\n"));
+        for others in ["6 5", "[]"] {
+            assert_eq!(bench.findings(file, &[&key, &bench.flag("inputs", others)]), ["the file: not_allowed"]);
+        }
     }
+    verify(&calldata[..300], &[&key]).assert_could_not_check("truncated");
 
     let setup = Setup::<Bls12_381>::new(Protocol::Groth16, 0, 1).with_commitments(&[&[]], CommitmentHash::Sha256);
     let key = bench.flag("key", setup.gnark_key());
@@ -136,7 +134,7 @@ fn binary_proofs_and_inputs_are_read_as_bytes_or_hex() {
 }
 
 #[test]
-fn a_zkvm_release_comes_from_the_flags() {
+fn a_zkvms_program_and_release_come_from_the_flags() {
     let bench = Bench::new();
     let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 1);
     let key = bench.flag("key", setup.gnark_key());
@@ -144,16 +142,89 @@ fn a_zkvm_release_comes_from_the_flags() {
 
     let proof = encode_prefixed(setup.sp1_proof(&[1; 32], &[7], &[[0; 32], [2; 32], [0; 32]]));
     let file = json!({"proof": proof, "vkey": one, "publicValues": "0x07", "vk_root": two}).to_string();
-    verify(&file, &[&key]).assert_could_not_check("needs vk_root");
-    assert_eq!(bench.findings(&file, &[&key, "--vk-root", &two]), VALID);
-    assert_eq!(bench.findings(&file, &[&key, "--vk-root", &three]), ["$: not_allowed"]);
+    verify(&file, &[&key, "--program-key", &one]).assert_could_not_check("vk_root");
+    verify(&file, &[&key, "--vk-root", &two]).assert_could_not_check(&format!("--program-key; the file states {one}"));
+    verify(&file, &[&key, "--vk-root", &two, "--image-id", &one]).assert_could_not_check("--image-id does not apply");
+    let findings = |root, program| bench.findings(&file, &[&key, "--vk-root", root, "--program-key", program]);
+    assert_eq!(findings(&two, &one), VALID);
+    assert_eq!([findings(&three, &one), findings(&two, &three)], [["$: not_allowed"]; 2]);
 
     let seal = encode_prefixed(setup.risc0_seal(&[2; 32], &[3; 32], &[1; 32], &[7]));
     let file =
         Value::from_iter(["07", "08", "x"].map(|journal| json!({"seal": seal, "imageId": one, "journal": journal})));
-    verify(file.to_string(), &[&key]).assert_could_not_check("--control-root");
-    let flags = [&key, "--control-root", &two, "--bn254-control-id", &three];
+    verify(file.to_string(), &[&key, "--image-id", &one]).assert_could_not_check("control_root");
+    let flags = [&key, "--image-id", &one, "--control-root", &two, "--bn254-control-id", &three];
+    let shown = &verify(file.to_string(), &[&flags[..], &["--json"]].concat()).json()["statements"];
+    assert_eq!(*shown, json!([{"index": 0, "location": "$[0]", "journal": "0x07"}]));
     assert_eq!(bench.findings(file.to_string(), &flags), ["$[1]: equation_false", "$[2]: bad_hex"]);
+}
+
+#[test]
+fn a_service_applies_the_key_that_it_has_by_name() {
+    let keys = tempfile::tempdir().unwrap();
+    let setups = [Protocol::Groth16, Protocol::Plonk].map(|protocol| (protocol.name(), Setup::<Bn254>::new(protocol, 1, 1)));
+    for (name, setup) in &setups {
+        fs::write(keys.path().join(format!("{name}.json")), setup.snarkjs_key().to_string()).unwrap();
+    }
+    let service = Service::start(&["--keys", keys.path().to_str().unwrap()]);
+    let server = format!("--server=http://{}", service.address);
+    for (name, setup) in &setups {
+        let [example, other] = [0, 1].map(|number| setup.proof(number));
+        let proof: Value = example.json.parse().unwrap();
+        let file = json!([{"proof": proof, "inputs": example.inputs}, {"proof": proof, "inputs": other.inputs}]);
+        let run = verify(file.to_string(), &[&server, "--key-name", name, "--json"]);
+        assert_eq!((run.code, findings(&run.json())), (1, vec!["$[1].proof: equation_false".into()]));
+        verify(&example.json, &[&server, "--key-name", name]).assert_unsupported("give --inputs");
+        verify(&example.json, &[&server, "--key-name=other"]).assert_could_not_check("other");
+    }
+    let deposits = include_str!("deposit_data.json");
+    verify(deposits, &[&server, "--key-name=groth16"]).assert_could_not_check("--key-name does not apply");
+}
+
+/// Small files that each stand for a way to misjudge one. `proofs/cases.json` has their arguments and answers.
+#[test]
+fn every_case_gives_its_exit_code() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/proofs");
+    let cases: Vec<Value> = serde_json::from_slice(&fs::read(format!("{folder}/cases.json")).unwrap()).unwrap();
+    for case in cases {
+        let arguments = case["args"].as_str().unwrap().split(' ');
+        let output = pointgate().current_dir(folder).arg("verify").args(arguments).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code().unwrap(), case["exit"], "{case}: {said}");
+        assert!(said.contains(case["says"].as_str().unwrap()), "{case}: {said}");
+    }
+}
+
+/// The report on the first file shows that it is done, and the second, a pipe that stays open, keeps the process alive.
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_is_at_most_eight_times_the_files_and_64_mib() {
+    use std::{io::Read, process::Stdio};
+    let folder = tempfile::tempdir().unwrap();
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 1, 1);
+    let bundle = |count| json!({"blobs": vec![0; count], "commitments": vec![0; count], "proofs": vec![0; count]});
+    let deep = (0..120).fold(bundle(60_000), |inner, _| json!({"data": inner}));
+    let with_inputs = ["--key=key", "--inputs=inputs"];
+    fs::write(folder.path().join("key"), setup.gnark_key()).unwrap();
+    fs::write(folder.path().join("inputs"), "1 ".repeat(30_000)).unwrap();
+    for (file, flags) in [
+        (json!(vec![json!({"proof": ""}); 60_000]), &with_inputs[..]),
+        (json!(vec![json!({"proof": "", "inputs": vec![1; 300]}); 1000]), &with_inputs[..1]),
+        (bundle(60_000), &[]),
+        (deep, &[]),
+    ] {
+        let file = file.to_string();
+        fs::write(folder.path().join("file"), &file).unwrap();
+        let mut command = pointgate();
+        command.current_dir(&folder).args(["verify", "file", "-", "--json"]).args(flags);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let report = std::io::BufReader::new(child.stdout.take().unwrap()).bytes();
+        assert!(report.map(Result::unwrap).any(|byte| byte == b'\n'));
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        child.wait().unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse().ok());
+        assert!(peak.is_some_and(|kib: usize| kib << 10 <= 8 * file.len() + (64 << 20)), "{peak:?} KiB: {}", &file[..40]);
+    }
 }
 
 #[test]

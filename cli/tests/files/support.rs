@@ -33,6 +33,13 @@ impl Run {
         }
         assert!(self.stderr.contains(cause), "{:?} lacks {cause:?}", self.stderr);
     }
+
+    /// Exit 2 and a report, because an item was not understood.
+    #[track_caller]
+    pub fn assert_unsupported(&self, cause: &str) {
+        assert!(self.code == 2 && self.stdout.contains("\nNO VERDICT "), "{}{}", self.stdout, self.stderr);
+        assert!(self.stderr.contains(cause), "{:?} lacks {cause:?}", self.stderr);
+    }
 }
 
 /// Without the caller's environment, so that no proxy is in the way.

@@ -9,11 +9,11 @@ use pointgate_proofs::kzg::{
 use serde_json::{Value, json};
 use std::{fs, path::PathBuf, sync::LazyLock};
 
-static HONEST: LazyLock<Sidecar> = LazyLock::new(|| Sidecar::with_blob_proof(1));
+pub static HONEST: LazyLock<Sidecar> = LazyLock::new(|| Sidecar::with_blob_proof(1));
 
 /// The number of items and the findings, from a run whose exit code agrees with them.
 #[track_caller]
-fn outcome(file: impl AsRef<[u8]>, flags: &[&str]) -> (u64, Vec<String>) {
+pub fn outcome(file: impl AsRef<[u8]>, flags: &[&str]) -> (u64, Vec<String>) {
     let run = verify(file, &[flags, &["--json"]].concat());
     let report = run.json();
     assert_eq!((run.code == 0, &report["valid"]), (findings(&report).is_empty(), &json!(run.code == 0)));
@@ -64,7 +64,7 @@ fn the_examples_verify_unless_they_are_forged() {
     for version in ["--wrapper-version=0", "--wrapper-version=1"] {
         let bundle = example(&["blob-bundle", "--blobs=2", "--forge", version]);
         assert_eq!(outcome(&bundle, &[]), (2, vec!["$.blobs[1]: equation_false".into()]));
-        verify(&bundle, &["--max-blobs=1"]).assert_could_not_check("apply only to transactions");
+        verify(&bundle, &["--max-blobs=1"]).assert_could_not_check("--max-blobs does not apply");
     }
 }
 
@@ -77,7 +77,9 @@ fn a_transaction_is_read_however_it_was_saved() {
         format!("\u{feff}# from the pool\r\n\r\n  {}  \r\n", honest.to_uppercase()).into_bytes(),
         json!(honest).to_string().into_bytes(),
         json!({"method": "eth_sendRawTransaction", "params": [honest]}).to_string().into_bytes(),
+        json!([{"method": "eth_sendRawTransactionSync", "params": [honest, 5000]}]).to_string().into_bytes(),
         json!({"id": 1, "result": honest}).to_string().into_bytes(),
+        json!({"id": 1, "result": {"raw": honest}}).to_string().into_bytes(),
         wrapped.join(&b'\n'),
         in_utf_16,
     ] {
@@ -101,17 +103,70 @@ fn a_file_that_is_not_wholly_understood_gets_no_verdict() {
         (&order_three(), "use `pointgate check`"),
         (r#"{"blobs": ["#, "JSON is truncated"),
         (r#"{"blobs": [], "Blobs": []}"#, "occurs twice"),
-        (r#"{"blobs": [], "blob": ""}"#, "could be a blob bundle or blob sidecars"),
+        (r#"{"blobs": [], "blob": ""}"#, "or blob sidecars"),
         (r#"{"blob": "", "data": {"blobs": [], "commitments": [], "proofs": []}}"#, "more than one payload"),
         (r#"{"blobs": [""], "commitments": [""], "proofs": ["", ""]}"#, "1 or 128 proofs"),
         (r#"{"blobs": [], "commitments": [], "proofs": [""]}"#, "1 or 128 proofs"),
         (r#"{"result": [{"blob": "", "proof": ""}]}"#, "engine_getBlobs"),
         (r#"[{"blob": "", "kzg_commitment": "", "kzg_proof": ""}, {}]"#, "$[1] has no member"),
         (r#"{"index": 1, "column": [""], "kzg_commitments": [], "kzg_proofs": [""]}"#, "as many of each"),
+        ("[]", "its list is empty"),
+        (r#"{"version": "fulu", "data": []}"#, "its list is empty"),
+        (r#"{"id": 1, "error": {"code": -32000}}"#, "an error answer"),
+        (r#"{"index": 1, "column": [""], "kzg_proofs": [""]}"#, "from Gloas on"),
         (r#"{"index": -1, "column": []}"#, "not a whole number"),
     ] {
         verify(file, &[]).assert_could_not_check(cause);
     }
+}
+
+#[test]
+fn no_flag_is_dropped_whatever_the_file() {
+    let proofs = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/proofs");
+    let [key, inputs] = ["g16.key.json", "g16.public.json"].map(|name| format!("{proofs}/{name}"));
+    let word = &"01".repeat(32)[..];
+    let flags = [
+        ("key", &key[..]),
+        ("inputs", &inputs),
+        ("encoding", "evm"),
+        ("commitment-hash", "sha256"),
+        ("program-key", word),
+        ("image-id", word),
+        ("release", "6.1"),
+        ("vk-root", word),
+        ("control-root", word),
+        ("bn254-control-id", word),
+        ("network", "mainnet"),
+        ("chain-id", "1"),
+        ("max-blobs", "6"),
+        ("wrapper-version", "1"),
+        ("versioned-hashes", word),
+        ("kind", "sp1"),
+    ];
+    let files = [
+        (r#"["0x03f9ffff"]"#, &["chain-id", "max-blobs", "wrapper-version"][..]),
+        (r#"{"blobs": [""], "commitments": [""], "proofs": [""]}"#, &["versioned-hashes"]),
+        (r#"{"blob": "", "kzg_commitment": "", "kzg_proof": ""}"#, &["versioned-hashes"]),
+        (r#"{"index": 1, "column": [""], "kzg_commitments": [""], "kzg_proofs": [""]}"#, &[]),
+        (include_str!("deposit_data.json"), &["network"]),
+    ];
+    for (file, applying) in files {
+        assert_eq!(verify(file, &[]).code, 1, "{file}");
+        for (flag, value) in flags.iter().filter(|(flag, _)| !applying.contains(flag)) {
+            verify(file, &[&format!("--{flag}={value}")]).assert_could_not_check(&format!("--{flag} "));
+        }
+    }
+}
+
+#[test]
+fn the_json_report_is_safe_on_a_terminal() {
+    let run = verify("{\"\u{9b}\u{202e}\": [], \"blob\": \"\", \"commitment\": \"\", \"proof\": \"\"}", &["--json"]);
+    assert!(run.code == 1 && run.stdout.is_ascii() && run.stdout.contains("202e"), "{}", run.stdout);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("\u{9b}\u{202e}");
+    fs::write(&path, include_str!("deposit_data.json")).unwrap();
+    let run = run_subcommand("verify", &[path.to_str().unwrap(), "--json"], b"");
+    assert!(run.stdout.is_ascii() && run.json()["file"] == path.to_str().unwrap(), "{}", run.stdout);
 }
 
 #[test]

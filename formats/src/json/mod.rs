@@ -94,7 +94,8 @@ pub struct Object {
 }
 
 impl Object {
-    fn new(members: Vec<(String, Value)>) -> Result<Self, Error> {
+    /// Fails if two keys could be taken for each other.
+    pub fn new(members: Vec<(String, Value)>) -> Result<Self, Error> {
         const READ_AS_ASCII_BY_GO: [char; 2] = ['\u{17f}', '\u{212a}'];
         if let Some((key, _)) = members.iter().find(|(key, _)| !key.is_ascii() && key.contains(READ_AS_ASCII_BY_GO)) {
             return Err(malformed!("the key {} has a letter that some programs read as s or k", quoted(key)));

@@ -57,6 +57,18 @@ impl TransactionRules {
         Ok(())
     }
 
+    /// Holds a transaction with this wrapper and so many blobs to the rules.
+    ///
+    /// # Errors
+    /// The rule that it breaks.
+    pub fn admit(&self, wrapper_version: u8, blobs: usize) -> Result<(), Fault> {
+        if wrapper_version != self.wrapper_version {
+            let hint = format!("it has wrapper {wrapper_version}, and wrapper_version is {}", self.wrapper_version);
+            return Err(Fault::new(Reason::NotAllowed, "wrapper_version").hint(hint));
+        }
+        self.admit_count(blobs)
+    }
+
     pub(crate) fn admit_count(&self, blobs: usize) -> Result<(), Fault> {
         if blobs > self.max_blobs {
             let hint = format!("it has {blobs} blobs, and max_blobs is {}", self.max_blobs);
@@ -100,11 +112,7 @@ pub(super) fn claims<'a>(wrapped: &Wrapped<'a>, rules: TransactionRules) -> Resu
             return Err(Fault::new(Reason::BadCount, field));
         }
     }
-    if version != rules.wrapper_version {
-        let hint = format!("it has wrapper {version}, and wrapper_version is {}", rules.wrapper_version);
-        return Err(Fault::new(Reason::NotAllowed, "wrapper_version").hint(hint));
-    }
-    rules.admit_count(blobs.len())?;
+    rules.admit(version, blobs.len())?;
 
     let claim = |(index, own_proofs): (usize, &[_])| {
         Blob::new(blobs[index], commitments[index], own_proofs.iter().copied())

@@ -1,0 +1,87 @@
+//! A file that was read whole, as bytes, as text and as a tree.
+
+use super::{Reader, node::Node, proofs::is_proof, records::Records, ssz};
+use crate::{Contents, Input};
+use anyhow::{Result, anyhow, ensure};
+use pointgate_formats::json::{self, Value};
+use std::io;
+
+/// About a thousand blobs in hex.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A file's contents, and its tree if it is JSON or SSZ.
+pub struct ParsedFile {
+    /// What the file holds.
+    pub contents: Contents,
+    tree: Option<Result<Value, pointgate_formats::Error>>,
+    is_ssz: bool,
+}
+
+impl ParsedFile {
+    /// Fails only if the file cannot be read, or is too large.
+    pub fn read(input: Input<'_>) -> io::Result<Self> {
+        let contents = Contents::read(input, MAX_FILE_BYTES)?;
+        let text = contents.text().filter(|text| text.trim_start().starts_with(['{', '[']));
+        let json = text.map(|text| json::parse(text.as_bytes()));
+        let bytes = contents.spelled();
+        // Text that merely has the length of some blobs is none.
+        let is_plain_text = contents.text().is_some_and(|text| text.len() == bytes.len() && !text.contains('\0'));
+        let ssz = if is_plain_text { None } else { ssz::tree(&bytes) };
+        // Bytes may start like JSON by chance.
+        let json = json.filter(|_| is_plain_text);
+        Ok(Self { is_ssz: ssz.is_some(), tree: ssz.or(json), contents })
+    }
+
+    /// Whether its offsets and its length are exactly those of a known SSZ container.
+    pub fn is_ssz(&self) -> bool {
+        self.is_ssz
+    }
+
+    /// The tree, if the file is meant to be one.
+    pub(super) fn tree(&self) -> Option<Result<&Value>> {
+        Some(self.tree.as_ref()?.as_ref().map_err(|error| error.clone().into()))
+    }
+}
+
+/// A file with its records found.
+pub(super) struct Document<'a> {
+    pub contents: &'a Contents,
+    records: Option<Result<Records<'a>>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(file: &'a ParsedFile) -> Self {
+        Self { contents: &file.contents, records: file.tree().map(|tree| Records::of(tree?)) }
+    }
+
+    /// The value at the top or those of the list there, with the envelopes of APIs taken off. There are none unless the
+    /// file is a sound tree.
+    pub fn records(&self) -> &[Node<'a>] {
+        if let Some(Ok(records)) = &self.records { &records.nodes } else { &[] }
+    }
+
+    /// Whether one of the [`records`](Self::records) has one of these members.
+    pub fn has_member(&self, keys: &[&str]) -> bool {
+        self.records().iter().any(|record| record.has(keys))
+    }
+
+    /// What the file holds beside the members that `reader` knows, for the report.
+    pub fn passed_over(&self, reader: &Reader) -> Option<String> {
+        let Some(Ok(Records { nodes, passed_over })) = &self.records else { return None };
+        let mut passed_over = passed_over.clone();
+        let known = Vec::from_iter(reader.members.iter().copied().flatten().chain(reader.marks).copied());
+        // The verifier reads a bare proof as a whole.
+        nodes.iter().filter(|record| !is_proof(record)).for_each(|record| passed_over.add_members(record, &known));
+        passed_over.in_words()
+    }
+
+    /// Fails with the cause, if the file is empty or is no sound tree although it starts like one.
+    pub fn explain_unreadable(&self) -> Result<()> {
+        ensure!(self.contents.text().is_none_or(|text| !text.trim().is_empty()), "it is empty");
+        match &self.records {
+            Some(Err(error)) => Err(anyhow!("{error}")),
+            Some(Ok(records)) if records.nodes.is_empty() => Err(anyhow!("its list is empty")),
+            _ => Ok(()),
+        }
+    }
+}
