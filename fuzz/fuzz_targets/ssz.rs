@@ -7,6 +7,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     file.resize(u32::from_le_bytes([*low, *middle, high % 5, 0]) as usize, 0);
     if let Ok(report) = pointgate::verification_report(&file, &[]) {
         // The least that is valid in SSZ is one cell with its commitment and proof.
-        assert!(file.len() > 2048 + 2 * 48 || !(report.contains(", in SSZ\n") && report.contains("\nOK: ")), "{report}");
+        assert!(
+            file.len() > 2048 + 2 * 48 || !(report.contains(", in SSZ\n") && report.contains("\nOK: ")),
+            "{report}"
+        );
     }
 });

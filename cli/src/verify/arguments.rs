@@ -11,10 +11,10 @@ use pointgate_proofs::{
     schemes::{
         KEY_NAME,
         groth16::COMMITMENT_HASH,
-        transactions::{CHAIN_ID, MAX_BLOBS, WRAPPER_VERSION},
         risc0,
         snark_item::ENCODING,
         sp1,
+        transactions::{CHAIN_ID, MAX_BLOBS, WRAPPER_VERSION},
     },
     signatures::Network,
     snark::{CommitmentHash, ProofEncoding},
@@ -141,10 +141,20 @@ fn word(text: &str) -> Result<[u8; 32], &'static str> {
 impl Arguments {
     /// Reads the files that the flags name. The patterns are whole, so that a new flag cannot be forgotten here.
     pub(super) fn demands(&self) -> Result<Demands> {
-        let Ethereum { chain_id, max_blobs, wrapper_version, ref versioned_hashes, ref kzg_setup, network } = self.ethereum;
+        let Ethereum { chain_id, max_blobs, wrapper_version, ref versioned_hashes, ref kzg_setup, network } =
+            self.ethereum;
         let Snarks {
-            ref key, ref key_name, ref inputs, encoding, commitment_hash, program_key, image_id, ref release, vk_root,
-            control_root, bn254_control_id,
+            ref key,
+            ref key_name,
+            ref inputs,
+            encoding,
+            commitment_hash,
+            program_key,
+            image_id,
+            ref release,
+            vk_root,
+            control_root,
+            bn254_control_id,
         } = self.snarks;
         Ok(Demands {
             kind: self.kind.clone(),

@@ -49,7 +49,8 @@ pub(crate) fn run(arguments: &Arguments) -> ExitCode {
 
 /// What `pointgate verify` prints for this file, for the fuzz target. Not part of the stable interface.
 pub fn verification_report(file: &[u8], flags: &[&str]) -> Result<String> {
-    let matches = Arguments::augment_args(Command::new("verify")).try_get_matches_from([&["verify", "-"], flags].concat())?;
+    let matches =
+        Arguments::augment_args(Command::new("verify")).try_get_matches_from([&["verify", "-"], flags].concat())?;
     let arguments = &Arguments::from_arg_matches(&matches)?;
     with_runner(arguments, |demands, runner| {
         let mut report = Vec::new();
@@ -104,7 +105,9 @@ fn print(findings: &Findings, arguments: &Arguments, is_first: bool) -> Result<u
     if arguments.json {
         terminal::print(|out| findings.write_json(out))?;
     } else if !arguments.quiet {
-        terminal::print(|out| write!(out, "{}", if is_first { "" } else { "\n" }).and_then(|()| findings.write_text(out)))?;
+        terminal::print(|out| {
+            write!(out, "{}", if is_first { "" } else { "\n" }).and_then(|()| findings.write_text(out))
+        })?;
     }
     if let Some(cause) = findings.why_no_verdict() {
         terminal::refuse(None, &printable(&cause), false);

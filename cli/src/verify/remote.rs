@@ -14,11 +14,17 @@ use std::ops::Range;
 const RESULT_BYTES_PER_ITEM: usize = 512;
 
 /// The service's report, put together from as many requests as its limits ask for.
-pub(super) fn verify(client: &Client, scheme: &Description, request: &Request, soundness_bits: u32) -> Result<Report<Computed>> {
+pub(super) fn verify(
+    client: &Client,
+    scheme: &Description,
+    request: &Request,
+    soundness_bits: u32,
+) -> Result<Report<Computed>> {
     let mut report = Report::valid(request.count(), soundness_bits, Method::Batch);
     let ask = |items: Range<usize>| {
         let items = items.start..items.end.min(request.count());
-        let body = serde_json::to_vec(&request.part(items.clone())).map_err(|error| Failure::Lasting(error.to_string()))?;
+        let body =
+            serde_json::to_vec(&request.part(items.clone())).map_err(|error| Failure::Lasting(error.to_string()))?;
         let answer = client.post(client::Request {
             route: &format!("verify/{}", scheme.name),
             query: &[],
@@ -56,7 +62,8 @@ fn add(report: &mut Report<Computed>, answer: Verification, scheme: &Description
         report.results.push(Some(result).filter(|result| *result != Datum::Absent));
     }
     // A newer service may have codes that this program lacks.
-    let warnings = answer.warnings.into_iter().map(|warning| Warning::new(warning.code.into_owned().leak(), warning.detail));
+    let warnings =
+        answer.warnings.into_iter().map(|warning| Warning::new(warning.code.into_owned().leak(), warning.detail));
     report.warnings.extend(warnings);
     Some(())
 }

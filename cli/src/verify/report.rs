@@ -77,7 +77,8 @@ impl Findings {
             location: Some(location.clone()),
             ..InvalidEntry::default()
         };
-        let warnings = warnings.iter().map(|warning| Warning { code: warning.code.into(), detail: warning.detail.clone() });
+        let warnings =
+            warnings.iter().map(|warning| Warning { code: warning.code.into(), detail: warning.detail.clone() });
         let mut results = vec![None; if computed.is_empty() { 0 } else { *count }];
         computed.iter().for_each(|result| results[result.index] = Some(&result.value));
         let statements = statements.iter().map(|Located { index, location, value }| Statement {

@@ -37,7 +37,8 @@ fn the_hashes_that_a_file_states_or_the_caller_demands_are_checked() {
     let mismatch = |location: &str| (1, vec![format!("{location}: hash_mismatch")]);
     let mut object = bundle(&HONEST);
     object["nonce"] = json!("0x0");
-    let mut sidecar = json!({"blob": object["blobs"][0], "commitment": object["commitments"][0], "proof": object["proofs"][0]});
+    let mut sidecar =
+        json!({"blob": object["blobs"][0], "commitment": object["commitments"][0], "proof": object["proofs"][0]});
     for (hash, is_right) in [(&wrong, false), (&right, true)] {
         (object["blobVersionedHashes"], sidecar["versioned_hash"]) = (json!([hash]), json!(hash));
         let expected = |location| if is_right { VALID } else { mismatch(location) };
@@ -95,9 +96,14 @@ fn submissions_and_blocks_list_what_was_not_checked() {
     for (sidecar, code) in [(HONEST.clone(), 0), (HONEST.clone().forged(), 1)] {
         let bundle = bundle(&sidecar);
         let signature = "00".repeat(96);
-        let submission = json!({"message": {}, "execution_payload": {}, "blobs_bundle": bundle, "signature": signature});
+        let submission =
+            json!({"message": {}, "execution_payload": {}, "blobs_bundle": bundle, "signature": signature});
         let run = verify(submission.to_string(), &[]);
-        assert!(run.code == code && run.stdout.contains("$.execution_payload, $.message, $.signature\n"), "{}", run.stdout);
+        assert!(
+            run.code == code && run.stdout.contains("$.execution_payload, $.message, $.signature\n"),
+            "{}",
+            run.stdout
+        );
         let block = json!({
             "signed_block": {"message": {"body": {"blob_kzg_commitments": bundle["commitments"]}}, "signature": signature},
             "kzg_proofs": bundle["proofs"],
@@ -113,7 +119,11 @@ fn ssz_is_read_if_its_offsets_cover_the_file() {
     let honest = Sidecar::with_cell_proofs(1);
     for (is_honest, proof) in [(true, &HONEST.proofs[0]), (false, &honest.proofs[0])] {
         let bundle = container(&[], &[&HONEST.commitment, proof, &HONEST.blob], &[]);
-        let cell = [&honest.blob[5 * CELL_BYTES..][..CELL_BYTES], &honest.commitment, &honest.proofs[4 + usize::from(is_honest)]];
+        let cell = [
+            &honest.blob[5 * CELL_BYTES..][..CELL_BYTES],
+            &honest.commitment,
+            &honest.proofs[4 + usize::from(is_honest)],
+        ];
         let column = container(&5u64.to_le_bytes(), &cell, &[7; 208 + 4 * 32]);
         for (file, location) in [
             (container(&[7; 236], &[&[7; 600], &bundle], &[7; 96]), "$.blobs_bundle.blobs[0]"),
@@ -136,7 +146,8 @@ fn ssz_is_read_if_its_offsets_cover_the_file() {
 #[test]
 #[ignore = "needs POINTGATE_PUBLIC_DATA"]
 fn the_files_of_relays_and_nodes_are_valid() {
-    let folder = Path::new(&env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set")).join("nodes");
+    let folder =
+        Path::new(&env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set")).join("nodes");
     for name in ["submitBlockPayloadElectra.json.gz", "submitBlockPayloadFulu.ssz.gz", "test_blobs_bundle.ssz"] {
         let run = run_subcommand("verify", &[folder.join(name).to_str().unwrap()], b"");
         assert_eq!(run.code, 0, "{name}: {}{}", run.stdout, run.stderr);

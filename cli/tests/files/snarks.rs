@@ -80,7 +80,8 @@ fn the_callers_key_and_inputs_count_and_never_the_provers() {
     assert_eq!(shown(&[]), json!([{"index": 0, "location": "$.proof", "inputs": example.inputs}]));
     assert_eq!(shown(&[&bench.flag("inputs", example.inputs.join(" "))]), Value::Null);
     assert!(verify(&file, &[&key]).stdout.contains("the rest of the file: $.vk\n"));
-    for (inputs, cause) in [("", "it is empty"), ("# x\n7", "remove any comment"), (&format!("{:064}", 7), "after 0x")] {
+    for (inputs, cause) in [("", "it is empty"), ("# x\n7", "remove any comment"), (&format!("{:064}", 7), "after 0x")]
+    {
         verify(&example.json, &[&key, &bench.flag("inputs", inputs)]).assert_could_not_check(cause);
     }
     verify(json!({"proof": proof, "inputs": ["Bw=="]}).to_string(), &[&key]).assert_unsupported("is no number");
@@ -162,7 +163,8 @@ fn a_zkvms_program_and_release_come_from_the_flags() {
 #[test]
 fn a_service_applies_the_key_that_it_has_by_name() {
     let keys = tempfile::tempdir().unwrap();
-    let setups = [Protocol::Groth16, Protocol::Plonk].map(|protocol| (protocol.name(), Setup::<Bn254>::new(protocol, 1, 1)));
+    let setups =
+        [Protocol::Groth16, Protocol::Plonk].map(|protocol| (protocol.name(), Setup::<Bn254>::new(protocol, 1, 1)));
     for (name, setup) in &setups {
         fs::write(keys.path().join(format!("{name}.json")), setup.snarkjs_key().to_string()).unwrap();
     }
@@ -223,7 +225,11 @@ fn memory_is_at_most_eight_times_the_files_and_64_mib() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         child.wait().unwrap();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse().ok());
-        assert!(peak.is_some_and(|kib: usize| kib << 10 <= 8 * file.len() + (64 << 20)), "{peak:?} KiB: {}", &file[..40]);
+        assert!(
+            peak.is_some_and(|kib: usize| kib << 10 <= 8 * file.len() + (64 << 20)),
+            "{peak:?} KiB: {}",
+            &file[..40]
+        );
     }
 }
 

@@ -64,7 +64,8 @@ fn every_member_of_an_object_counts() {
             }
             Value::Array(entries) => damaged(&entries[0]).into_iter().map(|inner| json!([inner])).collect(),
             Value::Object(members) => {
-                let changes = members.iter().flat_map(|(key, member)| damaged(member).into_iter().map(move |it| (key, it)));
+                let changes =
+                    members.iter().flat_map(|(key, member)| damaged(member).into_iter().map(move |it| (key, it)));
                 changes.map(|(key, inner)| with(key, inner)).collect()
             }
             _ => vec![json!(hex([1; 20]))],

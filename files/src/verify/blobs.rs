@@ -85,7 +85,9 @@ impl<'a> Blobs<'a> {
         let item = || {
             admitted?;
             let hash = match (demanded, entry.stated_hash.map(|hash| hash.hex(VERSIONED_HASH.name)).transpose()?) {
-                (Some(None), _) => Err(Fault::of_whole(Reason::NotAllowed).hint("--versioned-hashes has no hash for it"))?,
+                (Some(None), _) => {
+                    Err(Fault::of_whole(Reason::NotAllowed).hint("--versioned-hashes has no hash for it"))?
+                }
                 (Some(Some(demanded)), Some(stated)) if demanded != stated => {
                     let hint = "the file states another hash than --versioned-hashes";
                     Err(Fault::new(Reason::HashMismatch, VERSIONED_HASH.name).hint(hint))?

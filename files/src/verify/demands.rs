@@ -69,7 +69,8 @@ impl KeyFile {
     /// Reads and validates it.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_key_file(path)?;
-        let prepared = (snark_key::KIND.prepare)(&bytes, None).with_context(|| format!("cannot use the key {}", path.display()))?;
+        let prepared = (snark_key::KIND.prepare)(&bytes, None)
+            .with_context(|| format!("cannot use the key {}", path.display()))?;
         Ok(Self { bytes, prepared })
     }
 }

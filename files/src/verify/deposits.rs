@@ -12,8 +12,14 @@ use pointgate_proofs::{
 
 const MARKS: &[&str] = &["withdrawal_credentials", "deposit_data_root"];
 
-pub(super) const READER: Reader =
-    Reader { kind: "deposits", description: "deposit data", marks: MARKS, members: &[&["pubkey", "signature"]], recognises: |document, _| document.has_member(MARKS), verify };
+pub(super) const READER: Reader = Reader {
+    kind: "deposits",
+    description: "deposit data",
+    marks: MARKS,
+    members: &[&["pubkey", "signature"]],
+    recognises: |document, _| document.has_member(MARKS),
+    verify,
+};
 
 /// One object of the file.
 struct Entry<'a> {

@@ -10,7 +10,9 @@ use pointgate_proofs::{
     Fault, Report, Waivers,
     kzg::Setup,
     request::{Datum, Draft, Member, Request},
-    schemes::{self, ALLOW, Computed, Context, Description, Held, KEY_NAME, SOUNDNESS_BITS, snark_key::KEY, verify_sorted_out},
+    schemes::{
+        self, ALLOW, Computed, Context, Description, Held, KEY_NAME, SOUNDNESS_BITS, snark_key::KEY, verify_sorted_out,
+    },
     signatures::Network,
     snark::Key,
 };
@@ -101,7 +103,15 @@ struct OpenRequest {
 
 impl<'a> Examination<'a> {
     pub fn new(description: &'static str, demands: &'a Demands, runner: &'a Runner<'a>) -> Self {
-        Self { description, demands, runner, taken: Vec::new(), takes_key: false, open: None, found: VerifiedFile::default() }
+        Self {
+            description,
+            demands,
+            runner,
+            taken: Vec::new(),
+            takes_key: false,
+            open: None,
+            found: VerifiedFile::default(),
+        }
     }
 
     /// An option that the reader enforces itself. Like every demand, it is taken before [`begin`](Self::begin).
@@ -189,7 +199,13 @@ impl<'a> Examination<'a> {
     }
 
     /// The verdicts, with the words that the report puts around them.
-    pub fn finish(mut self, layout: &str, noun: &'static str, checked: &[&str], not_checked: &[&str]) -> Result<VerifiedFile> {
+    pub fn finish(
+        mut self,
+        layout: &str,
+        noun: &'static str,
+        checked: &[&str],
+        not_checked: &[&str],
+    ) -> Result<VerifiedFile> {
         ensure!(self.found.count > 0, "it holds no {noun}: its list is empty");
         self.send()?;
         let mut found = self.found;
@@ -202,7 +218,8 @@ impl<'a> Examination<'a> {
         let is_left = |name: &&str| !self.taken.contains(name);
         let mut left = self.demands.names().filter(is_left);
         let is_enforced = |name: &str| {
-            scheme.fields.iter().any(|field| field.name == name) && (self.takes_key || ![KEY.name, KEY_NAME.name].contains(&name))
+            scheme.fields.iter().any(|field| field.name == name)
+                && (self.takes_key || ![KEY.name, KEY_NAME.name].contains(&name))
         };
         if let Some(name) = left.find(|name| !is_enforced(name)) {
             bail!("it is {}, to which --{} does not apply", self.description, name.replace('_', "-"));

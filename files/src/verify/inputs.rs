@@ -59,6 +59,7 @@ pub(super) fn numbers(list: &Node<'_>) -> Result<Vec<String>> {
 
 /// Whether two lists have the same numbers, however they are written.
 pub(super) fn are_equal(one: &[String], other: &[String]) -> bool {
-    let is_same = |(one, other): (&String, &String)| one == other || word(one).is_ok_and(|number| Ok(number) == word(other));
+    let is_same =
+        |(one, other): (&String, &String)| one == other || word(one).is_ok_and(|number| Ok(number) == word(other));
     one.len() == other.len() && one.iter().zip(other).all(is_same)
 }

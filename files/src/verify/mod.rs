@@ -63,7 +63,9 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 /// The verdicts on every item of a file. Fails if it has none, is not wholly understood, or leaves a demand unused.
 pub fn verify(file: &ParsedFile, demands: &Demands, runner: &Runner<'_>) -> Result<VerifiedFile> {
     let document = &Document::new(file);
-    document.explain_unreadable().or_else(|cause| if proofs::is_calldata(document, demands) { Ok(()) } else { Err(cause) })?;
+    document
+        .explain_unreadable()
+        .or_else(|cause| if proofs::is_calldata(document, demands) { Ok(()) } else { Err(cause) })?;
     let mut fitting = READERS.iter().filter(|reader| (reader.recognises)(document, demands));
     let reader = match (fitting.next(), fitting.next()) {
         (Some(reader), None) => reader,

@@ -132,13 +132,19 @@ fn in_file<'a>(document: &Document<'a>) -> Result<Written<'a>> {
     if let Cow::Borrowed(_) = bytes
         && let Some(text) = document.contents.text().filter(|text| !text.contains('\0'))
     {
-        bail!("it {}; write a proof in hex, binary or JSON", if is_base64(text) { "looks like base64" } else { "is not hex" });
+        bail!(
+            "it {}; write a proof in hex, binary or JSON",
+            if is_base64(text) { "looks like base64" } else { "is not hex" }
+        );
     }
     Ok((None, Ok(Datum::Bytes(bytes))))
 }
 
 fn in_json(node: &Node<'_>) -> Result<Written<'static>> {
-    ensure!(!has_float(node.value), "{node} has a number that is not whole and below 2^64; put large numbers in quotes");
+    ensure!(
+        !has_float(node.value),
+        "{node} has a number that is not whole and below 2^64; put large numbers in quotes"
+    );
     let unsupported = |hint| Err(Fault::new(Reason::Unsupported, PROOF.name).hint(hint));
     Ok(match node.value {
         Value::Object(_) if !is_proof(node) => (None, unsupported("it has the members of neither snarkjs nor gnark")),
@@ -169,12 +175,21 @@ fn has_float(value: &Value) -> bool {
 
 impl Proofs<'_> {
     /// `stated`: the inputs beside the proof. Gives the encoding in which it is read, if that is known here.
-    fn add(&mut self, location: &str, (evident, proof): Written<'_>, stated: Option<Vec<String>>) -> Result<Option<ProofEncoding>> {
+    fn add(
+        &mut self,
+        location: &str,
+        (evident, proof): Written<'_>,
+        stated: Option<Vec<String>>,
+    ) -> Result<Option<ProofEncoding>> {
         if let Some((evident, demanded)) = evident.zip(self.demanded_encoding) {
             ensure!(evident == demanded, "{location} is in the encoding {evident}, not {demanded}");
         }
         let bytes = if let Ok(Datum::Bytes(bytes)) = &proof { Some(&bytes[..]) } else { None };
-        let call = self.key.as_ref().zip(bytes).filter(|(key, bytes)| bytes.len() >= SELECTOR_AND_PROOF_BYTES && key.takes_call(bytes));
+        let call = self
+            .key
+            .as_ref()
+            .zip(bytes)
+            .filter(|(key, bytes)| bytes.len() >= SELECTOR_AND_PROOF_BYTES && key.takes_call(bytes));
         let known = evident.or(self.demanded_encoding).or(call.map(|_| ProofEncoding::Call));
         let encoding = known.or(self.key.as_ref().map(|key| key.usual_encoding()));
         // The verifier holds the inputs within a proof against any that are given beside it.
@@ -218,8 +233,12 @@ impl Proofs<'_> {
         };
         let whose = if self.demanded_inputs.is_some() { "of --inputs" } else { "that the file states" };
         let checked = format!("that each proof holds under the key, for the public inputs {whose}");
-        let mut verified =
-            self.examination.finish(&format!("{system}, in {form}"), "proof", &[&checked], &[KEY_IS_TRUSTED, REPLAYS])?;
+        let mut verified = self.examination.finish(
+            &format!("{system}, in {form}"),
+            "proof",
+            &[&checked],
+            &[KEY_IS_TRUSTED, REPLAYS],
+        )?;
         verified.invalid.iter_mut().for_each(|entry| self.assumed[entry.index].qualify(&mut entry.value));
         Ok(verified)
     }
@@ -230,7 +249,9 @@ impl Assumed {
     fn qualify(self, invalid: &mut Invalid) {
         let field = invalid.field.as_deref().unwrap_or(INPUTS.name);
         let hint = match invalid.reason {
-            Reason::BadCount if self.no_inputs && field == INPUTS.name => "the key takes public inputs; give --inputs".into(),
+            Reason::BadCount if self.no_inputs && field == INPUTS.name => {
+                "the key takes public inputs; give --inputs".into()
+            }
             Reason::BadHex | Reason::Unsupported => return,
             reason if self.keys_encoding && !field.starts_with(INPUTS.name) => {
                 format!("in the key's encoding it is {reason}; name the proof's own with --encoding")

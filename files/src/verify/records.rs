@@ -41,10 +41,13 @@ impl<'a> Records<'a> {
         let is_record = is_record(node.value);
         // A record's own `result` or `data` is no envelope, unless it holds another record.
         if is_record || envelopes.len() > 1 {
-            envelopes.retain(|(_, inner)| if is_record { holds_record(inner.value) } else { inner.value.is_container() });
+            envelopes
+                .retain(|(_, inner)| if is_record { holds_record(inner.value) } else { inner.value.is_container() });
         }
         match (envelopes.pop(), node.optional("error").filter(|error| !error.value.is_gap())) {
-            (None, Some(error)) if !is_record => bail!("{node} is an error answer: {}", quoted(error.value.to_string())),
+            (None, Some(error)) if !is_record => {
+                bail!("{node} is an error answer: {}", quoted(error.value.to_string()))
+            }
             (None, _) => self.nodes.push(node),
             (Some(_), _) if is_record || !envelopes.is_empty() => {
                 bail!("{node} is ambiguous: it has more than one payload")

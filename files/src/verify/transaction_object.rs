@@ -43,7 +43,8 @@ const V: Part = (&["v", "yParity"], Form::Number);
 const R: Part = (&["r"], Form::Number);
 const S: Part = (&["s"], Form::Number);
 const AUTHORISATIONS: Part = (&["authorizationList"], Form::List(&Form::Object(&[CHAIN_ID, ADDRESS, NONCE, V, R, S])));
-const SIDECAR: [Part; 3] = [(&["blobs"], BYTE_STRINGS), (&COMMITMENT_LISTS, BYTE_STRINGS), (&PROOF_LISTS, BYTE_STRINGS)];
+const SIDECAR: [Part; 3] =
+    [(&["blobs"], BYTE_STRINGS), (&COMMITMENT_LISTS, BYTE_STRINGS), (&PROOF_LISTS, BYTE_STRINGS)];
 
 /// Its members that can be long. One that a transaction's type lacks must be empty.
 pub(super) const LISTS: [&[&str]; 6] =
@@ -108,7 +109,8 @@ fn value(node: &Node<'_>, form: Form) -> Result<Vec<u8>> {
     Ok(match (form, node.value) {
         (Form::Number, Value::Count(count)) => alloy_rlp::encode(count),
         (Form::Number, _) => {
-            let word = number::word(node.text()?.trim()).ok().with_context(|| format!("{node} is no number of 256 bits"))?;
+            let word =
+                number::word(node.text()?.trim()).ok().with_context(|| format!("{node} is no number of 256 bits"))?;
             alloy_rlp::encode(&word[word.iter().take_while(|byte| **byte == 0).count()..])
         }
         (Form::Bytes | Form::Recipient, _) => {

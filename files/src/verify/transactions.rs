@@ -91,7 +91,9 @@ fn recognises(document: &Document<'_>, demands: &Demands) -> bool {
         [] if demands.has_key() => false,
         [] if demands.has(CHAIN_ID.name) || is_transaction(document.contents.bytes()) => true,
         [] => lines(document).any(|(_, line)| is_one(line)),
-        records => records.iter().any(|record| record.has(&[RAW]) || is_signed(record) || record.value.text().is_some_and(is_one)),
+        records => records
+            .iter()
+            .any(|record| record.has(&[RAW]) || is_signed(record) || record.value.text().is_some_and(is_one)),
     }
 }
 
@@ -108,9 +110,7 @@ fn verify(document: &Document<'_>, mut examination: Examination<'_>) -> Result<V
             ensure!(!is_other, "{location} is a transaction without blobs; name its chain with --chain-id");
             ensure!(sender.is_none(), "{location} states its sender, which is checked only with --chain-id");
         }
-        let item = |(bytes, sender): (Vec<u8>, Option<Vec<u8>>)| {
-            vec![TRANSACTION.with(bytes), SENDER.with(sender)]
-        };
+        let item = |(bytes, sender): (Vec<u8>, Option<Vec<u8>>)| vec![TRANSACTION.with(bytes), SENDER.with(sender)];
         examination.add(location, found.map(item))
     };
     let form = if !document.records().is_empty() {
@@ -184,7 +184,10 @@ fn in_lines(document: &Document<'_>, mut add: impl FnMut(usize, Result<Vec<u8>, 
         }
     }
     lines(document).try_for_each(|(number, line)| {
-        ensure!(!line.contains([',', ';', ' ', '\t']), "line {number} has several values; write one transaction a line");
+        ensure!(
+            !line.contains([',', ';', ' ', '\t']),
+            "line {number} has several values; write one transaction a line"
+        );
         add(number, decode_hex(line, TRANSACTION.name))
     })
 }

@@ -76,7 +76,10 @@ impl Zkvm {
             let Datum::Bytes(program) = demanded else {
                 let stated = stated.and_then(Result::ok).filter(|stated| stated.len() == 32);
                 let stated = stated.map(|stated| format!("; the file states {}", hex::encode(stated)));
-                bail!("a prover can prove any program, so name the one you want with {flag}{}", stated.unwrap_or_default())
+                bail!(
+                    "a prover can prove any program, so name the one you want with {flag}{}",
+                    stated.unwrap_or_default()
+                )
             };
             let [proof, output] = [&self.proof, &self.output]
                 .map(|part| record.required(part.names).map(|node| Ok(part.field.with(node.hex(part.field.name)?))));
