@@ -1,5 +1,6 @@
 //! Measures pointgate beside blst and arkworks, and prints or records the tables of the docs.
 
+mod blst_signatures;
 mod document;
 mod inputs;
 mod kzg_peers;

@@ -256,6 +256,60 @@ func VerifyBlobs(items []Blob, o Options) error {
 	return c.err(status)
 }
 
+// CommittedBlobItem holds an entry of a list in the scheme `blob-commitments`.
+type CommittedBlobItem struct {
+	// If given, it must be the blob's: 48 bytes. In a batch that is far cheaper to check than a hash alone.
+	Commitment []byte
+
+	// 4,096 big-endian scalars, 131,072 bytes.
+	Blob []byte
+
+	// If given, the blob's commitment must have it. An item needs this, or `commitment`, or both.
+	VersionedHash []byte
+}
+
+func (c *call) fromCommittedBlobItem(in CommittedBlobItem) (out C.pointgate_committed_blob_item) {
+	out.commitment = c.bytes(in.Commitment)
+	out.blob = c.bytes(in.Blob)
+	out.versioned_hash = c.bytes(in.VersionedHash)
+	return
+}
+
+// BlobCommitmentsResult holds what a valid item gets from the scheme `blob-commitments`.
+type BlobCommitmentsResult struct {
+	// The blob's KZG commitment, 48 bytes.
+	Commitment []byte
+}
+
+func readBlobCommitmentsResult(report *C.pointgate_report, item C.size_t) *BlobCommitmentsResult {
+	var in C.pointgate_blob_commitments_result
+	if !C.pointgate_blob_commitments_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(BlobCommitmentsResult)
+	out.Commitment = goBytes(in.commitment)
+	return out
+}
+
+// VerifyBlobCommitments verifies blobs against their versioned hashes or KZG commitments, with no proofs.
+func VerifyBlobCommitments(items []CommittedBlobItem, o Options) error {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromCommittedBlobItem)
+	status := C.pointgate_verify_blob_commitments(entries, count, c.options(o), c.report)
+	return c.err(status)
+}
+
+// VerifyBlobCommitmentsResults is like [VerifyBlobCommitments], and also returns an entry for each item. An entry is
+// nil if its item is invalid or has no result, and always with StopEarly.
+func VerifyBlobCommitmentsResults(items []CommittedBlobItem, o Options) ([]*BlobCommitmentsResult, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromCommittedBlobItem)
+	status := C.pointgate_verify_blob_commitments(entries, count, c.options(o), c.report)
+	return results(c, readBlobCommitmentsResult), c.err(status)
+}
+
 // Cell holds an entry of a list in the scheme `cells`.
 type Cell struct {
 	// A compressed G1 point, 48 bytes.
@@ -340,6 +394,15 @@ type Signed struct {
 
 	// In place of `message`: what each key signed.
 	Messages [][]byte
+
+	// With a key set, in place of keys: a bitvector. Key i signed if bit i mod 8 of byte i / 8 is set.
+	Signers []byte
+
+	// In place of `signers`: the same with a 1 after the last key's bit.
+	SignerBitlist []byte
+
+	// In place of `signers`: their places in the key set, from 0.
+	Indices []uint64
 }
 
 func (c *call) fromSigned(in Signed) (out C.pointgate_signed) {
@@ -348,6 +411,9 @@ func (c *call) fromSigned(in Signed) (out C.pointgate_signed) {
 	out.public_keys = c.list(in.PublicKeys)
 	out.message = c.message(in)
 	out.messages = c.list(in.Messages)
+	out.signers = c.bytes(in.Signers)
+	out.signer_bitlist = c.bytes(in.SignerBitlist)
+	out.indices = c.numbers(in.Indices)
 	return
 }
 
@@ -372,14 +438,139 @@ func (c *call) fromSignatureOptions(in SignatureOptions) (out C.pointgate_suite)
 	return
 }
 
-// VerifySignatures verifies BLS signatures on BLS12-381, single or aggregated.
-func VerifySignatures(items []Signed, o SignatureOptions) error {
+// SignaturesResult holds what a valid item gets from the scheme `signatures`.
+type SignaturesResult struct {
+	// With a key set: the weight of the signers, in decimal.
+	SignedWeight string
+}
+
+func readSignaturesResult(report *C.pointgate_report, item C.size_t) *SignaturesResult {
+	var in C.pointgate_signatures_result
+	if !C.pointgate_signatures_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(SignaturesResult)
+	out.SignedWeight = goText(in.signed_weight)
+	return out
+}
+
+// VerifySignatures verifies BLS signatures on BLS12-381, single or aggregated. The key comes from [ReadKey] with the
+// kind "key_set": A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and
+// `threshold`.
+func VerifySignatures(items []Signed, key *Key, o SignatureOptions) error {
 	c := newCall()
 	defer c.free()
 	entries, count := array(c, items, c.fromSigned)
 	options := c.fromSignatureOptions(o)
-	status := C.pointgate_verify_signatures(entries, count, &options, c.options(o.Options), c.report)
+	status := C.pointgate_verify_signatures(entries, count, c.key(key), &options, c.options(o.Options), c.report)
 	return c.err(status)
+}
+
+// VerifySignaturesResults is like [VerifySignatures], and also returns an entry for each item. An entry is nil if its
+// item is invalid or has no result, and always with StopEarly.
+func VerifySignaturesResults(items []Signed, key *Key, o SignatureOptions) ([]*SignaturesResult, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromSigned)
+	options := c.fromSignatureOptions(o)
+	status := C.pointgate_verify_signatures(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	return results(c, readSignaturesResult), c.err(status)
+}
+
+// NonSigner holds an entry of a list in the scheme `eigenlayer`.
+type NonSigner struct {
+	// The operator's key in G1.
+	PublicKey []byte
+
+	// How many of the signed quorums the operator is in. It may be 0.
+	Count uint64
+}
+
+func (c *call) fromNonSigner(in NonSigner) (out C.pointgate_non_signer) {
+	out.public_key = c.bytes(in.PublicKey)
+	out.count = C.uint64_t(in.Count)
+	return
+}
+
+// EigenlayerItem holds an entry of a list in the scheme `eigenlayer`.
+type EigenlayerItem struct {
+	// The hash that was signed, of 32 bytes.
+	Message []byte
+
+	// The aggregate signature, in G1.
+	Signature []byte
+
+	// The sum of the signers' keys in G2.
+	APKG2 []byte
+
+	// The sum of the signers' keys in G1, as the registry gives it.
+	APKG1 []byte
+
+	// In place of `apk_g1`: the registry's aggregate key of each signed quorum.
+	QuorumApks [][]byte
+
+	// The operators to take out of `quorum_apks`, ascending by the Keccak-256 of their keys.
+	NonSigners []NonSigner
+}
+
+func (c *call) fromEigenlayerItem(in EigenlayerItem) (out C.pointgate_eigenlayer_item) {
+	out.message = c.bytes(in.Message)
+	out.signature = c.bytes(in.Signature)
+	out.apk_g2 = c.bytes(in.APKG2)
+	out.apk_g1 = c.bytes(in.APKG1)
+	out.quorum_apks = c.list(in.QuorumApks)
+	out.non_signers.entries, out.non_signers.count = array(c, in.NonSigners, c.fromNonSigner)
+	return
+}
+
+// VerifyEigenlayer verifies the aggregate signatures of EigenLayer's operators, on BN254.
+func VerifyEigenlayer(items []EigenlayerItem, o Options) error {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromEigenlayerItem)
+	status := C.pointgate_verify_eigenlayer(entries, count, c.options(o), c.report)
+	return c.err(status)
+}
+
+// AnytrustResult holds what a valid item gets from the scheme `anytrust`.
+type AnytrustResult struct {
+	// The hash of the data that the committee keeps.
+	DataHash []byte
+
+	// Until when it does, in seconds since 1970.
+	Timeout uint64
+}
+
+func readAnytrustResult(report *C.pointgate_report, item C.size_t) *AnytrustResult {
+	var in C.pointgate_anytrust_result
+	if !C.pointgate_anytrust_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(AnytrustResult)
+	out.DataHash = goBytes(in.data_hash)
+	out.Timeout = uint64(in.timeout)
+	return out
+}
+
+// VerifyAnytrust verifies the data availability certificates of an Arbitrum AnyTrust committee. The key comes from
+// [ReadKey] with the kind "keyset": The committee's keyset, as nitro writes it. An item: The certificate, from its
+// header byte on.
+func VerifyAnytrust(items [][]byte, key *Key, o Options) error {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.bytes)
+	status := C.pointgate_verify_anytrust(entries, count, c.key(key), c.options(o), c.report)
+	return c.err(status)
+}
+
+// VerifyAnytrustResults is like [VerifyAnytrust], and also returns an entry for each item. An entry is nil if its item
+// is invalid or has no result, and always with StopEarly.
+func VerifyAnytrustResults(items [][]byte, key *Key, o Options) ([]*AnytrustResult, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.bytes)
+	status := C.pointgate_verify_anytrust(entries, count, c.key(key), c.options(o), c.report)
+	return results(c, readAnytrustResult), c.err(status)
 }
 
 // Proof holds an entry of a list in the scheme `groth16`.

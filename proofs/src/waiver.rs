@@ -32,6 +32,8 @@ pointgate_core::names! {
         LargeAmount = "large_amount",
         /// A deposit with the key of an earlier one.
         RepeatedKey = "repeated_key",
+        /// An AnyTrust keyset with a key that has no validity proof.
+        UnprovenKey = "unproven_key",
     }
 }
 

@@ -668,6 +668,35 @@ pub struct BlobItem {
     #[prost(bytes = "bytes", optional, tag = "4")]
     pub versioned_hash: ::core::option::Option<::prost::bytes::Bytes>,
 }
+/// The request of `VerifyBlobCommitments`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyBlobCommitmentsRequest {
+    /// The items. Each gets a verdict of its own.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<CommittedBlobItem>,
+    /// Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    #[prost(uint32, optional, tag = "2")]
+    pub soundness_bits: ::core::option::Option<u32>,
+    /// False asks for the verdict alone, as early as possible.
+    #[prost(bool, optional, tag = "3")]
+    pub identify: ::core::option::Option<bool>,
+    /// The codes of faults to waive. The answer lists those that it met under `warnings`.
+    #[prost(string, repeated, tag = "15")]
+    pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// An entry of a list in `VerifyBlobCommitmentsRequest`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CommittedBlobItem {
+    /// If given, it must be the blob's: 48 bytes. In a batch that is far cheaper to check than a hash alone.
+    #[prost(bytes = "bytes", optional, tag = "1")]
+    pub commitment: ::core::option::Option<::prost::bytes::Bytes>,
+    /// 4,096 big-endian scalars, 131,072 bytes.
+    #[prost(bytes = "bytes", tag = "2")]
+    pub blob: ::prost::bytes::Bytes,
+    /// If given, the blob's commitment must have it. An item needs this, or `commitment`, or both.
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub versioned_hash: ::core::option::Option<::prost::bytes::Bytes>,
+}
 /// The request of `VerifyCells`.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct VerifyCellsRequest {
@@ -756,6 +785,12 @@ pub struct VerifySignaturesRequest {
     /// Vouches that every signer knows their key's secret, so that keys may share a message under any `dst`.
     #[prost(bool, tag = "6")]
     pub assume_possession: bool,
+    /// A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.
+    #[prost(string, tag = "7")]
+    pub key_set: ::prost::alloc::string::String,
+    /// In place of the key: its name in the directory of `serve --keys`.
+    #[prost(string, tag = "8")]
+    pub key_name: ::prost::alloc::string::String,
     /// The codes of faults to waive. The answer lists those that it met under `warnings`.
     #[prost(string, repeated, tag = "15")]
     pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
@@ -778,6 +813,92 @@ pub struct SignatureItem {
     /// In place of `message`: what each key signed.
     #[prost(bytes = "bytes", repeated, tag = "5")]
     pub messages: ::prost::alloc::vec::Vec<::prost::bytes::Bytes>,
+    /// With a key set, in place of keys: a bitvector. Key i signed if bit i mod 8 of byte i / 8 is set.
+    #[prost(bytes = "bytes", optional, tag = "6")]
+    pub signers: ::core::option::Option<::prost::bytes::Bytes>,
+    /// In place of `signers`: the same with a 1 after the last key's bit.
+    #[prost(bytes = "bytes", optional, tag = "7")]
+    pub signer_bitlist: ::core::option::Option<::prost::bytes::Bytes>,
+    /// In place of `signers`: their places in the key set, from 0.
+    #[prost(uint64, repeated, tag = "8")]
+    pub indices: ::prost::alloc::vec::Vec<u64>,
+}
+/// The request of `VerifyEigenlayer`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyEigenlayerRequest {
+    /// The items. Each gets a verdict of its own.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<EigenlayerItem>,
+    /// Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    #[prost(uint32, optional, tag = "2")]
+    pub soundness_bits: ::core::option::Option<u32>,
+    /// False asks for the verdict alone, as early as possible.
+    #[prost(bool, optional, tag = "3")]
+    pub identify: ::core::option::Option<bool>,
+    /// The codes of faults to waive. The answer lists those that it met under `warnings`.
+    #[prost(string, repeated, tag = "15")]
+    pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// An entry of a list in `VerifyEigenlayerRequest`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct NonSigner {
+    /// The operator's key in G1.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub public_key: ::prost::bytes::Bytes,
+    /// How many of the signed quorums the operator is in. It may be 0.
+    #[prost(uint64, optional, tag = "2")]
+    pub count: ::core::option::Option<u64>,
+}
+/// An entry of a list in `VerifyEigenlayerRequest`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct EigenlayerItem {
+    /// The hash that was signed, of 32 bytes.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub message: ::prost::bytes::Bytes,
+    /// The aggregate signature, in G1.
+    #[prost(bytes = "bytes", tag = "2")]
+    pub signature: ::prost::bytes::Bytes,
+    /// The sum of the signers' keys in G2.
+    #[prost(bytes = "bytes", tag = "3")]
+    pub apk_g2: ::prost::bytes::Bytes,
+    /// The sum of the signers' keys in G1, as the registry gives it.
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub apk_g1: ::core::option::Option<::prost::bytes::Bytes>,
+    /// In place of `apk_g1`: the registry's aggregate key of each signed quorum.
+    #[prost(bytes = "bytes", repeated, tag = "5")]
+    pub quorum_apks: ::prost::alloc::vec::Vec<::prost::bytes::Bytes>,
+    /// The operators to take out of `quorum_apks`, ascending by the Keccak-256 of their keys.
+    #[prost(message, repeated, tag = "6")]
+    pub non_signers: ::prost::alloc::vec::Vec<NonSigner>,
+}
+/// The request of `VerifyAnytrust`.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyAnytrustRequest {
+    /// The items. Each gets a verdict of its own.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<AnytrustItem>,
+    /// Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    #[prost(uint32, optional, tag = "2")]
+    pub soundness_bits: ::core::option::Option<u32>,
+    /// False asks for the verdict alone, as early as possible.
+    #[prost(bool, optional, tag = "3")]
+    pub identify: ::core::option::Option<bool>,
+    /// The committee's keyset, as nitro writes it.
+    #[prost(bytes = "bytes", tag = "4")]
+    pub keyset: ::prost::bytes::Bytes,
+    /// In place of the key: its name in the directory of `serve --keys`.
+    #[prost(string, tag = "6")]
+    pub key_name: ::prost::alloc::string::String,
+    /// The codes of faults to waive. The answer lists those that it met under `warnings`.
+    #[prost(string, repeated, tag = "15")]
+    pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// An entry of a list in `VerifyAnytrustRequest`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AnytrustItem {
+    /// The certificate, from its header byte on.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub certificate: ::prost::bytes::Bytes,
 }
 /// The request of `VerifyGroth16`.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -981,6 +1102,18 @@ pub struct ItemResult {
     /// For type 4: the address that signed each authorisation. One that is skipped is null, or has no bytes.
     #[prost(bytes = "bytes", repeated, tag = "5")]
     pub authorities: ::prost::alloc::vec::Vec<::prost::bytes::Bytes>,
+    /// With a key set: the weight of the signers, in decimal.
+    #[prost(string, tag = "7")]
+    pub signed_weight: ::prost::alloc::string::String,
+    /// The hash of the data that the committee keeps.
+    #[prost(bytes = "bytes", tag = "8")]
+    pub data_hash: ::prost::bytes::Bytes,
+    /// Until when it does, in seconds since 1970.
+    #[prost(uint64, optional, tag = "9")]
+    pub timeout: ::core::option::Option<u64>,
+    /// The blob's KZG commitment, 48 bytes.
+    #[prost(bytes = "bytes", tag = "12")]
+    pub commitment: ::prost::bytes::Bytes,
 }
 /// Generated client implementations.
 #[cfg(feature = "client")]
@@ -1282,6 +1415,62 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyBlobsStream"));
             self.inner.streaming(req, path, codec).await
         }
+        /// Verifies blobs against their versioned hashes or KZG commitments, with no proofs.
+        pub async fn verify_blob_commitments(
+            &mut self,
+            request: impl tonic::IntoRequest<super::VerifyBlobCommitmentsRequest>,
+        ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyBlobCommitments",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifyBlobCommitments"),
+                );
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_blob_commitments_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyBlobCommitmentsRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyBlobCommitmentsStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new(
+                        "pointgate.v1.Verifier",
+                        "VerifyBlobCommitmentsStream",
+                    ),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
         /// Verifies cells of blobs against their KZG commitments and proofs.
         pub async fn verify_cells(
             &mut self,
@@ -1430,6 +1619,108 @@ pub mod verifier_client {
             req.extensions_mut()
                 .insert(
                     GrpcMethod::new("pointgate.v1.Verifier", "VerifySignaturesStream"),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
+        /// Verifies the aggregate signatures of EigenLayer's operators, on BN254.
+        pub async fn verify_eigenlayer(
+            &mut self,
+            request: impl tonic::IntoRequest<super::VerifyEigenlayerRequest>,
+        ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyEigenlayer",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyEigenlayer"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_eigenlayer_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyEigenlayerRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyEigenlayerStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifyEigenlayerStream"),
+                );
+            self.inner.streaming(req, path, codec).await
+        }
+        /// Verifies the data availability certificates of an Arbitrum AnyTrust committee.
+        pub async fn verify_anytrust(
+            &mut self,
+            request: impl tonic::IntoRequest<super::VerifyAnytrustRequest>,
+        ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyAnytrust",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyAnytrust"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same for many requests, each whole in itself. Their answers come in order.
+        pub async fn verify_anytrust_stream(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::VerifyAnytrustRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::VerifyResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/pointgate.v1.Verifier/VerifyAnytrustStream",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(
+                    GrpcMethod::new("pointgate.v1.Verifier", "VerifyAnytrustStream"),
                 );
             self.inner.streaming(req, path, codec).await
         }

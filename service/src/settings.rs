@@ -54,7 +54,7 @@ pub struct Settings {
     #[arg(value_parser = value_parser!(u32).range(1..=256))]
     pub(crate) min_soundness_bits: u32,
 
-    /// A directory of SNARK verification keys, which requests name by `key_name`
+    /// A directory of SNARK keys, key sets and AnyTrust keysets, which requests name by `key_name`
     #[arg(long, env = "POINTGATE_KEYS", value_name = "DIRECTORY")]
     pub(crate) keys: Option<PathBuf>,
 

@@ -1,5 +1,7 @@
 //! `arkworks-peer TASK`: validates the items on standard input with arkworks, and prints the seconds that it took.
 
+mod eigenlayer;
+
 use ark_ec::pairing::Pairing;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::Zero;
@@ -67,6 +69,9 @@ fn main() {
     std::io::stdin().read_to_end(&mut input).expect("items on standard input");
     if task == "bn254 groth16" {
         return println!("{}", groth16_time::<ark_bn254::Bn254>(&input).as_secs_f64());
+    }
+    if task == "bn254 eigenlayer" {
+        return println!("{}", eigenlayer::time(&input).as_secs_f64());
     }
     let (task, form) =
         task.strip_suffix(" arkworks").map_or((task.as_str(), Compress::No), |task| (task, Compress::Yes));

@@ -1,6 +1,7 @@
 //! One module for each group of tables.
 
 mod attack;
+mod committees;
 mod curves;
 mod edwards;
 mod headline;
@@ -46,6 +47,10 @@ pub enum Section {
     Signatures,
     /// The cost of naming false signatures.
     FalseSignatures,
+    /// Aggregates of known keys beside blst, and EigenLayer's certificates beside arkworks.
+    Committees,
+    /// The time and memory to load a key set of 2^20 keys.
+    KeySetLoading,
     /// Groth16 beside ark-groth16, and PLONK and fflonk beside single calls.
     Snarks,
     /// The cost of naming false SNARK proofs.
@@ -74,6 +79,8 @@ impl Section {
             Self::FalseKzg => Ok(kzg::naming_costs()),
             Self::Signatures => Ok(signatures::against_blst()),
             Self::FalseSignatures => Ok(signatures::naming_costs()),
+            Self::Committees => Ok(committees::against_peers()),
+            Self::KeySetLoading => committees::loading(),
             Self::Snarks => Ok(snarks::speeds()),
             Self::FalseSnarks => Ok(snarks::false_proofs()),
         }

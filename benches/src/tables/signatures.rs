@@ -1,24 +1,28 @@
 //! BLS signatures beside blst, and the cost of naming false ones.
 
+use crate::blst_signatures::{self, DST};
 use crate::document::{Table, figure};
 use crate::inputs::generator;
 use crate::timing::{Side, best, timed};
-use blst::min_pk::{PublicKey, SecretKey, Signature};
-use blst::{BLST_ERROR, MultiPoint, blst_scalar};
+use blst::min_pk::{PublicKey, SecretKey};
 use pointgate_proofs::Verifier;
-use pointgate_proofs::signatures::{ETHEREUM_DST, Signed, Suite};
+use pointgate_proofs::signatures::{KeyCache, Signed, Suite};
 use rand::RngExt;
 use rand::seq::index;
 
 const COUNT: usize = 512;
-const WEIGHT_BYTES: usize = 16;
-const DST: &[u8] = ETHEREUM_DST.as_bytes();
 
 #[derive(Clone)]
 struct Item {
     key: [u8; 48],
     message: [u8; 32],
     signature: [u8; 96],
+}
+
+impl Item {
+    fn signed(&self) -> Signed<'_> {
+        Signed::new(&self.signature).public_key(&self.key).message(&self.message)
+    }
 }
 
 /// Each under a key of its own.
@@ -42,66 +46,51 @@ fn with_false(items: &[Item], count: usize) -> Vec<Item> {
 }
 
 fn invalid_count(items: &[Item]) -> usize {
-    let items = items.iter().map(|item| Signed::new(&item.signature).public_key(&item.key).message(&item.message));
-    Verifier::new().signatures(&Vec::from_iter(items), Suite::ETHEREUM).expect("good options").invalid.len()
+    let items = Vec::from_iter(items.iter().map(Item::signed));
+    Verifier::new().signatures(&items, Suite::ETHEREUM).expect("good options").invalid.len()
 }
 
 fn ours(items: &[Item], false_ones: usize) -> Side<'_> {
     timed(1, move || assert_eq!(invalid_count(items), false_ones))
 }
 
-/// blst's quickest call for the items: one verification, its batch, or two weighted sums and one verification.
-fn blst(items: &[Item]) -> Side<'_> {
-    let mut random = generator();
+/// With keys that it has seen before.
+fn ours_cached<'a>(items: &'a [Item], cache: &'a KeyCache) -> Side<'a> {
     timed(1, move || {
-        let keys = Vec::from_iter(items.iter().map(|item| PublicKey::key_validate(&item.key).expect("a key")));
-        let signatures =
-            Vec::from_iter(items.iter().map(|item| Signature::sig_validate(&item.signature, false).expect("a member")));
-        let messages = Vec::from_iter(items.iter().map(|item| &item.message[..]));
-        let weights = Vec::from_iter(items.iter().map(|_| random.random::<[u8; WEIGHT_BYTES]>()));
-        let outcome = if items.len() == 1 {
-            signatures[0].verify(false, messages[0], DST, &[], &keys[0], false)
-        } else if messages.iter().all(|message| *message == messages[0]) {
-            let key = keys.mult(weights.as_flattened(), 8 * WEIGHT_BYTES).to_public_key();
-            let signature = signatures.mult(weights.as_flattened(), 8 * WEIGHT_BYTES).to_signature();
-            signature.verify(false, messages[0], DST, &[], &key, false)
-        } else {
-            let scalar = |weight: &[u8; WEIGHT_BYTES]| {
-                let mut scalar = blst_scalar::default();
-                scalar.b[..WEIGHT_BYTES].copy_from_slice(weight);
-                scalar
-            };
-            let weights = Vec::from_iter(weights.iter().map(scalar));
-            let keys = Vec::from_iter(&keys);
-            let signatures = Vec::from_iter(&signatures);
-            let bits = 8 * WEIGHT_BYTES;
-            Signature::verify_multiple_aggregate_signatures(
-                &messages,
-                DST,
-                &keys,
-                false,
-                &signatures,
-                false,
-                &weights,
-                bits,
-            )
-        };
-        assert_eq!(outcome, BLST_ERROR::BLST_SUCCESS);
+        let items = Vec::from_iter(items.iter().map(|item| item.signed().key_cache(cache)));
+        assert!(Verifier::new().signatures(&items, Suite::ETHEREUM).expect("good options").is_valid());
+    })
+}
+
+fn blst(items: &[Item], keeps_keys: bool) -> Side<'_> {
+    let mut random = generator();
+    let decode = || Vec::from_iter(items.iter().map(|item| PublicKey::key_validate(&item.key).expect("a key")));
+    let mut keys = decode();
+    timed(1, move || {
+        if !keeps_keys {
+            keys = decode();
+        }
+        blst_signatures::verify(&keys, items.iter().map(|item| (&item.message[..], &item.signature[..])), &mut random);
     })
 }
 
 pub fn against_blst() -> String {
     let distinct = items(false);
     let one_message = items(true);
-    let mut table = Table::new("Work | pointgate, ms | blst | Times faster");
+    let mut table = Table::new(
+        "Work | Known keys: pointgate, ms | blst | Times faster | New keys: pointgate, ms | blst | Times faster",
+    );
     let rows = [
         ("512 signatures on distinct messages", &distinct[..], 6),
         ("512 signatures on one message", &one_message[..], 12),
         ("1 signature", &distinct[..1], 20),
     ];
+    let cells =
+        |ours: f64, blst: f64| format!("{} | {} | **{}**", figure(ours * 1e3), figure(blst * 1e3), figure(blst / ours));
     for (name, items, rounds) in rows {
-        let [ours, blst] = best(rounds, [ours(items, 0), blst(items)]);
-        table.row(format!("{name} | {} | {} | **{}**", figure(ours * 1e3), figure(blst * 1e3), figure(blst / ours)));
+        let cache = KeyCache::new(1 << 20);
+        let times = best(rounds, [ours_cached(items, &cache), blst(items, true), ours(items, 0), blst(items, false)]);
+        table.row(format!("{name} | {} | {}", cells(times[0], times[1]), cells(times[2], times[3])));
     }
     table.to_string()
 }

@@ -455,6 +455,53 @@ static inline pointgate_status pointgate_verify_blobs(
                             NULL, NULL, options, report);
 }
 
+// An entry of a list in the scheme `blob-commitments`.
+typedef struct {
+    // If given, it must be the blob's: 48 bytes. In a batch that is far cheaper to check than a hash alone.
+    pointgate_bytes commitment;
+    // 4,096 big-endian scalars, 131,072 bytes.
+    pointgate_bytes blob;
+    // If given, the blob's commitment must have it. An item needs this, or `commitment`, or both.
+    pointgate_bytes versioned_hash;
+} pointgate_committed_blob_item;
+
+static inline const pointgate_layout *pointgate_committed_blob_item_layout(void) {
+    static const pointgate_column columns[] = {
+        {"commitment", POINTGATE_SHAPE_BYTES, offsetof(pointgate_committed_blob_item, commitment), NULL},
+        {"blob", POINTGATE_SHAPE_BYTES, offsetof(pointgate_committed_blob_item, blob), NULL},
+        {"versioned_hash", POINTGATE_SHAPE_BYTES, offsetof(pointgate_committed_blob_item, versioned_hash), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_committed_blob_item)};
+    return &layout;
+}
+
+// What a valid item gets from the scheme `blob-commitments`.
+typedef struct {
+    // The blob's KZG commitment, 48 bytes.
+    pointgate_bytes commitment;
+} pointgate_blob_commitments_result;
+
+static inline const pointgate_layout *pointgate_blob_commitments_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"commitment", POINTGATE_SHAPE_BYTES, offsetof(pointgate_blob_commitments_result, commitment), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_blob_commitments_result)};
+    return &layout;
+}
+
+// Verifies blobs against their versioned hashes or KZG commitments, with no proofs.
+static inline pointgate_status pointgate_verify_blob_commitments(
+    const pointgate_committed_blob_item *items, size_t count,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("blob-commitments", items, count, pointgate_committed_blob_item_layout(), NULL,
+                            NULL, NULL, options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_blob_commitments_result_at(const pointgate_report *report, size_t item, pointgate_blob_commitments_result *result) {
+    return pointgate_result_read(report, item, pointgate_blob_commitments_result_layout(), result);
+}
+
 // An entry of a list in the scheme `cells`.
 typedef struct {
     // A compressed G1 point, 48 bytes.
@@ -532,6 +579,12 @@ typedef struct {
     pointgate_bytes message;
     // In place of `message`: what each key signed.
     pointgate_list messages;
+    // With a key set, in place of keys: a bitvector. Key i signed if bit i mod 8 of byte i / 8 is set.
+    pointgate_bytes signers;
+    // In place of `signers`: the same with a 1 after the last key's bit.
+    pointgate_bytes signer_bitlist;
+    // In place of `signers`: their places in the key set, from 0.
+    pointgate_numbers indices;
 } pointgate_signed;
 
 static inline const pointgate_layout *pointgate_signed_layout(void) {
@@ -541,6 +594,9 @@ static inline const pointgate_layout *pointgate_signed_layout(void) {
         {"public_keys", POINTGATE_SHAPE_LIST, offsetof(pointgate_signed, public_keys), NULL},
         {"message", POINTGATE_SHAPE_BYTES, offsetof(pointgate_signed, message), NULL},
         {"messages", POINTGATE_SHAPE_LIST, offsetof(pointgate_signed, messages), NULL},
+        {"signers", POINTGATE_SHAPE_BYTES, offsetof(pointgate_signed, signers), NULL},
+        {"signer_bitlist", POINTGATE_SHAPE_BYTES, offsetof(pointgate_signed, signer_bitlist), NULL},
+        {"indices", POINTGATE_SHAPE_NUMBERS, offsetof(pointgate_signed, indices), NULL},
     };
     static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_signed)};
     return &layout;
@@ -566,12 +622,129 @@ static inline const pointgate_layout *pointgate_suite_layout(void) {
     return &layout;
 }
 
-// Verifies BLS signatures on BLS12-381, single or aggregated.
+// What a valid item gets from the scheme `signatures`.
+typedef struct {
+    // With a key set: the weight of the signers, in decimal.
+    pointgate_text signed_weight;
+} pointgate_signatures_result;
+
+static inline const pointgate_layout *pointgate_signatures_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"signed_weight", POINTGATE_SHAPE_TEXT, offsetof(pointgate_signatures_result, signed_weight), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_signatures_result)};
+    return &layout;
+}
+
+// Verifies BLS signatures on BLS12-381, single or aggregated. The key comes from pointgate_key_read with the kind
+// "key_set": A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.
 static inline pointgate_status pointgate_verify_signatures(
-    const pointgate_signed *items, size_t count, const pointgate_suite *scheme_options,
+    const pointgate_signed *items, size_t count, const pointgate_key *key, const pointgate_suite *scheme_options,
     const pointgate_options *options, pointgate_report **report) {
-    return pointgate_verify("signatures", items, count, pointgate_signed_layout(), NULL,
+    return pointgate_verify("signatures", items, count, pointgate_signed_layout(), key,
                             scheme_options, pointgate_suite_layout(), options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_signatures_result_at(const pointgate_report *report, size_t item, pointgate_signatures_result *result) {
+    return pointgate_result_read(report, item, pointgate_signatures_result_layout(), result);
+}
+
+// An entry of a list in the scheme `eigenlayer`.
+typedef struct {
+    // The operator's key in G1.
+    pointgate_bytes public_key;
+    // How many of the signed quorums the operator is in. It may be 0.
+    uint64_t count;
+} pointgate_non_signer;
+
+static inline const pointgate_layout *pointgate_non_signer_layout(void) {
+    static const pointgate_column columns[] = {
+        {"public_key", POINTGATE_SHAPE_BYTES, offsetof(pointgate_non_signer, public_key), NULL},
+        {"count", POINTGATE_SHAPE_NUMBER, offsetof(pointgate_non_signer, count), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_non_signer)};
+    return &layout;
+}
+
+// An entry of a list in the scheme `eigenlayer`.
+typedef struct {
+    // The hash that was signed, of 32 bytes.
+    pointgate_bytes message;
+    // The aggregate signature, in G1.
+    pointgate_bytes signature;
+    // The sum of the signers' keys in G2.
+    pointgate_bytes apk_g2;
+    // The sum of the signers' keys in G1, as the registry gives it.
+    pointgate_bytes apk_g1;
+    // In place of `apk_g1`: the registry's aggregate key of each signed quorum.
+    pointgate_list quorum_apks;
+    // The operators to take out of `quorum_apks`, ascending by the Keccak-256 of their keys.
+    struct {
+        const pointgate_non_signer *entries;
+        size_t count;
+    } non_signers;
+} pointgate_eigenlayer_item;
+
+static inline const pointgate_layout *pointgate_eigenlayer_item_layout(void) {
+    static const pointgate_column columns[] = {
+        {"message", POINTGATE_SHAPE_BYTES, offsetof(pointgate_eigenlayer_item, message), NULL},
+        {"signature", POINTGATE_SHAPE_BYTES, offsetof(pointgate_eigenlayer_item, signature), NULL},
+        {"apk_g2", POINTGATE_SHAPE_BYTES, offsetof(pointgate_eigenlayer_item, apk_g2), NULL},
+        {"apk_g1", POINTGATE_SHAPE_BYTES, offsetof(pointgate_eigenlayer_item, apk_g1), NULL},
+        {"quorum_apks", POINTGATE_SHAPE_LIST, offsetof(pointgate_eigenlayer_item, quorum_apks), NULL},
+        {"non_signers", POINTGATE_SHAPE_STRUCTS, offsetof(pointgate_eigenlayer_item, non_signers), pointgate_non_signer_layout},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_eigenlayer_item)};
+    return &layout;
+}
+
+// Verifies the aggregate signatures of EigenLayer's operators, on BN254.
+static inline pointgate_status pointgate_verify_eigenlayer(
+    const pointgate_eigenlayer_item *items, size_t count,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("eigenlayer", items, count, pointgate_eigenlayer_item_layout(), NULL,
+                            NULL, NULL, options, report);
+}
+
+static inline const pointgate_layout *pointgate_anytrust_item_layout(void) {
+    static const pointgate_column columns[] = {
+        {"certificate", POINTGATE_SHAPE_BYTES, 0, NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_bytes)};
+    return &layout;
+}
+
+// What a valid item gets from the scheme `anytrust`.
+typedef struct {
+    // The hash of the data that the committee keeps.
+    pointgate_bytes data_hash;
+    // Until when it does, in seconds since 1970.
+    uint64_t timeout;
+} pointgate_anytrust_result;
+
+static inline const pointgate_layout *pointgate_anytrust_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"data_hash", POINTGATE_SHAPE_BYTES, offsetof(pointgate_anytrust_result, data_hash), NULL},
+        {"timeout", POINTGATE_SHAPE_NUMBER, offsetof(pointgate_anytrust_result, timeout), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_anytrust_result)};
+    return &layout;
+}
+
+// Verifies the data availability certificates of an Arbitrum AnyTrust committee. The key comes from pointgate_key_read
+// with the kind "keyset": The committee's keyset, as nitro writes it. An item: The certificate, from its header byte
+// on.
+static inline pointgate_status pointgate_verify_anytrust(
+    const pointgate_bytes *items, size_t count, const pointgate_key *key,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("anytrust", items, count, pointgate_anytrust_item_layout(), key,
+                            NULL, NULL, options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_anytrust_result_at(const pointgate_report *report, size_t item, pointgate_anytrust_result *result) {
+    return pointgate_result_read(report, item, pointgate_anytrust_result_layout(), result);
 }
 
 // An entry of a list in the scheme `groth16`.

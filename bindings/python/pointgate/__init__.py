@@ -29,20 +29,26 @@ Item: TypeAlias = Mapping[str, object]
 File: TypeAlias = "Buffer | str | Mapping[str, object]"
 
 __all__ = [
+    "AnytrustResult",
+    "BlobCommitmentsResult",
     "Invalid",
     "Key",
     "KeyWarning",
     "KzgSetup",
     "Report",
+    "SignaturesResult",
     "TransactionsResult",
     "__version__",
     "pairing_check",
     "set_threads",
     "validate",
+    "verify_anytrust",
+    "verify_blob_commitments",
     "verify_blob_transactions",
     "verify_blobs",
     "verify_cells",
     "verify_ecdsa",
+    "verify_eigenlayer",
     "verify_groth16",
     "verify_openings",
     "verify_plonk",
@@ -206,6 +212,43 @@ def verify_blobs(
     return verify("blobs", items, options, kzg_setup)
 
 
+class BlobCommitmentsResult(TypedDict, total=False):
+    """What a valid item gets from `verify_blob_commitments`."""
+
+    commitment: bytes
+    """The blob's KZG commitment, 48 bytes."""
+
+
+def verify_blob_commitments(
+    items: Iterable[Item],
+    *,
+    allow: Iterable[str] | None = None,
+    soundness_bits: int | None = None,
+    identify: bool = True,
+    kzg_setup: KzgSetup | None = None,
+) -> Report[BlobCommitmentsResult]:
+    """Verifies blobs against their versioned hashes or KZG commitments, with no proofs.
+
+    An item is a dict of these:
+    - `commitment`: If given, it must be the blob's: 48 bytes. In a batch that is far cheaper to check than a hash
+    alone.
+    - `blob`: 4,096 big-endian scalars, 131,072 bytes.
+    - `versioned_hash`: If given, the blob's commitment must have it. An item needs this, or `commitment`, or both.
+
+    Options:
+    - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
+    - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    - `identify`: False asks for the verdict alone, as early as possible.
+    - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
+    """
+    options: dict[str, object] = {
+        "allow": allow,
+        "soundness_bits": soundness_bits,
+        "identify": identify,
+    }
+    return verify("blob-commitments", items, options, kzg_setup)
+
+
 def verify_cells(
     items: Iterable[Item],
     *,
@@ -267,8 +310,16 @@ def verify_openings(
     return verify("openings", items, options, kzg_setup)
 
 
+class SignaturesResult(TypedDict, total=False):
+    """What a valid item gets from `verify_signatures`."""
+
+    signed_weight: str
+    """With a key set: the weight of the signers, in decimal."""
+
+
 def verify_signatures(
     items: Iterable[Item],
+    key_set: Key | File | None = None,
     *,
     suite: str | None = None,
     dst: str | None = None,
@@ -277,7 +328,7 @@ def verify_signatures(
     soundness_bits: int | None = None,
     identify: bool = True,
     kzg_setup: KzgSetup | None = None,
-) -> Report[None]:
+) -> Report[SignaturesResult]:
     """Verifies BLS signatures on BLS12-381, single or aggregated.
 
     An item is a dict of these:
@@ -286,8 +337,13 @@ def verify_signatures(
     - `public_keys`: In place of `public_key`: each signer's key.
     - `message`: What every key signed. It may be empty.
     - `messages`: In place of `message`: what each key signed.
+    - `signers`: With a key set, in place of keys: a bitvector. Key i signed if bit i mod 8 of byte i / 8 is set.
+    - `signer_bitlist`: In place of `signers`: the same with a 1 after the last key's bit.
+    - `indices`: In place of `signers`: their places in the key set, from 0.
 
     Options:
+    - `key_set`: A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and
+    `threshold`.
     - `suite`: The size of the keys. The default is `ethereum`. One of: ethereum, min-pk, min-sig.
     - `dst`: The domain separation tag. `min-pk` and `min-sig` need one.
     - `assume_possession`: Vouches that every signer knows their key's secret, so that keys may share a message under
@@ -298,6 +354,7 @@ def verify_signatures(
     - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
     """
     options: dict[str, object] = {
+        "key_set": key_set,
         "suite": suite,
         "dst": dst,
         "assume_possession": assume_possession,
@@ -306,6 +363,81 @@ def verify_signatures(
         "identify": identify,
     }
     return verify("signatures", items, options, kzg_setup)
+
+
+def verify_eigenlayer(
+    items: Iterable[Item],
+    *,
+    allow: Iterable[str] | None = None,
+    soundness_bits: int | None = None,
+    identify: bool = True,
+    kzg_setup: KzgSetup | None = None,
+) -> Report[None]:
+    """Verifies the aggregate signatures of EigenLayer's operators, on BN254.
+
+    An item is a dict of these:
+    - `message`: The hash that was signed, of 32 bytes.
+    - `signature`: The aggregate signature, in G1.
+    - `apk_g2`: The sum of the signers' keys in G2.
+    - `apk_g1`: The sum of the signers' keys in G1, as the registry gives it.
+    - `quorum_apks`: In place of `apk_g1`: the registry's aggregate key of each signed quorum.
+    - `non_signers`: The operators to take out of `quorum_apks`, ascending by the Keccak-256 of their keys.
+
+    Each NonSigner is a dict of these:
+    - `public_key`: The operator's key in G1.
+    - `count`: How many of the signed quorums the operator is in. It may be 0.
+
+    Options:
+    - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
+    - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    - `identify`: False asks for the verdict alone, as early as possible.
+    - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
+    """
+    options: dict[str, object] = {
+        "allow": allow,
+        "soundness_bits": soundness_bits,
+        "identify": identify,
+    }
+    return verify("eigenlayer", items, options, kzg_setup)
+
+
+class AnytrustResult(TypedDict, total=False):
+    """What a valid item gets from `verify_anytrust`."""
+
+    data_hash: bytes
+    """The hash of the data that the committee keeps."""
+    timeout: int
+    """Until when it does, in seconds since 1970."""
+
+
+def verify_anytrust(
+    items: Iterable[Buffer | Item],
+    keyset: Key | File | None = None,
+    *,
+    allow: Iterable[str] | None = None,
+    soundness_bits: int | None = None,
+    identify: bool = True,
+    kzg_setup: KzgSetup | None = None,
+) -> Report[AnytrustResult]:
+    """Verifies the data availability certificates of an Arbitrum AnyTrust committee.
+
+    An item is a dict of these, or `certificate` alone:
+    - `certificate`: The certificate, from its header byte on.
+
+    Options:
+    - `keyset`: The committee's keyset, as nitro writes it.
+    - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
+    - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
+    - `identify`: False asks for the verdict alone, as early as possible.
+    - `kzg_setup`: For blobs, a setup in place of Ethereum's mainnet one.
+    """
+    options: dict[str, object] = {
+        "keyset": keyset,
+        "allow": allow,
+        "soundness_bits": soundness_bits,
+        "identify": identify,
+    }
+    return verify("anytrust", items, options, kzg_setup)
 
 
 def verify_groth16(

@@ -43,7 +43,7 @@ impl KeyOptions<'_> {
         names.sort_unstable();
         names.dedup();
         let kind = KeyKind::all().find(|kind| kind.field.name == name);
-        (kind.ok_or_else(|| Error::unknown_name("kind", name, &names))?.prepare)(bytes, None)
+        (kind.ok_or_else(|| Error::unknown_name("kind", name, &names))?.prepare)(bytes, None, &|_, _| {})
     }
 
     fn read_snark_key(&self, bytes: &[u8]) -> Result<PreparedKey, Error> {

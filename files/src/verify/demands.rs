@@ -69,7 +69,7 @@ impl KeyFile {
     /// Reads and validates it.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_key_file(path)?;
-        let prepared = (snark_key::KIND.prepare)(&bytes, None)
+        let prepared = (snark_key::KIND.prepare)(&bytes, None, &|_, _| {})
             .with_context(|| format!("cannot use the key {}", path.display()))?;
         Ok(Self { bytes, prepared })
     }

@@ -46,8 +46,15 @@ pub struct Builder<M> {
 impl<M: Meter> Builder<M> {
     pub fn new(fields: &'static [Field], meter: M) -> Self {
         let slots = [vec![Slot::Absent; fields.len()], Vec::new(), Vec::new()];
-        let request =
-            Request { fields, slots, bytes: Vec::new(), texts: String::new(), packed: None, packed_width: None };
+        let request = Request {
+            fields,
+            slots,
+            bytes: Vec::new(),
+            texts: String::new(),
+            packed: None,
+            packed_width: None,
+            key_cache: Default::default(),
+        };
         Self { request, entry_counts: [0; DEPTHS], meter }
     }
 

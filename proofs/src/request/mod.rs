@@ -17,8 +17,8 @@ pub use draft::Draft;
 pub use fields::{Field, Kind, Path, Presence, REST_ONLY};
 pub use view::{Record, Value};
 
-use crate::Error;
-use std::ops::Range;
+use crate::{Error, signatures::KeyCache};
+use std::{ops::Range, sync::Weak};
 
 const DEPTHS: usize = 3;
 
@@ -71,6 +71,7 @@ pub struct Request {
     packed: Option<Span>,
     /// The width of a packed item, once the options have told it.
     packed_width: Option<usize>,
+    key_cache: Weak<KeyCache>,
 }
 
 impl Request {
@@ -115,6 +116,12 @@ impl Request {
     pub fn part(&self, items: Range<usize>) -> Datum<'_> {
         let items = self.list_field().with(Datum::list(items.map(|index| self.item(index))));
         Datum::Object(self.options().options().chain([items]).collect())
+    }
+
+    /// Gives its items their sender's cache, which stays theirs when they share a call with those of other requests.
+    /// A request that waits does not keep alive a cache that its host has let go.
+    pub fn set_key_cache(&mut self, cache: Weak<KeyCache>) {
+        self.key_cache = cache;
     }
 
     /// Takes a binary body as items that lie back to back.

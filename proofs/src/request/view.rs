@@ -1,8 +1,8 @@
 //! How a scheme or an operation looks at a [`Request`].
 
 use super::{Datum, Field, Kind, Member, Request, Slot, Span};
-use crate::Error;
-use std::str::FromStr;
+use crate::{Error, signatures::KeyCache};
+use std::{str::FromStr, sync::Arc};
 
 /// The value of a field, or an entry of a list. Asked for what it is not, it has nothing.
 #[derive(Clone, Copy)]
@@ -136,6 +136,11 @@ impl<'a> Record<'a> {
 
     pub fn texts(self, field: Field) -> impl ExactSizeIterator<Item = &'a str> {
         self.get(field).entries().map(|entry| entry.text().unwrap_or_default())
+    }
+
+    /// The cache of the request's sender, if the host keeps one.
+    pub fn key_cache(self) -> Option<Arc<KeyCache>> {
+        self.request.key_cache.upgrade()
     }
 
     /// The flag, or its default.

@@ -52,6 +52,8 @@ pub struct Description {
     pub table_bytes: usize,
     /// The kind of key that it takes, if any.
     pub key: Option<&'static KeyKind>,
+    /// Whether its items gain by a [cache of their keys](Request::set_key_cache).
+    pub caches_keys: bool,
     /// Whether REST takes a binary body, as the first field of one item.
     pub takes_binary_body: bool,
     example: fn(&mut Draft, bool) -> Result<(), Error>,
@@ -70,6 +72,7 @@ impl Description {
             result_bytes: S::RESULT_BYTES,
             table_bytes: S::TABLE_BYTES,
             key: S::KEY,
+            caches_keys: S::CACHES_KEYS,
             takes_binary_body: S::TAKES_BINARY_BODY,
             example: S::example,
             configure: |options, context| Ok(Configured::new(S::configure(options, context)?, context.verifier)),

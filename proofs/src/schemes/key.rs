@@ -34,13 +34,20 @@ pub struct KeyKind {
     pub file_suffix: &'static str,
     /// A server refuses an inline key of more bytes.
     pub max_inline_bytes: usize,
+    /// A server refuses a file of more bytes.
+    pub max_file_bytes: usize,
     /// The most time on one core to prepare a key of so many bytes.
     pub cost: fn(usize) -> Duration,
     /// The most memory to prepare a key of so many bytes, the key itself included.
     pub peak_memory: fn(usize) -> usize,
     /// Reads, validates and prepares a key. A named one has no options.
-    pub prepare: fn(&[u8], Option<Record<'_>>) -> Result<PreparedKey, Error>,
+    pub prepare: Prepare,
 }
+
+type Prepare = fn(&[u8], Option<Record<'_>>, Progress<'_>) -> Result<PreparedKey, Error>;
+
+/// Is told now and then how many of a long key's points are validated, and of how many.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 impl KeyKind {
     /// The kinds that some scheme takes. One that several take is listed for each.
@@ -87,7 +94,7 @@ impl<'a> InlineKey<'a> {
 
     /// Reads, validates and prepares it.
     pub fn prepare(&self) -> Result<PreparedKey, Error> {
-        (self.kind.prepare)(self.bytes, Some(self.options))
+        (self.kind.prepare)(self.bytes, Some(self.options), &|_, _| {})
     }
 }
 

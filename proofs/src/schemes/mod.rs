@@ -7,9 +7,11 @@
 //! This module is for pointgate's own crates, and may change in any release. Programs call the methods of
 //! [`Verifier`](crate::Verifier).
 
+pub mod anytrust;
 mod configured;
 mod description;
 pub mod ecdsa;
+pub mod eigenlayer;
 pub mod groth16;
 mod key;
 pub mod kzg;
@@ -24,7 +26,7 @@ pub mod transactions;
 
 pub use configured::{Computed, Configured, verify_sorted_out};
 pub use description::{ALLOW, Description, IDENTIFY, KEY_NAME, SOUNDNESS_BITS};
-pub use key::{Held, InlineKey, KeyKind, KeySource, Prepared, PreparedKey};
+pub use key::{Held, InlineKey, KeyKind, KeySource, Prepared, PreparedKey, Progress};
 pub use scheme::Context;
 
 use crate::{Error, request::Field};
@@ -41,6 +43,8 @@ pub static ALL: LazyLock<Vec<Description>> = LazyLock::new(|| {
         Description::of::<kzg::cells::Cells>(),
         Description::of::<kzg::openings::Openings>(),
         Description::of::<signatures::Signatures>(),
+        Description::of::<eigenlayer::EigenLayer>(),
+        Description::of::<anytrust::AnyTrust>(),
         Description::of::<groth16::Groth16>(),
         Description::of::<plonk::Plonk>(),
         Description::of::<sp1::Sp1>(),

@@ -1,13 +1,13 @@
 //! `/v1/verify/signatures`: BLS signatures and their aggregates.
 
 use super::{
-    Computed, Context,
-    scheme::{Scheme, cost_of_pairs, no_results},
+    Computed, Context, Held, KEY_NAME, KeyKind, Prepared, PreparedKey,
+    scheme::{Scheme, cost_of_pairs, no_results, refusal},
 };
 use crate::{
     Backend, Error, Report, Verifier,
     request::{Datum, Draft, Field, Kind, Record},
-    signatures::{Signed, Suite},
+    signatures::{KeyCache, KeySet, Signed, Suite, points_to_add},
 };
 use pointgate_core::Curve;
 use std::time::Duration;
@@ -20,6 +20,18 @@ pub const PUBLIC_KEYS: Field =
     Field::new("public_keys", 3, BYTE_STRINGS, "In place of `public_key`: each signer's key.");
 pub const MESSAGE: Field = Field::new("message", 4, Kind::Bytes, "What every key signed. It may be empty.").explicit();
 pub const MESSAGES: Field = Field::new("messages", 5, BYTE_STRINGS, "In place of `message`: what each key signed.");
+pub const SIGNERS: Field = Field::new(
+    "signers",
+    6,
+    Kind::Bytes,
+    "With a key set, in place of keys: a bitvector. Key i signed if bit i mod 8 of byte i / 8 is set.",
+)
+.explicit();
+pub const SIGNER_BITLIST: Field =
+    Field::new("signer_bitlist", 7, Kind::Bytes, "In place of `signers`: the same with a 1 after the last key's bit.")
+        .explicit();
+pub const INDICES: Field =
+    Field::new("indices", 8, Kind::List(&Kind::Number), "In place of `signers`: their places in the key set, from 0.");
 
 pub const SUITE: Field =
     Field::new("suite", 4, Kind::Name(|| Suite::NAMES.to_vec()), "The size of the keys. The default is `ethereum`.");
@@ -30,6 +42,37 @@ pub const ASSUME_POSSESSION: Field = Field::new(
     Kind::Flag { default: false },
     "Vouches that every signer knows their key's secret, so that keys may share a message under any `dst`.",
 );
+pub const KEY_SET: Field = Field::new(
+    "key_set",
+    7,
+    Kind::Json,
+    "A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.",
+);
+
+pub const SIGNED_WEIGHT: Field =
+    Field::new("signed_weight", 7, Kind::Text, "With a key set: the weight of the signers, in decimal.");
+
+/// Room for the most keys of G2, each on a line of its own, with weights.
+const MAX_KEY_SET_BYTES: usize = 256 * KeySet::MAX_KEYS;
+
+const KIND: KeyKind = KeyKind {
+    field: KEY_SET,
+    reading: &[],
+    file_suffix: ".keyset.json",
+    max_inline_bytes: MAX_KEY_SET_BYTES,
+    max_file_bytes: MAX_KEY_SET_BYTES,
+    // A key has a square root and at worst an exact test, for 100 bytes of JSON in G1 and 200 in G2.
+    cost: |bytes| Duration::from_nanos(1_000_000 + 600 * bytes as u64),
+    // The decoded bytes, the points and their weights; then the tables of one batch.
+    peak_memory: |bytes| (1 << 20) + 2 * bytes + (16 * bytes).min(96 << 20),
+    prepare: |json, _, progress| KeySet::read_with_progress(json, progress).map(PreparedKey::new),
+};
+
+impl Prepared for KeySet {
+    fn memory(&self) -> usize {
+        Self::memory(self)
+    }
+}
 
 // The unit of weight is one key. These are for the dearer of the two sizes of key.
 const WEIGHT_OF_A_PAIR: usize = 5;
@@ -38,12 +81,15 @@ const KEY_MEMORY: usize = 2048;
 const MESSAGE_WEIGHT: usize = 7;
 /// What SHA-256 reads in the time of one key.
 const BYTES_PER_WEIGHT: usize = 16 << 10;
+/// The keys of a set that can be added in the memory of one that is validated. Time would allow more.
+const TERMS_PER_WEIGHT: usize = 16;
 
 #[derive(PartialEq)]
 pub(super) struct Signatures {
     suite: Option<String>,
     dst: Option<String>,
     assume_possession: bool,
+    key_set: Option<Held<KeySet>>,
 }
 
 impl Signatures {
@@ -55,8 +101,16 @@ impl Signatures {
 impl Scheme for Signatures {
     const NAME: &str = "signatures";
     const SUMMARY: &str = "Verifies BLS signatures on BLS12-381, single or aggregated.";
-    const ITEM: &Kind = &Kind::Object("SignatureItem", &[SIGNATURE, PUBLIC_KEY, PUBLIC_KEYS, MESSAGE, MESSAGES]);
-    const OPTIONS: &[Field] = &[SUITE, DST, ASSUME_POSSESSION];
+    const ITEM: &Kind = &Kind::Object(
+        "SignatureItem",
+        &[SIGNATURE, PUBLIC_KEY, PUBLIC_KEYS, MESSAGE, MESSAGES, SIGNERS, SIGNER_BITLIST, INDICES],
+    );
+    const OPTIONS: &[Field] = &[SUITE, DST, ASSUME_POSSESSION, KEY_SET, KEY_NAME.numbered(8)];
+    const RESULT: &[Field] = &[SIGNED_WEIGHT];
+    /// A weight has at most 39 digits, and an item at least 8 units.
+    const RESULT_BYTES: usize = 5;
+    const KEY: Option<&KeyKind> = Some(&KIND);
+    const CACHES_KEYS: bool = true;
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
         let key = "a5b2fd218fb04d88e3f86a3a79264dc239f0e033e1973e150469184a7b12c98bae5557ca9c554280ccb42f91cbbd70a6";
@@ -66,13 +120,23 @@ impl Scheme for Signatures {
         request.item([PUBLIC_KEY.with(Datum::hex(key)), MESSAGE.with(message), SIGNATURE.with(Datum::hex(signature))])
     }
 
-    fn configure(options: Record<'_>, _: &Context) -> Result<Self, Error> {
+    fn configure(options: Record<'_>, context: &Context) -> Result<Self, Error> {
         let scheme = Self {
             suite: options.get(SUITE).text().map(str::to_owned),
             dst: options.get(DST).text().map(str::to_owned),
             assume_possession: options.flag(ASSUME_POSSESSION),
+            key_set: context.key()?,
         };
-        let _ = scheme.suite()?;
+        match &scheme.key_set {
+            None => scheme.suite().map(drop)?,
+            Some(set) if !set.suite().agrees_with(scheme.suite.as_deref(), scheme.dst.as_deref()) => {
+                return Err(refusal(SUITE, "the key set has another suite or dst"));
+            }
+            Some(set) if scheme.assume_possession && !set.suite().has_possession() => {
+                return Err(refusal(ASSUME_POSSESSION, "only the key set itself can vouch for its keys"));
+            }
+            Some(_) => {}
+        }
         Ok(scheme)
     }
 
@@ -82,7 +146,13 @@ impl Scheme for Signatures {
 
     fn weight(&self, item: Record<'_>) -> usize {
         let bytes = item.bytes(MESSAGE).len() + item.byte_strings(MESSAGES).map(<[u8]>::len).sum::<usize>();
-        item.get(PUBLIC_KEYS).len().max(1) + MESSAGE_WEIGHT * item.get(MESSAGES).len().max(1) + bytes / BYTES_PER_WEIGHT
+        let bits = [SIGNERS, SIGNER_BITLIST].map(|field| item.bytes(field));
+        let terms = item.get(INDICES).len() + bits.map(points_to_add).iter().sum::<usize>();
+        let bytes = bytes + bits[0].len() + bits[1].len();
+        terms / TERMS_PER_WEIGHT
+            + item.get(PUBLIC_KEYS).len().max(1)
+            + MESSAGE_WEIGHT * item.get(MESSAGES).len().max(1)
+            + bytes / BYTES_PER_WEIGHT
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
@@ -95,19 +165,34 @@ impl Scheme for Signatures {
     }
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
-        let items: Vec<_> = items.iter().copied().map(signed).collect();
-        verifier.signatures(&items, self.suite()?).map(no_results)
+        let caches = Vec::from_iter(items.iter().map(|item| item.key_cache()));
+        let items = Vec::from_iter(items.iter().zip(&caches).map(|(item, cache)| signed(*item, cache.as_deref())));
+        let Some(set) = &self.key_set else { return verifier.signatures(&items, self.suite()?).map(no_results) };
+        let report = verifier.signatures_by(set, &items)?;
+        Ok(report.map_results(|weight| vec![SIGNED_WEIGHT.with(weight.to_string())].into()))
     }
 }
 
 /// An empty list counts as absent, since protobuf cannot tell the two apart.
-fn signed(item: Record<'_>) -> Signed<'_> {
+fn signed<'a>(item: Record<'a>, cache: Option<&'a KeyCache>) -> Signed<'a> {
     let mut signed = Signed::new(item.bytes(SIGNATURE));
     if let Some(key) = item.get(PUBLIC_KEY).bytes() {
         signed = signed.public_key(key);
     }
     if item.get(PUBLIC_KEYS).len() > 0 {
         signed = signed.public_keys(item.byte_strings(PUBLIC_KEYS));
+    }
+    if let Some(cache) = cache {
+        signed = signed.key_cache(cache);
+    }
+    if let Some(bitvector) = item.get(SIGNERS).bytes() {
+        signed = signed.signers(bitvector);
+    }
+    if let Some(bitlist) = item.get(SIGNER_BITLIST).bytes() {
+        signed = signed.signer_bitlist(bitlist);
+    }
+    if item.get(INDICES).len() > 0 {
+        signed = signed.indices(item.get(INDICES).entries().map(|index| index.number().unwrap_or(u64::MAX)));
     }
     if let Some(message) = item.get(MESSAGE).bytes() {
         signed = signed.message(message);

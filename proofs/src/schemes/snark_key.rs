@@ -36,11 +36,12 @@ pub const KIND: KeyKind = KeyKind {
     reading: &[KEY_FORMAT, KEY_CURVE],
     file_suffix: "",
     max_inline_bytes: 1 << 20,
+    max_file_bytes: 64 << 20,
     // Compressed points of BLS12-381 take the longest, and the search for a PLONK key's τ is the most that is fixed.
     cost: |bytes| Duration::from_micros(4000 + bytes as u64),
     // Compressed points of bn254 take 9 times their bytes. The lines of commitments take 120 times, but are few.
     peak_memory: |bytes| (512 << 10) + 10 * bytes + (128 * bytes).min(2 << 20),
-    prepare,
+    prepare: |bytes, options, _| prepare(bytes, options),
 };
 
 /// A unit of weight is one proof, or this many of its public inputs, or this many of its bytes.

@@ -1,17 +1,21 @@
 //! Well-formed signatures as pairing equations: Π e(key, hash) = e(generator, signature), for either size of key.
 
+use super::cache::{Generations, Tables};
 use pointgate_core::Error;
-use pointgate_core::typed::{
-    Bls12_381, ClaimSize, Claims, Fr, G1, G2, Point, PreparedG2, Product, Verification, Weights,
-};
+use pointgate_core::typed::{Bls12_381, ClaimSize, Claims, Fr, G1, G2, Point, PreparedG2, Product, Weights};
+use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 /// The group of the keys. Signatures and hashes are in the other one.
 pub(super) trait Key: Point<Curve = Bls12_381> {
     type Signature: Point<Curve = Bls12_381>;
+    type Compressed: Eq + Hash + Borrow<[u8]> + for<'a> TryFrom<&'a [u8]>;
 
+    /// The part of a cache that holds this group.
+    fn generations(tables: &mut Tables) -> &mut Generations<Self>;
     /// Multiplies by e(key, hash)^weight.
     fn push_pair(self, weight: Fr<Bls12_381>, hash: Self::Signature, product: &mut Product<'_, Bls12_381>);
     /// Multiplies by e(generator, signature)^weight.
@@ -20,6 +24,11 @@ pub(super) trait Key: Point<Curve = Bls12_381> {
 
 impl Key for G1<Bls12_381> {
     type Signature = G2<Bls12_381>;
+    type Compressed = [u8; 48];
+
+    fn generations(tables: &mut Tables) -> &mut Generations<Self> {
+        &mut tables.g1
+    }
 
     fn push_pair(self, weight: Fr<Bls12_381>, hash: Self::Signature, product: &mut Product<'_, Bls12_381>) {
         product.push(weight, self, hash);
@@ -32,6 +41,11 @@ impl Key for G1<Bls12_381> {
 
 impl Key for G2<Bls12_381> {
     type Signature = G1<Bls12_381>;
+    type Compressed = [u8; 96];
+
+    fn generations(tables: &mut Tables) -> &mut Generations<Self> {
+        &mut tables.g2
+    }
 
     fn push_pair(self, weight: Fr<Bls12_381>, hash: Self::Signature, product: &mut Product<'_, Bls12_381>) {
         product.push(weight, hash, self);
@@ -70,8 +84,11 @@ pub(super) struct SignatureClaims<K: Key> {
 }
 
 impl<K: Key> SignatureClaims<K> {
-    /// Each item has one key for each message.
-    pub fn new(verification: &Verification, items: &[Decoded<'_, K>], dst: &[u8]) -> Result<Self, Error> {
+    /// Each item has one key for each message. `hash` gives each message its point.
+    pub fn new(
+        items: &[Decoded<'_, K>],
+        hash: impl FnOnce(&[&[u8]]) -> Result<Vec<K::Signature>, Error>,
+    ) -> Result<Self, Error> {
         assert!(items.iter().all(|item| item.keys.len() == item.messages.len()));
         let mut distinct_messages = Vec::new();
         let mut message_indices = HashMap::new();
@@ -83,7 +100,7 @@ impl<K: Key> SignatureClaims<K> {
             });
             pairs.push(Pair { key, message });
         }
-        let hashes = verification.hash_to(&distinct_messages, dst)?;
+        let hashes = hash(&distinct_messages)?;
 
         let shared = shared_pairs(&pairs, hashes.len());
         let mut end = 0;

@@ -1,4 +1,4 @@
-//! BLS signatures on BLS12-381, and Ethereum's validator deposits.
+//! BLS signatures on BLS12-381, Ethereum's validator deposits, and the certificates of EigenLayer and AnyTrust.
 //!
 //! The rules are those of the CFRG's draft "BLS Signatures" (draft-irtf-cfrg-bls-signature), with hashing by RFC 9380.
 //! Keys and signatures are compressed points in the Zcash encoding.
@@ -22,14 +22,25 @@
 //! # Ok::<(), pointgate_proofs::Error>(())
 //! ```
 
+mod anytrust;
+mod cache;
 mod claims;
 mod deposit;
+mod eigenlayer;
 mod item;
+mod key_set;
+mod signers;
 mod suite;
 #[cfg(test)]
 mod tests;
 mod verify;
 
+pub(crate) use anytrust::example as anytrust_example;
+pub use anytrust::{AnyTrustKeyset, AnyTrustPromise};
+pub use cache::KeyCache;
 pub use deposit::{Deposit, Network, Screening};
+pub use eigenlayer::{EigenLayerCertificate, NonSigner};
 pub use item::Signed;
+pub use key_set::KeySet;
+pub(crate) use signers::points_to_add;
 pub use suite::{ETHEREUM_DST, Suite};

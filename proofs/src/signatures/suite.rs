@@ -32,7 +32,7 @@ pub(super) enum Sharing {
 pub struct Suite<'a> {
     pub(super) key_group: KeyGroup,
     pub(super) dst: &'a [u8],
-    assume_possession: bool,
+    pub(super) assume_possession: bool,
 }
 
 impl<'a> Suite<'a> {
@@ -73,6 +73,22 @@ impl<'a> Suite<'a> {
     /// say so. Several keys may then sign one message.
     pub const fn assume_possession(self, assume_possession: bool) -> Self {
         Self { assume_possession, ..self }
+    }
+
+    /// Whether a request's `suite` and `dst`, as far as it gives them, are this suite's.
+    pub(crate) fn agrees_with(&self, name: Option<&str>, dst: Option<&str>) -> bool {
+        let is_own =
+            |name| Suite::named(Some(name), str::from_utf8(self.dst).ok()) == Ok(self.assume_possession(false));
+        name.is_none_or(is_own) && dst.is_none_or(|dst| dst.as_bytes() == self.dst)
+    }
+
+    /// Whether any keys may share a message.
+    pub(crate) fn has_possession(&self) -> bool {
+        self.sharing() == Sharing::AnyKeys
+    }
+
+    pub(super) fn key_bytes(&self) -> usize {
+        if self.key_group == KeyGroup::G1 { 48 } else { 96 }
     }
 
     pub(super) fn sharing(&self) -> Sharing {

@@ -23,7 +23,7 @@ fn assert_terms_follow_the_equation<K: Key>(term: fn(Scalar, K, K::Signature) ->
         keys: (0..messages.len() as u64).map(|key| multiple(10 * item + key)).collect(),
         messages: messages.to_vec(),
     }));
-    let claims = SignatureClaims::new(&verification, &items, DST).unwrap();
+    let claims = SignatureClaims::new(&items, |messages| verification.hash_to(messages, DST)).unwrap();
     let subset = [0, 1, 3];
     let weights = [101, 202, 303].map(Scalar::from);
     let mut product = Product::new();
@@ -59,7 +59,7 @@ fn errors_escape_for_one_weight_in_each_set_and_no_more() {
             keys: vec![multiple(5)],
             messages: messages.to_vec(),
         });
-        let claims = SignatureClaims::new(&verification, &items, DST).unwrap();
+        let claims = SignatureClaims::new(&items, |messages| verification.hash_to(messages, DST)).unwrap();
         let passes = |pair: &u64| {
             let mut product = Product::new();
             let weights = [1 + pair / 8, 1 + pair % 8].map(Scalar::from);

@@ -5,7 +5,7 @@ use crate::{
     caller::Caller,
     error::{ErrorKind, Result},
     keys::{Lookup, Unprepared},
-    operations::{Context, Interface},
+    operations::{Configure, Context, Interface},
     request::Request,
     settings::Settings,
 };
@@ -54,7 +54,10 @@ impl Engine {
         let (context, client) = (self.context.clone(), caller.client.clone());
         let parse = move || {
             let LeasedBytes { bytes, mut lease } = body;
-            let received = Received { request: reader(bytes, &mut lease, &context.settings)?, lease };
+            let mut received = Received { request: reader(bytes, &mut lease, &context.settings)?, lease };
+            if matches!(interface.configure, Configure::Scheme(scheme) if scheme.caches_keys) {
+                received.request.set_key_cache(context.keys.recurring(&client));
+            }
             if let Some(options) = inherited.filter(|_| !received.request.has_options()) {
                 return received.into_job(options, &context.settings).map(Progress::Parsed);
             }

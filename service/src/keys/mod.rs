@@ -1,11 +1,12 @@
-//! The keys that a server holds, of any kind: the operator's by name, and a cache of those sent inline.
+//! The keys that a server holds, of any kind: the operator's by name, those sent inline, and those that recur in items.
 //!
-//! Both count against the memory budget as the server's own. A request is also charged in full for its inline key,
+//! All count against the memory budget as the server's own. A request is also charged in full for its inline key,
 //! which it may keep alive after the cache has let go.
 
 mod cache;
 mod directory;
 mod named;
+mod recurring;
 
 use crate::{
     caller::Client,
@@ -17,14 +18,16 @@ use crate::{
 use cache::Cache;
 use named::NamedKeys;
 use pointgate_proofs::schemes::{InlineKey, KeySource, PreparedKey};
+use pointgate_proofs::signatures::KeyCache;
 use prometheus::IntCounter;
+use recurring::RecurringKeys;
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-/// The cache takes at most one part in this many of the memory for requests.
+/// Inline keys, and again recurring ones, take at most one part in this many of the memory for requests.
 const CACHE_SHARE: usize = 16;
 
 type Digest = [u8; 32];
@@ -38,6 +41,7 @@ pub(crate) struct Keys {
     cache: Mutex<(Cache<Digest, PreparedKey>, Lease)>,
     /// For each client apart: nobody may be made to wait for the turn of a client who has used more.
     preparations: Mutex<HashMap<(Client, Digest), Weak<Preparation>>>,
+    recurring: RecurringKeys,
     budget: Arc<Budget>,
     prepared: IntCounter,
 }
@@ -62,9 +66,15 @@ impl Keys {
             named: NamedKeys::new(settings.clone(), budget.clone())?,
             cache: Mutex::new((Cache::new(settings.max_inflight_bytes / CACHE_SHARE), budget.reserve(0))),
             preparations: Mutex::default(),
+            recurring: RecurringKeys::new(settings.max_inflight_bytes / CACHE_SHARE, budget.clone()),
             budget,
             prepared: metrics.prepared_keys.clone(),
         })
+    }
+
+    /// For the keys that the client's items spell out.
+    pub(crate) fn recurring(&self, client: &Client) -> Weak<KeyCache> {
+        self.recurring.of(client, Instant::now())
     }
 
     /// Prepares nothing.

@@ -15,10 +15,9 @@ use crate::{
     settings::Settings,
 };
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use pointgate_files::read_key_file;
+use pointgate_files::{Contents, Input};
 use pointgate_proofs::schemes::{KeyKind, PINNABLE, PreparedKey};
 use rayon::ThreadPoolBuilder;
-use sha2::{Digest as _, Sha256};
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
@@ -28,6 +27,7 @@ use std::{
 
 /// How many names an error lists.
 const LISTED_NAMES: usize = 100;
+const MAX_PINS_BYTES: usize = 1 << 20;
 
 pub(crate) struct NamedKeys {
     settings: Arc<Settings>,
@@ -39,8 +39,8 @@ pub(crate) struct NamedKeys {
 
 struct Named {
     key: PreparedKey,
-    /// Of its kind and its file, so that a reload prepares only what has changed.
-    digest: Digest,
+    /// Its kind and its file's hash, so that a reload prepares only what has changed.
+    source: (&'static str, Digest),
 }
 
 impl NamedKeys {
@@ -100,7 +100,7 @@ impl NamedKeys {
             [(one, _), (other, _), ..] => bail!("two files give this name: {} and {}", one.display(), other.display()),
         };
         let pins = match &files.pins {
-            Some(path) => read(path)?,
+            Some(path) => read(path, MAX_PINS_BYTES)?.bytes().to_vec(),
             None if was_pinned => bail!("{name}{PINS_SUFFIX} has vanished; to unpin the key, write {{}} in that file"),
             None => b"{}".into(),
         };
@@ -108,7 +108,7 @@ impl NamedKeys {
         // The operator's file has to be read however full the requests' budget is.
         let pins = json::read(&PINNABLE, &pins, &mut Lease::unmetered(), &self.settings);
         let pins = pins.map_err(|error| anyhow!(error.detail)).with_context(in_pins)?;
-        let Named { key, digest } = self.prepare(name, path, kind)?;
+        let Named { key, source } = self.prepare(name, path, kind)?;
         let (key, waived) = key.named(pins).with_context(in_pins)?;
         for fault in waived {
             tracing::warn!(key = name, code = fault.code, detail = fault.detail, "a fault of this key is waived");
@@ -123,25 +123,27 @@ impl NamedKeys {
         );
         // A later reload may have withdrawn it meanwhile.
         ensure!(path.exists(), "{} was deleted", path.display());
-        in_force.insert(name.into(), Named { key, digest });
+        in_force.insert(name.into(), Named { key, source });
         Ok(())
     }
 
     fn prepare(&self, name: &str, path: &Path, kind: &KeyKind) -> Result<Named> {
-        let bytes = read(path)?;
-        let digest =
-            Sha256::new().chain_update(kind.field.name).chain_update([0]).chain_update(&bytes).finalize().into();
-        if let Some(unchanged) = lock(&self.in_force).get(name).filter(|named| named.digest == digest) {
-            return Ok(Named { key: unchanged.key.clone(), digest });
+        let contents = read(path, kind.max_file_bytes)?;
+        let source = (kind.field.name, contents.sha256);
+        if let Some(unchanged) = lock(&self.in_force).get(name).filter(|named| named.source == source) {
+            return Ok(Named { key: unchanged.key.clone(), source });
         }
+        let bytes = contents.spelled();
         tracing::info!(key = name, bytes = bytes.len(), "preparing a key");
-        let key = (kind.prepare)(&bytes, None).with_context(|| path.display().to_string())?;
+        let progress = |validated, of| tracing::info!(key = name, validated, of, "validating a key set");
+        let key = (kind.prepare)(&bytes, None, &progress).with_context(|| path.display().to_string())?;
         let lease = self.budget.reserve(key.memory());
-        Ok(Named { key: key.keeping(lease), digest })
+        Ok(Named { key: key.keeping(lease), source })
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    require_regular_file(path).with_context(|| format!("cannot read {}", path.display()))?;
-    read_key_file(path)
+fn read(path: &Path, most_bytes: usize) -> Result<Contents> {
+    let unreadable = || format!("cannot read {}", path.display());
+    require_regular_file(path).with_context(unreadable)?;
+    Input::open(path).and_then(|input| Contents::read(input, most_bytes as u64)).with_context(unreadable)
 }

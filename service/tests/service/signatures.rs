@@ -40,12 +40,17 @@ fn to_protobuf(request: &Value) -> VerifySignaturesRequest {
         public_keys: list(&item["public_keys"]).iter().filter_map(bytes).collect(),
         message: bytes(&item["message"]),
         messages: list(&item["messages"]).iter().filter_map(bytes).collect(),
+        signers: bytes(&item["signers"]),
+        signer_bitlist: bytes(&item["signer_bitlist"]),
+        indices: list(&item["indices"]).iter().filter_map(Value::as_u64).collect(),
     };
     VerifySignaturesRequest {
         items: list(&request["items"]).iter().map(item).collect(),
         suite: request["suite"].as_str().unwrap_or_default().into(),
         dst: request["dst"].as_str().unwrap_or_default().into(),
         assume_possession: request["assume_possession"] == true,
+        key_set: request.get("key_set").map(Value::to_string).unwrap_or_default(),
+        key_name: request["key_name"].as_str().unwrap_or_default().into(),
         ..Default::default()
     }
 }
@@ -155,6 +160,86 @@ async fn a_suite_that_is_unknown_or_lacks_its_tag_is_a_bad_request() {
         let answer = VerifierClient::new(client.channel().await).verify_signatures(to_protobuf(&request)).await;
         assert_eq!(answer.unwrap_err().code(), Code::InvalidArgument);
     }
+}
+
+#[tokio::test]
+async fn a_key_set_gives_the_same_verdicts_inline_and_by_name_until_it_is_withdrawn() {
+    let set = json!({"keys": ([1, 2, 3].map(key)), "weights": ["1", "10", "100"], "threshold": "1/2"});
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("sync.keyset.json");
+    // A file may be larger than any SNARK's key.
+    std::fs::write(&file, set.to_string() + &" ".repeat(65 << 20)).unwrap();
+    let (server, client) = start(&["--keys", directory.path().to_str().unwrap()]).await;
+    let [heavy, light] = [3, 2].map(|other| aggregate(ETHEREUM_DST, &[(1, b"a"), (other, b"a")]));
+    let items = json!([
+        {"signers": "0x05", "message": "61", "signature": heavy},
+        {"signer_bitlist": "0x0d", "message": "61", "signature": heavy},
+        {"indices": [2, 0], "message": "61", "signature": heavy},
+        {"signers": "0x03", "message": "61", "signature": light},
+        {"signers": "0x07", "message": "61", "signature": light},
+        {"public_keys": [key(1), key(3)], "message": "61", "signature": heavy},
+    ]);
+    let expected = faults(&[(3, "below_threshold", ""), (4, FALSE, ""), (5, "not_allowed", "public_keys")]);
+    let named = json!({"key_name": "sync", "items": items});
+    for request in [&json!({"key_set": set, "items": items}), &named] {
+        assert_eq!(verify_on_both(client, request).await, expected);
+        let weight = json!({"signed_weight": "101"});
+        assert_eq!(client.post(PATH, request).await.ok()["results"], json!([weight, weight, weight, null, null, null]));
+    }
+    assert_eq!(client.metric("prepared_keys_total", "").await, 1.0);
+
+    let basic = json!({"suite": "min-pk", "dst": "BASIC", "keys": [key(1)]});
+    for (path, mut request, blamed) in [
+        (PATH, json!({"key_set": {"keys": [key(1), "00".repeat(48)]}}), "key_set"),
+        (PATH, json!({"key_set": set, "key_name": "sync"}), "key_set"),
+        (PATH, json!({"key_name": "sync", "suite": "min-sig"}), "suite"),
+        (PATH, json!({"key_name": "sync", "dst": "OTHER"}), "suite"),
+        (PATH, json!({"key_set": basic, "assume_possession": true}), "assume_possession"),
+        ("/v1/verify/anytrust", json!({"key_name": "sync"}), "key_name"),
+    ] {
+        request["items"] = json!([]);
+        assert_eq!(client.post(path, &request).await.problem(400)["field"], blamed, "{request}");
+    }
+    std::fs::remove_file(file).unwrap();
+    server.reload().await.unwrap();
+    assert_eq!(client.post(PATH, &named).await.problem(400)["field"], "key_name");
+}
+
+#[tokio::test]
+async fn a_key_set_needs_room_and_stops_when_its_sender_leaves() {
+    let large = json!({"key_set": {"keys": vec![key(1); 60_000]}, "items": []});
+    let (_server, client) = start(&["--max-inflight-bytes=64MiB"]).await;
+    let problem = client.post(PATH, &large).await.problem(413);
+    assert!(problem["detail"].as_str().unwrap().contains("--max-inflight-bytes"), "{problem}");
+    assert_eq!(client.metric("prepared_keys_total", "").await, 0.0);
+
+    let (_server, client) = start(&["--backend=portable"]).await;
+    let sender = tokio::spawn(async move { client.post(PATH, &large).await });
+    client.await_metric("prepared_keys_total", "", |count| count == 1.0).await;
+    sender.abort();
+    client.await_metric("inflight_bytes", "", |bytes| bytes == 0.0).await;
+    assert!(client.metric("key_bytes", "").await < 1e6, "it was prepared to the end, and cached");
+}
+
+#[tokio::test]
+async fn recurring_keys_are_kept_for_each_client_within_a_share_of_the_memory() {
+    const CAPACITY: f64 = ((2 << 20) / 16) as f64;
+    let (_server, client) = start(&["--max-inflight-bytes=2MiB", "--trusted-proxies=127.0.0.1"]).await;
+    let bytes_after = async |address: &str, keys: &[String]| {
+        let request = json!({"items": [{"public_keys": keys, "message": ""}]}).to_string();
+        let headers = [("content-type", "application/json"), ("x-forwarded-for", address)];
+        client.send("POST", PATH, &headers, request).await.ok();
+        client.metric("key_bytes", "").await
+    };
+    let keys = Vec::from_iter((0..=255).map(key));
+    let honest = bytes_after("192.0.2.1", &keys[..40]).await;
+    assert!(honest > 40.0 * 96.0, "{honest}");
+    assert_eq!(bytes_after("192.0.2.1", &keys[..40]).await, honest);
+    let with_hog = bytes_after("192.0.2.2", &keys).await;
+    assert!(honest + CAPACITY / 2.0 < with_hog && with_hog <= CAPACITY, "{with_hog}");
+    assert_eq!(bytes_after("192.0.2.1", &keys[..40]).await, with_hog);
+    let with_newcomer = bytes_after("192.0.2.3", &keys[..200]).await;
+    assert!(honest < with_newcomer && with_newcomer <= CAPACITY, "{with_newcomer}");
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

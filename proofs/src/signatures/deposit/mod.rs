@@ -114,6 +114,7 @@ impl Verifier {
                 keys: slice::from_ref(&deposit.pubkey),
                 messages: slice::from_ref(message),
                 key_field: KeyField::Single("pubkey"),
+                key_cache: None,
             })
         });
         let mut report = self.statements(statements.collect(), Suite::ETHEREUM)?;

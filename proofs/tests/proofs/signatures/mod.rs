@@ -1,7 +1,10 @@
 //! BLS signatures and deposits. blst makes the signatures, and gives the expected verdicts on mutated ones.
 
+mod anytrust;
 mod deposits;
 mod differential;
+mod eigenlayer;
+mod key_sets;
 mod peer;
 mod pitfalls;
 mod public;
@@ -19,7 +22,7 @@ enum Verdict {
     Malformed,
 }
 
-fn verdicts(report: &Report) -> Vec<Verdict> {
+fn verdicts<R>(report: &Report<R>) -> Vec<Verdict> {
     let mut verdicts = vec![Verdict::Valid; report.count];
     for (index, reason) in reasons(report) {
         verdicts[index] = if reason == Reason::EquationFalse { Verdict::False } else { Verdict::Malformed };

@@ -99,7 +99,7 @@ fn no_key_takes_more_memory_than_a_server_sets_aside_for_it() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for key in keys {
         let mut kept = 0;
-        let prepare = || kept = (KIND.prepare)(&key, None).map_or(0, |key| key.memory());
+        let prepare = || kept = (KIND.prepare)(&key, None, &|_, _| {}).map_or(0, |key| key.memory());
         let peak = pool.install(|| allocation_counter::measure(prepare)).bytes_max as usize;
         assert!(peak.max(kept) <= (KIND.peak_memory)(key.len()), "{peak} and {kept} for {} bytes", key.len());
     }
