@@ -479,7 +479,7 @@ func VerifySignaturesResults(items []Signed, key *Key, o SignatureOptions) ([]*S
 
 // NonSigner holds an entry of a list in the scheme `eigenlayer`.
 type NonSigner struct {
-	// The operator's key in G1.
+	// The operator's key in G1. It must be one that the registry has.
 	PublicKey []byte
 
 	// How many of the signed quorums the operator is in. It may be 0.
@@ -539,6 +539,9 @@ type AnytrustResult struct {
 
 	// Until when it does, in seconds since 1970.
 	Timeout uint64
+
+	// Which hash `data_hash` is: 0 for Keccak-256, 1 for nitro's tree hash.
+	Version uint64
 }
 
 func readAnytrustResult(report *C.pointgate_report, item C.size_t) *AnytrustResult {
@@ -549,6 +552,7 @@ func readAnytrustResult(report *C.pointgate_report, item C.size_t) *AnytrustResu
 	out := new(AnytrustResult)
 	out.DataHash = goBytes(in.data_hash)
 	out.Timeout = uint64(in.timeout)
+	out.Version = uint64(in.version)
 	return out
 }
 

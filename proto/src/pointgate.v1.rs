@@ -842,7 +842,7 @@ pub struct VerifyEigenlayerRequest {
 /// An entry of a list in `VerifyEigenlayerRequest`.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct NonSigner {
-    /// The operator's key in G1.
+    /// The operator's key in G1. It must be one that the registry has.
     #[prost(bytes = "bytes", tag = "1")]
     pub public_key: ::prost::bytes::Bytes,
     /// How many of the signed quorums the operator is in. It may be 0.
@@ -1114,6 +1114,9 @@ pub struct ItemResult {
     /// The blob's KZG commitment, 48 bytes.
     #[prost(bytes = "bytes", tag = "12")]
     pub commitment: ::prost::bytes::Bytes,
+    /// Which hash `data_hash` is: 0 for Keccak-256, 1 for nitro's tree hash.
+    #[prost(uint64, optional, tag = "14")]
+    pub version: ::core::option::Option<u64>,
 }
 /// Generated client implementations.
 #[cfg(feature = "client")]

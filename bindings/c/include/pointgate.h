@@ -652,7 +652,7 @@ static inline bool pointgate_signatures_result_at(const pointgate_report *report
 
 // An entry of a list in the scheme `eigenlayer`.
 typedef struct {
-    // The operator's key in G1.
+    // The operator's key in G1. It must be one that the registry has.
     pointgate_bytes public_key;
     // How many of the signed quorums the operator is in. It may be 0.
     uint64_t count;
@@ -721,12 +721,15 @@ typedef struct {
     pointgate_bytes data_hash;
     // Until when it does, in seconds since 1970.
     uint64_t timeout;
+    // Which hash `data_hash` is: 0 for Keccak-256, 1 for nitro's tree hash.
+    uint64_t version;
 } pointgate_anytrust_result;
 
 static inline const pointgate_layout *pointgate_anytrust_result_layout(void) {
     static const pointgate_column columns[] = {
         {"data_hash", POINTGATE_SHAPE_BYTES, offsetof(pointgate_anytrust_result, data_hash), NULL},
         {"timeout", POINTGATE_SHAPE_NUMBER, offsetof(pointgate_anytrust_result, timeout), NULL},
+        {"version", POINTGATE_SHAPE_NUMBER, offsetof(pointgate_anytrust_result, version), NULL},
     };
     static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_anytrust_result)};
     return &layout;

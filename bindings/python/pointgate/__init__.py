@@ -384,7 +384,7 @@ def verify_eigenlayer(
     - `non_signers`: The operators to take out of `quorum_apks`, ascending by the Keccak-256 of their keys.
 
     Each NonSigner is a dict of these:
-    - `public_key`: The operator's key in G1.
+    - `public_key`: The operator's key in G1. It must be one that the registry has.
     - `count`: How many of the signed quorums the operator is in. It may be 0.
 
     Options:
@@ -408,6 +408,8 @@ class AnytrustResult(TypedDict, total=False):
     """The hash of the data that the committee keeps."""
     timeout: int
     """Until when it does, in seconds since 1970."""
+    version: int
+    """Which hash `data_hash` is: 0 for Keccak-256, 1 for nitro's tree hash."""
 
 
 def verify_anytrust(

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Backend, Error, Report, Verifier, Waivers, Warning,
     request::{Draft, Field, Kind, Record},
-    signatures::{AnyTrustKeyset, anytrust_example},
+    signatures::{AnyTrustKeyset, AnyTrustPromise, anytrust_example},
 };
 use pointgate_core::Curve;
 use std::time::Duration;
@@ -18,6 +18,8 @@ pub const KEYSET: Field = Field::new("keyset", 4, Kind::Bytes, "The committee's 
 
 pub const DATA_HASH: Field = Field::new("data_hash", 8, Kind::Bytes, "The hash of the data that the committee keeps.");
 pub const TIMEOUT: Field = Field::new("timeout", 9, Kind::Number, "Until when it does, in seconds since 1970.");
+pub const VERSION: Field =
+    Field::new("version", 14, Kind::Number, "Which hash `data_hash` is: 0 for Keccak-256, 1 for nitro's tree hash.");
 
 const KIND: KeyKind = KeyKind {
     field: KEYSET,
@@ -53,8 +55,8 @@ impl Scheme for AnyTrust {
     const SUMMARY: &str = "Verifies the data availability certificates of an Arbitrum AnyTrust committee.";
     const ITEM: &Kind = &Kind::Object("AnytrustItem", &[CERTIFICATE]);
     const OPTIONS: &[Field] = &[KEYSET, KEY_NAME];
-    const RESULT: &[Field] = &[DATA_HASH, TIMEOUT];
-    const RESULT_BYTES: usize = 32 + size_of::<u64>();
+    const RESULT: &[Field] = &[DATA_HASH, TIMEOUT, VERSION];
+    const RESULT_BYTES: usize = 32 + 2 * size_of::<u64>();
     const KEY: Option<&KeyKind> = Some(&KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
@@ -81,6 +83,8 @@ impl Scheme for AnyTrust {
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
         let report = verifier.anytrust(&self.0, &Vec::from_iter(items.iter().map(|item| item.bytes(CERTIFICATE))))?;
-        Ok(report.map_results(|promise| vec![DATA_HASH.with(promise.data_hash), TIMEOUT.with(promise.timeout)].into()))
+        Ok(report.map_results(|AnyTrustPromise { data_hash, timeout, version }| {
+            vec![DATA_HASH.with(data_hash), TIMEOUT.with(timeout), VERSION.with(u64::from(version))].into()
+        }))
     }
 }

@@ -14,7 +14,8 @@ use pointgate_core::{Curve, Encoding};
 use sha3::{Digest, Keccak256};
 use std::time::Duration;
 
-pub const PUBLIC_KEY: Field = Field::new("public_key", 1, Kind::Bytes, "The operator's key in G1.");
+pub const PUBLIC_KEY: Field =
+    Field::new("public_key", 1, Kind::Bytes, "The operator's key in G1. It must be one that the registry has.");
 pub const COUNT: Field =
     Field::new("count", 2, Kind::Number, "How many of the signed quorums the operator is in. It may be 0.").explicit();
 
@@ -77,8 +78,8 @@ impl Scheme for EigenLayer {
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
-        // The signatures share one further pair.
-        cost_of_pairs(weight + 1, self.curve(), backend)
+        // The sender chooses how many square roots a message takes. The signatures share one further pair.
+        cost_of_pairs(2 * weight + 1, self.curve(), backend)
     }
 
     fn memory_per_weight(&self) -> usize {

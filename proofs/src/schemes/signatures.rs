@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Backend, Error, Report, Verifier,
     request::{Datum, Draft, Field, Kind, Record},
-    signatures::{KeyCache, KeySet, Signed, Suite, points_to_add},
+    signatures::{KeyCache, KeySet, Signed, Suite, keys_to_read},
 };
 use pointgate_core::Curve;
 use std::time::Duration;
@@ -147,7 +147,8 @@ impl Scheme for Signatures {
     fn weight(&self, item: Record<'_>) -> usize {
         let bytes = item.bytes(MESSAGE).len() + item.byte_strings(MESSAGES).map(<[u8]>::len).sum::<usize>();
         let bits = [SIGNERS, SIGNER_BITLIST].map(|field| item.bytes(field));
-        let terms = item.get(INDICES).len() + bits.map(points_to_add).iter().sum::<usize>();
+        let has_possession = self.key_set.as_ref().is_some_and(|set| set.suite().has_possession());
+        let terms = item.get(INDICES).len() + bits.map(|bits| keys_to_read(bits, has_possession)).iter().sum::<usize>();
         let bytes = bytes + bits[0].len() + bits[1].len();
         terms / TERMS_PER_WEIGHT
             + item.get(PUBLIC_KEYS).len().max(1)

@@ -51,6 +51,8 @@ pub struct AnyTrustPromise {
     pub data_hash: [u8; 32],
     /// Until when, in seconds since 1970.
     pub timeout: u64,
+    /// Which hash that is: Keccak-256 under 0, and nitro's tree hash under 1.
+    pub version: u8,
 }
 
 fn refusal(cause: impl Display) -> Error {
@@ -220,7 +222,7 @@ impl<'a> Certificate<'a> {
         let indices = Vec::from_iter((0..MAX_KEYS).filter(|index| mask >> index & 1 == 1));
         let selection = Signers::Indices(&indices).select(keyset.committee.keys().len());
         Ok(Self {
-            promise: AnyTrustPromise { data_hash, timeout },
+            promise: AnyTrustPromise { data_hash, timeout, version },
             // The data's hash, the timeout, and the version unless it is 0.
             message: &signed[..size_of_val(&data_hash) + size_of_val(&timeout) + usize::from(version != 0)],
             selection: selection.map_err(|fault| Fault { field: Some("signers_mask".into()), ..fault })?,

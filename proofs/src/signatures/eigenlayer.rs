@@ -29,7 +29,7 @@ pub struct EigenLayerCertificate<'a> {
 /// An operator who did not sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NonSigner<'a> {
-    /// Its key in G1.
+    /// Its key in G1. **Find it in the registry**: a made-up one can cancel the quorums' keys.
     pub public_key: &'a [u8],
     /// How many of the signed quorums it belongs to. It may be 0.
     pub count: u64,
@@ -165,7 +165,8 @@ impl Claims for CertificateClaims {
 impl Verifier {
     /// Verifies that the keys of each certificate's quorums, less its non-signers, signed its message.
     ///
-    /// The registry's state is left to the caller: the quorums' keys, the non-signers' counts, stakes and thresholds.
+    /// The registry's state is left to the caller: the quorums' keys, stakes and thresholds, and **that each non-signer
+    /// is a registered operator**, with its count.
     pub fn eigenlayer(&self, certificates: &[EigenLayerCertificate<'_>]) -> Result<Report, Error> {
         let verification = self.begin()?;
         let items = decode(&verification, certificates)?;

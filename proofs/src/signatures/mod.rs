@@ -42,5 +42,5 @@ pub use deposit::{Deposit, Network, Screening};
 pub use eigenlayer::{EigenLayerCertificate, NonSigner};
 pub use item::Signed;
 pub use key_set::KeySet;
-pub(crate) use signers::points_to_add;
+pub(crate) use signers::keys_to_read;
 pub use suite::{ETHEREUM_DST, Suite};

@@ -56,10 +56,10 @@ impl Signers<'_> {
     }
 }
 
-/// About how many points it takes to sum the keys that these bits name.
-pub(crate) fn points_to_add(bits: &[u8]) -> usize {
+/// About how many keys are read for these bits. With proofs of possession, the absent ones will do.
+pub(crate) fn keys_to_read(bits: &[u8], has_possession: bool) -> usize {
     let set = ones(bits);
-    set.min(8 * bits.len() - set)
+    if has_possession { set.min(8 * bits.len() - set) } else { set }
 }
 
 fn ones(bytes: &[u8]) -> usize {

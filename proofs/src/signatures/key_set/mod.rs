@@ -89,6 +89,7 @@ impl KeySet {
     }
 
     /// A true aggregate whose signers have less than this share of the whole weight is [`Reason::BelowThreshold`].
+    /// Where the suite lets keys share a message, they then must.
     ///
     /// # Errors
     /// Unless the share is above 0 and at most 1.
@@ -182,10 +183,9 @@ impl Verifier {
     /// The caller vouches that the set is the right one, and that each key has a proof of possession.
     pub fn signatures_by(&self, key_set: &KeySet, items: &[Signed<'_>]) -> Result<Report<u128>, Error> {
         let verification = self.begin()?;
-        let suite = key_set.suite();
         let (report, selections) = match &key_set.keys {
-            Keys::G1(committee) => verify(&verification, committee, items, suite)?,
-            Keys::G2(committee) => verify(&verification, committee, items, suite)?,
+            Keys::G1(committee) => verify(&verification, key_set, committee, items)?,
+            Keys::G2(committee) => verify(&verification, key_set, committee, items)?,
         };
         let required = key_set.required_weight();
         Ok(with_results(report, verification.identifies(), |index| {
@@ -197,12 +197,20 @@ impl Verifier {
 
 fn verify<K: Key>(
     verification: &Verification,
+    key_set: &KeySet,
     committee: &Committee<K>,
     items: &[Signed<'_>],
-    suite: Suite<'_>,
 ) -> Result<(Report, Vec<Option<Selection>>), Error> {
+    let suite = key_set.suite();
     let sharing = suite.sharing();
-    let claims = Vec::from_iter(items.iter().map(|item| item.by_committee(committee.keys(), sharing)));
+    // Otherwise one member could reach the threshold with the others' old signatures.
+    let needs_one_message = suite.has_possession() && key_set.required_weight() > 0;
+    let claims = Vec::from_iter(items.iter().map(|item| match item.by_committee(committee.keys(), sharing)? {
+        claim if needs_one_message && claim.messages.len() > 1 => {
+            Err(Fault::new(Reason::NotAllowed, "messages").hint("a threshold counts the signers of one message"))
+        }
+        claim => Ok(claim),
+    }));
     let on_one_message = claims.iter().flatten().filter(|claim| claim.messages.len() == 1);
     let mut sums =
         committee.sums(verification, &Vec::from_iter(on_one_message.map(|claim| &claim.selection))).into_iter();

@@ -92,8 +92,9 @@ fn every_part_of_a_certificate_gates_its_verdict() {
     for backend in backends() {
         let report = Verifier::new().backend(backend).anytrust(&set, &cases.each_ref().map(|(own, _)| own)).unwrap();
         assert_eq!(faults(&report), expected);
-        let promises = report.results.iter().flatten().map(|promise| (promise.data_hash, promise.timeout));
-        assert_eq!(Vec::from_iter(promises), [(DATA_HASH, TIMEOUT); 4]);
+        let promises =
+            report.results.iter().flatten().map(|promise| (promise.data_hash, promise.timeout, promise.version));
+        assert_eq!(Vec::from_iter(promises), [1, 0, 0, 1].map(|version| (DATA_HASH, TIMEOUT, version)));
     }
     let cancelling = [12, 10].map(|secret| certificate(&members, 0b0011, secret));
     assert_eq!(

@@ -94,6 +94,8 @@ fn every_part_gates_the_verdict_alone_and_in_a_batch() {
         (good(), None),
         (with_apk(60), None),
         (Case { apk_g1: Some(key(50)), ..good() }, None),
+        // Only the registry can tell that this non-signer was made up, to leave a key whose secret is known.
+        (Case { quorum_apks: vec![key(9000)], non_signers: vec![(key(9000 - 50), 1)], ..good() }, None),
         (Case { message: signed(51).message, ..good() }, is_false),
         (Case { signature: key(0), ..good() }, is_false),
         // The submitter's own key: the signature holds, and the binding does not.

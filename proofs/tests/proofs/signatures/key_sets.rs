@@ -87,6 +87,11 @@ fn the_threshold_is_exact_and_is_only_for_true_aggregates() {
 
     let exactly = key_set(MIN_PK, 4).threshold(1, 2).unwrap();
     assert_eq!(Verifier::new().signatures_by(&exactly, &items[1..2]).unwrap().results, [Some(2)]);
+
+    let apart = MIN_PK.aggregate(&[(0, b"old"), (1, b"new")]);
+    let apart = [Signed::new(&apart.signature).signers(&[0b11]).messages([&b"old"[..], b"new"])];
+    assert_eq!(faults(&Verifier::new().signatures_by(&exactly, &apart).unwrap()), [(0, NotAllowed, Some("messages"))]);
+    assert_eq!(Verifier::new().signatures_by(&key_set(MIN_PK, 4), &apart).unwrap().results, [Some(2)]);
 }
 
 #[test]
