@@ -7,6 +7,7 @@ mod environment;
 mod example;
 mod health;
 mod log;
+mod releases;
 mod seeds;
 mod serve;
 mod terminal;
@@ -49,6 +50,8 @@ enum Command {
     Check(check::Arguments),
     /// List the curves, with their groups, encodings and methods
     Curves(curves::Curves),
+    /// List the built-in releases of SP1 and RISC Zero, and say which are withdrawn
+    Releases(releases::Releases),
     /// Print a generated input, to try `verify` or the service with
     #[command(subcommand)]
     Example(example::Example),
@@ -79,6 +82,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Example(example) => print(&example.bytes()?),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Curves(curves) => print(curves.listing()?.as_bytes()),
+        Command::Releases(releases) => print(releases.listing().as_bytes()),
         Command::Seeds(seeds) => seeds.run(),
         Command::Health(health) => Ok(health.run()),
         Command::Completions { shell } => {

@@ -9,5 +9,6 @@ pub mod json;
 pub mod number;
 #[expect(missing_docs, reason = "the tables name what they list")]
 pub mod snark;
+pub mod zkvm;
 
 pub use error::{Error, quoted};

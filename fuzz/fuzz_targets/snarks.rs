@@ -39,6 +39,7 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
         [Protocol::Groth16, Protocol::Plonk, Protocol::Fflonk].map(|it| Setup::<Bn254>::new(it, 2, 1));
     let committing = groth16.clone().with_commitments(&[&[1], &[3]], CommitmentHash::HashToField);
     let zkvm = Setup::<Bn254>::new(Protocol::Groth16, 5, 1);
+    let gnark_plonk = Setup::<Bn254>::gnark_plonk(2, 1, 1);
     let mut cases = Vec::new();
 
     let proofs = [
@@ -48,6 +49,8 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
         (&groth16, ProofEncoding::Arkworks, groth16.proof(0).arkworks),
         (&committing, ProofEncoding::Evm, committing.proof(0).evm),
         (&committing, ProofEncoding::Gnark, committing.proof(0).gnark),
+        (&gnark_plonk, ProofEncoding::Evm, gnark_plonk.proof(0).evm),
+        (&gnark_plonk, ProofEncoding::Gnark, gnark_plonk.proof(0).gnark),
     ];
     for (setup, encoding, bytes) in proofs {
         let key = setup.key();
@@ -64,6 +67,7 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
         (&fflonk, fflonk.snarkjs_key().to_string().into()),
         (&groth16, groth16.arkworks_key()),
         (&committing, committing.gnark_key()),
+        (&gnark_plonk, gnark_plonk.gnark_key()),
     ];
     for (setup, bytes) in keys {
         let example = setup.proof(0);

@@ -18,6 +18,8 @@ pointgate_core::names! {
         Unprotected = "unprotected",
         /// A type 3 transaction without its blobs, as a block holds it.
         MissingBlobs = "missing_blobs",
+        /// A proof of a zkVM's release that its makers have withdrawn.
+        WithdrawnRelease = "withdrawn_release",
         /// Deposits that state another network than mainnet, where the caller named none.
         NotMainnet = "not_mainnet",
         /// A deposit that names a network which is not known.

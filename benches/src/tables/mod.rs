@@ -10,7 +10,10 @@ mod operations;
 mod pairings;
 mod planner;
 mod signatures;
+mod snark_keys;
 mod snarks;
+#[cfg(feature = "sp1-verifier")]
+mod sp1;
 
 pub use attack::Worker;
 
@@ -55,6 +58,11 @@ pub enum Section {
     Snarks,
     /// The cost of naming false SNARK proofs.
     FalseSnarks,
+    /// The time to prepare the dearest SNARK keys.
+    SnarkKeys,
+    /// SP1's PLONK proofs beside sp1-verifier.
+    #[cfg(feature = "sp1-verifier")]
+    Sp1,
 }
 
 impl Section {
@@ -83,6 +91,9 @@ impl Section {
             Self::KeySetLoading => committees::loading(),
             Self::Snarks => Ok(snarks::speeds()),
             Self::FalseSnarks => Ok(snarks::false_proofs()),
+            Self::SnarkKeys => Ok(snark_keys::costs()),
+            #[cfg(feature = "sp1-verifier")]
+            Self::Sp1 => Ok(sp1::against_peer()),
         }
     }
 }

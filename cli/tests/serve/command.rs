@@ -246,6 +246,18 @@ async fn curves_prints_what_the_service_lists() {
 }
 
 #[test]
+fn releases_lists_each_one_with_its_status_and_a_key_that_can_be_used() {
+    let text = printed(&mut pointgate(&["releases"]));
+    let row = |selector| Vec::from_iter(text.lines().find(|line| line.contains(selector)).unwrap().split_whitespace());
+    assert_eq!(row("0xd4e8ecd2"), ["sp1", "5.0", "5.x", "plonk", "0xd4e8ecd2", "accepted"]);
+    assert_eq!(row("0xf536085a")[5..], ["withdrawn:", "GHSA-f6rc-24x4-ppxp"]);
+    let listed: Vec<Value> = serde_json::from_str(&printed(&mut pointgate(&["releases", "risc0", "--json"]))).unwrap();
+    assert!(listed.iter().all(|release| release["zkvm"] == "risc0" && release["control_root"].is_string()));
+    let key = const_hex::decode(listed[0]["key"].as_str().unwrap()).unwrap();
+    assert_eq!(pointgate_proofs::snark::Key::read(&key, None, None).unwrap().input_count(), 5);
+}
+
+#[test]
 fn the_version_names_the_back_end_and_completions_name_the_flags() {
     let version = printed(pointgate(&["--version"]).env("POINTGATE_BACKEND", "portable"));
     assert_eq!(version, format!("pointgate {} (back end: portable)\n", env!("CARGO_PKG_VERSION")));

@@ -3,9 +3,10 @@
 use super::binary::fit::{Attempts, Content};
 use super::binary::layouts::Layout;
 use super::{Flaw, Part};
-use crate::{Error, malformed, number::Word};
-use pointgate_core::{Curve, Encoding};
-use std::{borrow::Cow, fmt, io::Cursor};
+use crate::number::{self, Word};
+use crate::{Error, json::Value, malformed};
+use pointgate_core::{Curve, Encoding, Reason};
+use std::{borrow::Cow, fmt, io::Cursor, slice::ChunksExact};
 
 /// Where a value is, as its own file spells that: `pi_a`, `polynomials.C1` or `IC[2]`.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +46,21 @@ pub struct Scalar {
     pub word: Result<Word, Flaw>,
 }
 
+impl Scalar {
+    /// From a member of an object, or its absence.
+    pub(super) fn in_json(place: Place, value: Option<&Value>) -> Self {
+        /// JavaScript rounds a larger number that is no string.
+        const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+        let word = match value {
+            Some(Value::Text(text)) => number::word(text).map_err(Flaw::new),
+            Some(Value::Count(count @ ..=MAX_SAFE_INTEGER)) => number::word(&count.to_string()).map_err(Flaw::new),
+            Some(_) => Err(Flaw::hinted(Reason::BadEncoding, "expected a number in a string")),
+            None => Err(Flaw::hinted(Reason::BadEncoding, "no member has exactly this name")),
+        };
+        Self { place, word }
+    }
+}
+
 /// Each value is taken out once, by the part of the layout that it stands for.
 #[derive(Default)]
 pub(super) struct Found<'a> {
@@ -64,18 +80,23 @@ impl<'a> Found<'a> {
             match step.content {
                 Content::Point(part, width) | Content::Points(part, width) => {
                     let is_list = matches!(step.content, Content::Points(..));
-                    let points = found.points_of(part);
-                    points.reserve(body.len() / width);
-                    for point in body.chunks_exact(width) {
-                        let place = Place { index: is_list.then_some(points.len() as u32), ..Place::new(part.name) };
-                        points.push(Encoded { place, encoding: fit.encoding, bytes: Ok(point.into()) });
-                    }
+                    found.add_run(part, fit.encoding, body.chunks_exact(width), is_list);
                 }
                 Content::Values(what) => found.values.push((what, body)),
                 Content::Count(_) => {}
             }
         }
         Ok(found)
+    }
+
+    /// The points of a list are numbered.
+    pub fn add_run(&mut self, part: Part, encoding: Encoding, run: ChunksExact<'a, u8>, is_list: bool) {
+        let points = self.points_of(part);
+        let first = points.len();
+        points.extend(run.enumerate().map(|(index, point)| {
+            let place = Place { index: is_list.then_some((first + index) as u32), ..Place::new(part.name) };
+            Encoded { place, encoding, bytes: Ok(point.into()) }
+        }));
     }
 
     /// The points of `part` so far, to add to.
@@ -107,6 +128,11 @@ impl<'a> Found<'a> {
     pub fn each<const N: usize>(&mut self, parts: [Part; N]) -> Result<[Encoded<'a>; N], Error> {
         let points = parts.into_iter().map(|part| self.one(part)).collect::<Result<Vec<_>, _>>()?;
         Ok(points.try_into().expect("a point for each part"))
+    }
+
+    /// The points of a `part` that has exactly `N`.
+    pub fn array<const N: usize>(&mut self, part: Part) -> Result<[Encoded<'a>; N], Error> {
+        self.list(part).try_into().map_err(|_| malformed!("{} must have {N} points", part.name))
     }
 
     /// The runs that the layout calls `what`, in order.

@@ -1,7 +1,7 @@
 //! Groth16's keys and proofs, with gnark's commitments.
 
 use super::binary::layouts::*;
-use super::json::Document;
+use super::json::{Document, go_counts, go_list};
 use super::{Content, Encoded, Found, Unreadable, Written};
 use crate::{Error, json::Value, malformed};
 use pointgate_core::Curve;
@@ -36,18 +36,13 @@ impl<'a> Groth16Key<'a> {
 
     pub(super) fn json(document: &Document, curve: Curve) -> Result<Self, Error> {
         const LISTS: &str = "PublicAndCommitmentCommitted";
-        /// Go writes an empty list as null.
-        fn elements(list: Option<&Value>) -> Option<&[Value]> {
-            list.filter(|list| !matches!(list, Value::Null)).map_or(Some(&[]), Value::array)
-        }
         let object = document.object();
         let oldest_form = object.get("CommitmentInfo").and_then(Value::object);
-        if oldest_form.is_some_and(|info| elements(info.get("Committed")).is_none_or(|list| !list.is_empty())) {
+        if oldest_form.is_some_and(|info| go_list(info.get("Committed")).is_none_or(|list| !list.is_empty())) {
             return Err(malformed!("commitments from before gnark 0.11 are not sound; make the key again"));
         }
-        let index = |value: &Value| if let &Value::Count(index) = value { Some(index) } else { None };
-        let indices = |list| elements(Some(list))?.iter().map(index).collect();
-        let committed = elements(object.get(LISTS)).and_then(|lists| lists.iter().map(indices).collect());
+        let committed =
+            go_list(object.get(LISTS)).and_then(|lists| lists.iter().map(|list| go_counts(Some(list))).collect());
         let committed = committed.ok_or_else(|| malformed!("$.{LISTS} is not an array of arrays of whole numbers"))?;
         Self::new(document.points(curve)?, committed)
     }

@@ -6,12 +6,14 @@
 pub mod binary;
 pub mod calldata;
 mod found;
+mod gnark_plonk;
 mod groth16;
 pub mod json;
 mod part;
 mod plonk;
 
 pub use found::{Encoded, Place, Scalar};
+pub use gnark_plonk::{GnarkPlonkKey, GnarkPlonkProof};
 pub use groth16::{Groth16Key, Groth16Proof};
 pub use part::{Basis, Flaw, IdentityRule, Part, Role, Series};
 pub use plonk::{FflonkProof, PlonkKey, PlonkProof, PlonkVariant};
@@ -32,6 +34,8 @@ pub enum Content {
     PlonkProof,
     FflonkKey,
     FflonkProof,
+    GnarkPlonkKey,
+    GnarkPlonkProof,
 }
 
 impl Content {
@@ -44,6 +48,8 @@ impl Content {
             Self::PlonkProof => "PLONK proof",
             Self::FflonkKey => "FFLONK verification key",
             Self::FflonkProof => "FFLONK proof",
+            Self::GnarkPlonkKey => "gnark PLONK verification key",
+            Self::GnarkPlonkProof => "gnark PLONK proof",
         }
     }
 }
@@ -52,12 +58,18 @@ impl Content {
 pub enum AnyKey<'a> {
     Groth16(Box<Groth16Key<'a>>),
     Plonk(Box<PlonkKey<'a>>),
+    GnarkPlonk(Box<GnarkPlonkKey<'a>>),
 }
 
 impl<'a> AnyKey<'a> {
-    /// What gnark's `WriteTo` or `WriteRawTo` writes. The counts and the exact length tell the version.
+    /// A Groth16 key from `WriteTo` or `WriteRawTo`. The counts and the exact length tell the version.
     pub fn gnark(bytes: &'a [u8], curve: Curve) -> Result<Self, Error> {
         Groth16Key::binary(&GNARK_KEY, bytes, curve).map(|key| Self::Groth16(key.into()))
+    }
+
+    /// From `WriteTo` or `WriteRawTo`, with or without its lines.
+    pub fn gnark_plonk(bytes: &'a [u8], curve: Curve) -> Result<Self, Error> {
+        GnarkPlonkKey::binary(bytes, curve).map(|key| Self::GnarkPlonk(key.into()))
     }
 
     /// Compressed or not.
@@ -70,6 +82,7 @@ impl<'a> AnyKey<'a> {
         match document.content() {
             Content::Groth16Key => Ok(Self::Groth16(Groth16Key::json(document, curve)?.into())),
             Content::PlonkKey | Content::FflonkKey => Ok(Self::Plonk(PlonkKey::json(document, curve)?.into())),
+            Content::GnarkPlonkKey => Ok(Self::GnarkPlonk(GnarkPlonkKey::json(document, curve)?.into())),
             _ => Err(malformed!("this is a proof, not a verification key")),
         }
     }
@@ -89,7 +102,7 @@ pub enum Written<'a> {
 /// Why some bytes are not the proof that was expected.
 #[derive(Debug)]
 pub struct Unreadable {
-    /// [`Reason::Unsupported`] for a proof that may well be true, and else [`Reason::BadEncoding`].
+    /// [`Reason::Unsupported`] for a proof that may well be true, and else what is malformed.
     pub reason: Reason,
     pub cause: String,
 }

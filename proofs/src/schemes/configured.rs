@@ -46,7 +46,9 @@ impl Configured {
     /// The verdicts on these items.
     pub fn verify(&self, items: &[Record<'_>], options: Options) -> Result<Report<Computed>, Error> {
         let in_hex = items.iter().map(|item| match item.first_bad_hex() {
-            Some(field) => Err(Fault::new(Reason::BadHex, field)),
+            Some(field) => {
+                Err(Fault::new(Reason::BadHex, field).hint("expected pairs of hex digits; base64 is not read"))
+            }
             None => Ok(*item),
         });
         verify_sorted_out(in_hex, |items| self.scheme.verify(items, self.verifier.options(options)))

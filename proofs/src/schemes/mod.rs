@@ -23,6 +23,7 @@ pub mod snark_item;
 pub mod snark_key;
 pub mod sp1;
 pub mod transactions;
+pub mod zkvm;
 
 pub use configured::{Computed, Configured, verify_sorted_out};
 pub use description::{ALLOW, Description, IDENTIFY, KEY_NAME, SOUNDNESS_BITS};

@@ -1,4 +1,4 @@
-//! `/v1/verify/plonk`, for snarkjs's PLONK and fflonk.
+//! `/v1/verify/plonk`, for the PLONK of snarkjs and gnark, and fflonk.
 
 use super::{
     Computed, Context, Held, KEY_NAME, KeyKind,
@@ -23,7 +23,7 @@ pub(super) struct Plonk {
 
 impl Scheme for Plonk {
     const NAME: &str = "plonk";
-    const SUMMARY: &str = "Verifies snarkjs's PLONK or fflonk proofs under one key.";
+    const SUMMARY: &str = "Verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, under one key.";
     const ITEM: &Kind = snark_item::ITEM;
     const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, ENCODING];
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);

@@ -1,14 +1,15 @@
 //! `/v1/verify/risc0`.
 
 use super::{
-    Computed, Context, Held, KEY_NAME, KeyKind,
-    scheme::{Scheme, no_results, refusal, word},
+    Computed, Context, KEY_NAME, KeyKind,
+    scheme::{Scheme, word},
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
+    zkvm::{self, Demands, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,
     request::{Draft, Field, Kind, Record},
-    snark::{Key, Protocol, Risc0Receipt, example::Setup},
+    snark::{Protocol, Risc0Receipt, ZkvmRules, example::Setup},
 };
 use pointgate_core::Curve;
 use pointgate_core::typed::Bn254;
@@ -16,36 +17,37 @@ use std::time::Duration;
 
 pub const SEAL: Field = Field::new("seal", 1, Kind::Bytes, "260 bytes, or 256 without the selector.");
 pub const IMAGE_ID: Field = Field::new("image_id", 2, Kind::Bytes, "The program's image id: 32 bytes.");
-pub const JOURNAL: Field = Field::new("journal", 3, Kind::Bytes, "The program's output, not its hash.");
-pub const CONTROL_ROOT: Field =
-    Field::new("control_root", 9, Kind::Bytes, "As in the release's `ControlID.sol`. Never take it from a prover.")
+pub const JOURNAL: Field = Field::new("journal", 3, Kind::Bytes, "The program's output, not its hash.").explicit();
+pub const JOURNAL_DIGEST: Field =
+    Field::new("journal_digest", 4, Kind::Bytes, "The journal's SHA-256, in its place or beside it.").explicit();
+pub const CONTROL_ROOT: Field = Field::new("control_root", 9, Kind::Bytes, CONSTANT).pinnable();
+pub const CONTROL_ID: Field = Field::new("bn254_control_id", 10, Kind::Bytes, CONSTANT).pinnable();
+pub const ONLY_IMAGE_ID: Field =
+    Field::new("image_id", 12, Kind::Bytes, "Takes only receipts of this program. Items may then leave theirs out.")
+        .explicit()
         .pinnable();
-pub const CONTROL_ID: Field = Field::new(
-    "bn254_control_id",
-    10,
-    Kind::Bytes,
-    "As in the release's `ControlID.sol`. Never take it from a prover.",
-)
-.pinnable();
+
+const CONSTANT: &str = "For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.";
 
 #[derive(PartialEq)]
 pub(super) struct Risc0 {
-    key: Held<Key>,
-    control_root: [u8; 32],
-    control_id: [u8; 32],
+    demands: Demands,
+    control_id: Option<[u8; 32]>,
 }
 
 impl Risc0 {
-    fn report(&self, verifier: Verifier, receipts: &[Risc0Receipt<'_>]) -> Result<Report, Error> {
-        verifier.risc0(&self.key, &self.control_root, &self.control_id, receipts)
+    fn rules(&self) -> ZkvmRules<'_> {
+        self.demands.rules().control_id(self.control_id.as_ref().map(|id| &id[..]))
     }
 }
 
 impl Scheme for Risc0 {
     const NAME: &str = "risc0";
-    const SUMMARY: &str = "Verifies RISC Zero's Groth16 receipts of one release.";
-    const ITEM: &Kind = &Kind::Object("Risc0Receipt", &[SEAL, IMAGE_ID, JOURNAL]);
-    const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, CONTROL_ROOT, CONTROL_ID];
+    const SUMMARY: &str = "Verifies RISC Zero's Groth16 receipts.";
+    const ITEM: &Kind = &Kind::Object("Risc0Receipt", &[SEAL, IMAGE_ID, JOURNAL, JOURNAL_DIGEST]);
+    const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, CONTROL_ROOT, CONTROL_ID, RELEASE, ONLY_IMAGE_ID];
+    const RESULT: &[Field] = &[PROOFS_RELEASE];
+    const RESULT_BYTES: usize = zkvm::RESULT_BYTES;
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
@@ -57,16 +59,10 @@ impl Scheme for Risc0 {
     }
 
     fn configure(options: Record<'_>, context: &Context) -> Result<Self, Error> {
-        let key = snark_key::required(options, context)?;
-        let required = |field| {
-            let missing = || refusal(field, "this field is required; take it from the release");
-            word(options, field)?.ok_or_else(missing)
-        };
-        let control_root = required(CONTROL_ROOT)?;
-        let control_id = required(CONTROL_ID)?;
-        let scheme = Self { key, control_root, control_id };
-        // An empty list has the library refuse a key or a constant that cannot be RISC Zero's.
-        scheme.report(context.verifier, &[]).map(|_| scheme)
+        let demands = Demands::new(options, context, [ONLY_IMAGE_ID, CONTROL_ROOT])?;
+        let scheme = Self { demands, control_id: word(options, CONTROL_ID)? };
+        // An empty list has the library refuse demands that do not go together.
+        context.verifier.risc0_receipts(&[], scheme.rules()).map(|_| scheme)
     }
 
     fn curve(&self) -> Curve {
@@ -78,7 +74,7 @@ impl Scheme for Risc0 {
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
-        snark_key::cost(weight, self.key.curve(), backend)
+        snark_key::cost(weight, Curve::Bn254, backend)
     }
 
     fn memory_per_weight(&self) -> usize {
@@ -86,7 +82,14 @@ impl Scheme for Risc0 {
     }
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
-        let receipts = items.iter().map(|it| Risc0Receipt::new(it.bytes(SEAL), it.bytes(IMAGE_ID), it.bytes(JOURNAL)));
-        self.report(verifier, &Vec::from_iter(receipts)).map(no_results)
+        verifier.risc0_receipts(&Vec::from_iter(items.iter().map(receipt)), self.rules()).map(zkvm::with_results)
+    }
+}
+
+fn receipt<'a>(item: &Record<'a>) -> Risc0Receipt<'a> {
+    let (seal, image_id) = (item.bytes(SEAL), item.bytes(IMAGE_ID));
+    match item.get(JOURNAL_DIGEST).bytes() {
+        Some(digest) => Risc0Receipt::with_journal_digest(seal, image_id, digest).journal(item.get(JOURNAL).bytes()),
+        None => Risc0Receipt::new(seal, image_id, item.bytes(JOURNAL)),
     }
 }

@@ -8,8 +8,12 @@ use crate::{
 };
 use pointgate_core::typed::Bn254;
 
-pub const PROOF: Field =
-    Field::new("proof", 1, Kind::BytesOrJson { json_number: 2 }, "A snarkjs object, or the proof's bytes.");
+pub const PROOF: Field = Field::new(
+    "proof",
+    1,
+    Kind::BytesOrJson { json_number: 2 },
+    "An object of snarkjs or gnark, or the proof's bytes.",
+);
 pub const INPUTS: Field =
     Field::new("inputs", 3, Kind::List(&Kind::Text), "The public inputs, in decimal or in hex after `0x`.");
 

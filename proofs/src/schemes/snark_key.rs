@@ -16,7 +16,7 @@ pub const KEY: Field = Field::new(
     "key",
     4,
     Kind::BytesOrJson { json_number: 5 },
-    "The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.",
+    "The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.",
 );
 pub const KEY_FORMAT: Field = Field::new(
     "key_format",

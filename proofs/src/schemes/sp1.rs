@@ -1,14 +1,15 @@
 //! `/v1/verify/sp1`.
 
 use super::{
-    Computed, Context, Held, KEY_NAME, KeyKind,
-    scheme::{Scheme, no_results, word},
+    Computed, Context, KEY_NAME, KeyKind,
+    scheme::Scheme,
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
+    zkvm::{self, Demands, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,
     request::{Draft, Field, Kind, Record},
-    snark::{Key, Protocol, Sp1Proof, example::Setup},
+    snark::{Protocol, Sp1Proof, example::Setup},
 };
 use pointgate_core::Curve;
 use pointgate_core::typed::Bn254;
@@ -22,27 +23,24 @@ pub const VK_ROOT: Field = Field::new(
     "vk_root",
     9,
     Kind::Bytes,
-    "From SP1 6.0 on: the release's root of recursion keys. Never take it from a proof.",
+    "For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.",
 )
 .pinnable();
+pub const ONLY_PROGRAM_KEY: Field =
+    Field::new("program_key", 12, Kind::Bytes, "Takes only proofs of this program. Items may then leave theirs out.")
+        .explicit()
+        .pinnable();
 
 #[derive(PartialEq)]
-pub(super) struct Sp1 {
-    key: Held<Key>,
-    vk_root: Option<[u8; 32]>,
-}
-
-impl Sp1 {
-    fn report(&self, verifier: Verifier, proofs: &[Sp1Proof<'_>]) -> Result<Report, Error> {
-        verifier.sp1(&self.key, self.vk_root.as_ref().map(|root| &root[..]), proofs)
-    }
-}
+pub(super) struct Sp1(Demands);
 
 impl Scheme for Sp1 {
     const NAME: &str = "sp1";
-    const SUMMARY: &str = "Verifies SP1's Groth16 proofs of one release.";
+    const SUMMARY: &str = "Verifies SP1's Groth16 and PLONK proofs.";
     const ITEM: &Kind = &Kind::Object("Sp1Proof", &[PROOF, PROGRAM_KEY, PUBLIC_VALUES]);
-    const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, VK_ROOT];
+    const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, VK_ROOT, RELEASE, ONLY_PROGRAM_KEY];
+    const RESULT: &[Field] = &[PROOFS_RELEASE];
+    const RESULT_BYTES: usize = zkvm::RESULT_BYTES;
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
@@ -53,10 +51,9 @@ impl Scheme for Sp1 {
     }
 
     fn configure(options: Record<'_>, context: &Context) -> Result<Self, Error> {
-        let key = snark_key::required(options, context)?;
-        let scheme = Self { vk_root: word(options, VK_ROOT)?, key };
-        // An empty list has the library refuse a key and a root that do not go together.
-        scheme.report(context.verifier, &[]).map(|_| scheme)
+        let demands = Demands::new(options, context, [ONLY_PROGRAM_KEY, VK_ROOT])?;
+        // An empty list has the library refuse demands that do not go together.
+        context.verifier.sp1_proofs(&[], demands.rules()).map(|_| Self(demands))
     }
 
     fn curve(&self) -> Curve {
@@ -64,11 +61,15 @@ impl Scheme for Sp1 {
     }
 
     fn weight(&self, item: Record<'_>) -> usize {
-        snark_key::weight_with_hashing(item.bytes(PUBLIC_VALUES))
+        // A PLONK proof has three times the bytes of a Groth16 proof, and takes about three times as long.
+        const GROTH16_BYTES: usize = 256;
+        const MOST_FOR_A_PROOF: usize = 32;
+        let beyond_groth16 = (item.bytes(PROOF).len() / GROTH16_BYTES).clamp(1, MOST_FOR_A_PROOF) - 1;
+        snark_key::weight_with_hashing(item.bytes(PUBLIC_VALUES)) + beyond_groth16
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
-        snark_key::cost(weight, self.key.curve(), backend)
+        snark_key::cost(weight, Curve::Bn254, backend)
     }
 
     fn memory_per_weight(&self) -> usize {
@@ -78,6 +79,6 @@ impl Scheme for Sp1 {
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {
         let proofs =
             items.iter().map(|it| Sp1Proof::new(it.bytes(PROOF), it.bytes(PROGRAM_KEY), it.bytes(PUBLIC_VALUES)));
-        self.report(verifier, &Vec::from_iter(proofs)).map(no_results)
+        verifier.sp1_proofs(&Vec::from_iter(proofs), self.0.rules()).map(zkvm::with_results)
     }
 }

@@ -12,6 +12,8 @@ use pointgate_formats::snark::{Flaw, Place, Scalar, Unreadable, Written};
 
 /// The most public inputs and commitments of a key. It bounds the work that one key can ask for.
 pub(super) const MAX_INPUTS: usize = 1 << 16;
+/// Real circuits have one commitment, or a few. In Groth16, each costs a Miller loop, and its lines stay in memory.
+pub(super) const MAX_COMMITMENTS: usize = 64;
 
 /// One protocol's key on one curve, validated and prepared.
 pub(super) trait Circuit: Send + Sync {
@@ -22,6 +24,11 @@ pub(super) trait Circuit: Send + Sync {
 
     /// Asked once, when the key is read.
     fn weaknesses(&self) -> Vec<Weakness>;
+
+    /// A hash of all that decides its verdicts, whatever the key's format. Only a key that a zkVM could have needs one.
+    fn digest(&self) -> Option<[u8; 32]> {
+        None
+    }
 
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error>;
 }
@@ -48,9 +55,13 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// A proof's scalars, each below r.
+    /// A proof's scalar, which must be below r.
+    pub fn scalar<F: PrimeField>(&self, scalar: &Scalar) -> Result<F, Fault> {
+        in_field(scalar).map_err(|flaw| self.fault(flaw, scalar.place))
+    }
+
     pub fn scalars<F: PrimeField, const N: usize>(&self, scalars: &[Scalar; N]) -> Result<[F; N], Fault> {
-        try_map(scalars.each_ref(), F::ZERO, |scalar| in_field(scalar).map_err(|flaw| self.fault(flaw, scalar.place)))
+        try_map(scalars.each_ref(), F::ZERO, |scalar| self.scalar(scalar))
     }
 
     /// The fault of an item whose proof has this flaw.

@@ -61,13 +61,17 @@ impl Inputs<'_> {
     }
 }
 
+pub(super) fn bad_count(given: usize, due: usize) -> Fault {
+    Fault::new(Reason::BadCount, FIELD).hint(format!("the key takes {due}, not {given}"))
+}
+
 fn each<T, F>(
     values: impl ExactSizeIterator<Item = T>,
     count: usize,
     read: impl Fn(T) -> Result<F, Reason>,
 ) -> Result<Vec<F>, Fault> {
     if values.len() != count {
-        return Err(Fault::new(Reason::BadCount, FIELD));
+        return Err(bad_count(values.len(), count));
     }
     values.enumerate().map(|(index, value)| read(value).in_entry(FIELD, index)).collect()
 }

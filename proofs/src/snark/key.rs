@@ -33,9 +33,10 @@ struct Shared {
     weaknesses: Vec<Weakness>,
     /// One for each weakness.
     warnings: Vec<Warning>,
-    /// The hashes by which zkVMs name their keys: SP1's of the file, and RISC Zero's of the points.
+    /// The hash by which SP1 names a key.
     file_digest: [u8; 32],
-    risc0_digest: Option<[u8; 32]>,
+    /// As [`Circuit::digest`] gave it.
+    digest: Option<[u8; 32]>,
 }
 
 impl Key {
@@ -75,6 +76,7 @@ impl Key {
             for curve in curves {
                 if is_asked(KeyFormat::Gnark) {
                     attempt(KeyFormat::Gnark, curve, AnyKey::gnark(bytes, curve));
+                    attempt(KeyFormat::Gnark, curve, AnyKey::gnark_plonk(bytes, curve));
                 }
                 if is_asked(KeyFormat::Arkworks) {
                     attempt(KeyFormat::Arkworks, curve, AnyKey::arkworks(bytes, curve));
@@ -99,6 +101,7 @@ impl Key {
         fn circuit<C: PairingCurve>(key: &AnyKey<'_>) -> Result<(Protocol, Box<dyn Circuit>), Error> {
             Ok(match key {
                 AnyKey::Groth16(key) => (Protocol::Groth16, Box::new(groth16::Key::<C>::new(key)?)),
+                AnyKey::GnarkPlonk(key) => (Protocol::Plonk, Box::new(plonk::gnark::Key::<C>::new(key)?)),
                 AnyKey::Plonk(key) => {
                     let is_fflonk = matches!(key.variant, PlonkVariant::Fflonk { .. });
                     (if is_fflonk { Protocol::Fflonk } else { Protocol::Plonk }, Box::new(plonk::Key::<C>::new(key)?))
@@ -111,7 +114,7 @@ impl Key {
         let shared = Shared {
             warnings: weaknesses.iter().map(Weakness::warning).collect(),
             weaknesses,
-            risc0_digest: super::risc0::key_digest(key, curve),
+            digest: circuit.digest(),
             circuit,
             protocol,
             curve,
@@ -187,8 +190,8 @@ impl Key {
         &self.shared.file_digest
     }
 
-    pub(super) fn risc0_digest(&self) -> Option<&[u8; 32]> {
-        self.shared.risc0_digest.as_ref()
+    pub(super) fn digest(&self) -> Option<[u8; 32]> {
+        self.shared.digest
     }
 
     /// Fails unless the key is for one of these.
@@ -227,7 +230,7 @@ fn unrecognised(bytes: &[u8]) -> &'static str {
     if bytes.starts_with(b"zkey") {
         "this is a proving key; use `snarkjs zkey export verificationkey`"
     } else {
-        "it is neither a snarkjs key nor a Groth16 key of gnark or arkworks, on bn254 or bls12-381"
+        "it is neither a key of snarkjs or gnark nor a Groth16 key of arkworks, on bn254 or bls12-381"
     }
 }
 

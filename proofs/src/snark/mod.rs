@@ -1,7 +1,7 @@
-//! Groth16, PLONK and fflonk proofs, and the SP1 and RISC Zero proofs that are built on Groth16.
+//! Groth16, PLONK and fflonk proofs, and the SP1 and RISC Zero proofs that are built on them.
 //!
-//! Read a [`Key`] once, keep it, and pass it with each list of proofs to [`Verifier::groth16`], [`Verifier::plonk`],
-//! [`Verifier::sp1`] or [`Verifier::risc0`].
+//! Read a [`Key`] once, keep it, and pass it with each list of proofs to [`Verifier::groth16`] or [`Verifier::plonk`].
+//! [`Verifier::sp1_proofs`] and [`Verifier::risc0_receipts`] need none for a built-in [`Release`].
 //!
 //! ```no_run
 //! use pointgate_proofs::Verifier;
@@ -15,6 +15,7 @@
 //! ```
 
 mod circuit;
+mod commitment_hash;
 #[doc(hidden)]
 pub mod example;
 mod groth16;
@@ -24,19 +25,17 @@ mod names;
 mod plonk;
 mod points;
 mod proof;
-mod risc0;
-mod sp1;
 #[cfg(test)]
 mod tests;
 #[doc(hidden)]
 pub mod weakness;
+mod zkvm;
 
 pub use inputs::Inputs;
 pub use key::Key;
 pub use names::{CommitmentHash, KeyFormat, ProofEncoding, Protocol};
 pub use proof::Proof;
-pub use risc0::Risc0Receipt;
-pub use sp1::Sp1Proof;
+pub use zkvm::{Release, Risc0Receipt, Sp1Proof, Zkvm, ZkvmReport, ZkvmRules};
 
 use crate::{Error, Report, Verifier};
 
@@ -50,7 +49,7 @@ impl Verifier {
         key.verify(self, "proof", items, |item| item.split(key))
     }
 
-    /// Verifies snarkjs's PLONK or fflonk proofs, whichever the key is for.
+    /// Verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, whichever the key is for.
     pub fn plonk(&self, key: &Key, items: &[Proof<'_>]) -> Result<Report, Error> {
         key.require(&[Protocol::Plonk, Protocol::Fflonk])?;
         key.verify(self, "proof", items, |item| item.split(key))

@@ -16,7 +16,7 @@ names! {
     KeyFormat, "key_format" {
         /// The text of `verification_key.json`.
         Snarkjs = "snarkjs",
-        /// A Groth16 key from `WriteTo` or `WriteRawTo`, or as JSON.
+        /// A key from `WriteTo` or `WriteRawTo`, or as JSON.
         Gnark = "gnark",
         /// A Groth16 key, compressed or not.
         Arkworks = "arkworks",
@@ -28,9 +28,9 @@ names! {
     ProofEncoding, "encoding" {
         /// The text of `proof.json`. Other JSON is taken too: gnark's, and an array of a contract's words.
         Snarkjs = "snarkjs",
-        /// The words of the calldata, less the inputs. For Groth16: A, B and C, then any commitments and their `pok`.
+        /// What a contract takes, less the inputs. For gnark, that is what `MarshalSolidity` writes.
         Evm = "evm",
-        /// A Groth16 proof from `WriteTo` or `WriteRawTo`, or as JSON.
+        /// A proof from `WriteTo` or `WriteRawTo`, or as JSON.
         Gnark = "gnark",
         /// A Groth16 proof, compressed or not.
         Arkworks = "arkworks",

@@ -1,6 +1,6 @@
 //! One proof with its inputs, as the caller gave them. Only a key's circuit knows what the proof must hold.
 
-use super::{Inputs, Key, ProofEncoding};
+use super::{Inputs, Key, ProofEncoding, inputs};
 use crate::report::Fault;
 use crate::scalar::SCALAR_BYTES;
 use ark_ff::PrimeField;
@@ -10,9 +10,9 @@ use sha3::{Digest, Keccak256};
 use std::borrow::Cow;
 
 /// A, B and C on bn254, as the EVM takes them.
-pub(super) const EVM_PROOF_BYTES: usize = 256;
+const EVM_PROOF_BYTES: usize = 256;
 /// What contracts put before a proof to say who is to read it.
-pub(super) const SELECTOR_BYTES: usize = 4;
+const SELECTOR_BYTES: usize = 4;
 /// Several times the longest proof, as JSON with any indentation or with the most commitments.
 const MAX_PROOF_BYTES: usize = 32 << 10;
 /// What each input may add to that, where the encoding holds the inputs too.
@@ -67,7 +67,7 @@ impl<'a> Proof<'a> {
         let calldata = Calldata::parse(self.bytes).map_err(|error| unreadable(error.into(), FIELD))?;
         let own_words = calldata.inputs().map(|inputs| {
             if inputs.len() != key.input_count() {
-                return Err(Fault::new(Reason::BadCount, "inputs"));
+                return Err(inputs::bad_count(inputs.len(), key.input_count()));
             }
             let word =
                 |(index, word): (_, Result<_, _>)| word.map_err(|flaw| Fault::flawed(flaw, format!("inputs[{index}]")));

@@ -32,45 +32,50 @@ fn assert_weighted<C: PairingCurve>(verification: &Verification, claims: &impl C
     }
 }
 
-fn check<C: PairingCurve>(protocol: Protocol, input_count: usize, committed: &[&[usize]]) {
-    let setup = Setup::<C>::new(protocol, input_count, 1).with_commitments(committed, CommitmentHash::HashToField);
+fn check<C: PairingCurve>(setup: Setup<C>, equations: usize) {
     let examples: Vec<Example> =
         ERRORS.iter().enumerate().map(|(number, &errors)| setup.proof_off_by(number, errors)).collect();
-    let is_groth16 = protocol == Protocol::Groth16;
-    let items: Vec<_> = examples.iter().map(if is_groth16 { Example::as_evm_item } else { Example::as_item }).collect();
+    let is_gnarks = !examples[0].evm.is_empty();
+    let items: Vec<_> = examples.iter().map(if is_gnarks { Example::as_evm_item } else { Example::as_item }).collect();
     let key = setup.key();
     let statements: Vec<_> = items.iter().map(|item| item.split(&key)).collect();
     let verification = &Verifier::new().begin().unwrap();
     let call =
-        Call { verification, statements: &statements, field: "proof", commitment_hash: CommitmentHash::HashToField };
-    let file = if is_groth16 { setup.gnark_key() } else { setup.snarkjs_key().to_string().into() };
-    let key = if is_groth16 {
-        AnyKey::gnark(&file, C::CURVE)
+        &Call { verification, statements: &statements, field: "proof", commitment_hash: CommitmentHash::HashToField };
+    let file = if is_gnarks { setup.gnark_key() } else { setup.snarkjs_key().to_string().into() };
+    let key = if is_gnarks {
+        AnyKey::gnark(&file, C::CURVE).or_else(|_| AnyKey::gnark_plonk(&file, C::CURVE))
     } else {
         AnyKey::json(&Document::parse(&file).unwrap(), C::CURVE)
     };
     match key.unwrap() {
         AnyKey::Groth16(key) => {
-            let key = groth16::Key::<C>::new(&key).unwrap();
-            assert_weighted(verification, &key.claims(&call).unwrap().1, if committed.is_empty() { 1 } else { 2 });
+            assert_weighted(verification, &groth16::Key::<C>::new(&key).unwrap().claims(call).unwrap().1, equations);
         }
         AnyKey::Plonk(key) => {
-            assert_weighted(verification, &plonk::Key::<C>::new(&key).unwrap().claims(&call).unwrap().1, 1)
+            assert_weighted(verification, &plonk::Key::<C>::new(&key).unwrap().claims(call).unwrap().1, equations);
+        }
+        AnyKey::GnarkPlonk(key) => {
+            let key = plonk::gnark::Key::<C>::new(&key).unwrap();
+            assert_weighted(verification, &key.claims(call).unwrap().1, equations);
         }
     }
 }
 
 #[test]
 fn groth16_combines_each_equation_under_its_own_weight() {
-    check::<Bn254>(Protocol::Groth16, 0, &[]);
+    check(Setup::<Bn254>::new(Protocol::Groth16, 0, 1), 1);
     // More inputs than the key has fixed bases.
-    check::<Bn254>(Protocol::Groth16, 40, &[]);
-    check::<Bls12_381>(Protocol::Groth16, 2, &[&[1], &[], &[2, 3]]);
+    check(Setup::<Bn254>::new(Protocol::Groth16, 40, 1), 1);
+    let setup = Setup::<Bls12_381>::new(Protocol::Groth16, 2, 1);
+    check(setup.with_commitments(&[&[1], &[], &[2, 3]], CommitmentHash::HashToField), 2);
 }
 
 #[test]
 fn plonk_and_fflonk_combine_each_equation_under_its_own_weight() {
-    check::<Bn254>(Protocol::Plonk, 0, &[]);
-    check::<Bls12_381>(Protocol::Plonk, 3, &[]);
-    check::<Bn254>(Protocol::Fflonk, 2, &[]);
+    check(Setup::<Bn254>::new(Protocol::Plonk, 0, 1), 1);
+    check(Setup::<Bls12_381>::new(Protocol::Plonk, 3, 1), 1);
+    check(Setup::<Bn254>::new(Protocol::Fflonk, 2, 1), 1);
+    check(Setup::<Bn254>::gnark_plonk(2, 0, 1), 2);
+    check(Setup::<Bls12_381>::gnark_plonk(0, 2, 1), 2);
 }

@@ -117,7 +117,8 @@ async fn each_kind_of_item_gets_the_same_verdict_on_both_transports() {
 
     let as_text = json!({"items": [{"public_key": key(1), "message": "hello", "signature": on_empty}, items[0]]});
     let verdict = client.post(PATH, &as_text).await.ok();
-    assert_eq!(verdict["invalid"], json!([{"index": 0, "reason": "bad_hex", "field": "message"}]));
+    let hint = "expected pairs of hex digits; base64 is not read";
+    assert_eq!(verdict["invalid"], json!([{"index": 0, "reason": "bad_hex", "field": "message", "hint": hint}]));
 }
 
 /// The requests are sent at once, so that the server has the chance to pool them.

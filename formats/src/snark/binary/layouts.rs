@@ -71,7 +71,7 @@ pub enum Count {
 
 /// The name of the lists of inputs that a gnark key's commitments cover.
 pub const COMMITTED: &str = "the lists of committed inputs";
-const SIZES: &str = "the sizes and scalars that describe the circuit";
+pub const SIZES: &str = "the sizes and scalars that describe the circuit";
 pub const PAIRING_LINES: &str = "the precomputed pairing lines, which gnark's verifier uses in place of the G2 points";
 pub const EVALUATIONS: &str = "the evaluations, which are scalars";
 const SCALAR_BYTES: u64 = crate::number::WORD_BYTES as u64;
@@ -106,9 +106,9 @@ pub const LAYOUTS: &[&Layout] = &[
     &GNARK_KEY,
     &key("gnark Groth16 proving key", Family::GnarkGroth16, GNARK, GNARK_PROVING_KEY),
     &GNARK_PROOF,
-    &key("gnark PLONK verifying key", Family::GnarkPlonk, GNARK, GNARK_PLONK_KEY),
+    &GNARK_PLONK_KEY,
     &key("gnark PLONK proving key", Family::GnarkPlonk, GNARK, PLONK_PROVING_KEY),
-    &proof("gnark PLONK proof", Family::GnarkPlonk, GNARK, GNARK_PLONK_PROOF),
+    &GNARK_PLONK_PROOF,
     &setup("gnark KZG setup", Family::GnarkKzg, GNARK, &[Points(G1_POWERS, BigEndian32), All(KZG_KEY)]),
     &setup("early gnark KZG setup", Family::GnarkKzg, GNARK, &[G2_PAIR, Points(G1_POWERS, BigEndian32)]),
     &setup("gnark KZG verifying key", Family::GnarkKzg, GNARK, KZG_KEY),
@@ -268,33 +268,53 @@ const HALO2_SETUP: &[Item] = &[
     G2_PAIR,
 ];
 
-const GNARK_PLONK_KEY: &[Item] = &[
-    // A marker and a version, in newer releases.
-    OneOf(&[&[], &[Values(SIZES, Fixed(2), 8)]]),
-    Values(SIZES, Fixed(1), 2 * 8 + 3 * SCALAR_BYTES),
-    Points(Part::g1("S", Illegal), Fixed(3)),
-    Point(Part::g1("Ql", Legal)),
-    Point(Part::g1("Qr", Legal)),
-    Point(Part::g1("Qm", Legal)),
-    Point(Part::g1("Qo", Legal)),
-    Point(Part::g1("Qk", Legal)),
-    Points(Part::g1("Qcp", Legal), BigEndian32),
-    Point(G1_BASE),
-    G2_PAIR,
-    LINES,
-    Values(SIZES, BigEndian32, 8),
-];
+pub const PERMUTATION: Part = Part::g1("S", Illegal);
+pub const SELECTORS: [Part; 5] =
+    [Part::g1("Ql", Legal), Part::g1("Qr", Legal), Part::g1("Qm", Legal), Part::g1("Qo", Legal), Part::g1("Qk", Legal)];
+pub const COMMITMENT_SELECTORS: Part = Part::g1("Qcp", Legal);
+
+pub const GNARK_PLONK_KEY: Layout = key(
+    "gnark PLONK verifying key",
+    Family::GnarkPlonk,
+    GNARK,
+    &[
+        // A marker and a version, in newer releases.
+        OneOf(&[&[], &[Values(SIZES, Fixed(2), 8)]]),
+        Values(SIZES, Fixed(1), 2 * 8 + 3 * SCALAR_BYTES),
+        Points(PERMUTATION, Fixed(3)),
+        Point(SELECTORS[0]),
+        Point(SELECTORS[1]),
+        Point(SELECTORS[2]),
+        Point(SELECTORS[3]),
+        Point(SELECTORS[4]),
+        Points(COMMITMENT_SELECTORS, BigEndian32),
+        Point(G1_BASE),
+        G2_PAIR,
+        LINES,
+        Values(SIZES, BigEndian32, 8),
+    ],
+);
 
 const PLONK_PROVING_KEY: &[Item] =
-    &[All(GNARK_PLONK_KEY), Points(G1_POWERS, BigEndian32), Points(G1_LAGRANGE, BigEndian32)];
+    &[All(GNARK_PLONK_KEY.items), Points(G1_POWERS, BigEndian32), Points(G1_LAGRANGE, BigEndian32)];
 
-const GNARK_PLONK_PROOF: &[Item] = &[
-    Points(Part::g1("LRO", Dishonest), Fixed(3)),
-    Point(Part::g1("Z", Dishonest)),
-    Points(Part::g1("H", Dishonest), Fixed(3)),
-    Point(Part::g1("batched opening", Dishonest)),
-    Values(EVALUATIONS, BigEndian32, SCALAR_BYTES),
-    Point(Part::g1("shifted opening", Dishonest)),
-    Values(EVALUATIONS, Fixed(1), SCALAR_BYTES),
-    Points(COMMITMENTS, BigEndian32),
-];
+pub const WIRES: Part = Part::g1("LRO", Dishonest);
+pub const GRAND_PRODUCT: Part = Part::g1("Z", Dishonest);
+pub const QUOTIENT: Part = Part::g1("H", Dishonest);
+pub const OPENINGS: [Part; 2] = [Part::g1("batched opening", Dishonest), Part::g1("shifted opening", Dishonest)];
+
+pub const GNARK_PLONK_PROOF: Layout = proof(
+    "gnark PLONK proof",
+    Family::GnarkPlonk,
+    GNARK,
+    &[
+        Points(WIRES, Fixed(3)),
+        Point(GRAND_PRODUCT),
+        Points(QUOTIENT, Fixed(3)),
+        Point(OPENINGS[0]),
+        Values(EVALUATIONS, BigEndian32, SCALAR_BYTES),
+        Point(OPENINGS[1]),
+        Values(EVALUATIONS, Fixed(1), SCALAR_BYTES),
+        Points(COMMITMENTS, BigEndian32),
+    ],
+);

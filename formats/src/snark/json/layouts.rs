@@ -7,9 +7,10 @@ use crate::snark::{
     IdentityRule::{Dishonest, Illegal, Legal},
     Part,
     binary::layouts::{
-        A_QUERY, ALPHA, B1_QUERY, B2_QUERY, BETA, BETA_G1, COMMITMENT_KEYS, COMMITMENTS, DELTA, DELTA_G1, EVALUATIONS,
-        G1_BASE, G2_POWERS, GAMMA, H_QUERY, IC, L_QUERY, LEGACY_COMMITMENT_KEY, PAIRING_LINES, POK, PROOF,
-        SPARE_BETA_G1, SPARE_DELTA_G1, X_2,
+        A_QUERY, ALPHA, B1_QUERY, B2_QUERY, BETA, BETA_G1, COMMITMENT_KEYS, COMMITMENT_SELECTORS, COMMITMENTS, DELTA,
+        DELTA_G1, EVALUATIONS, G1_BASE, G2_POWERS, GAMMA, GRAND_PRODUCT, H_QUERY, IC, L_QUERY, LEGACY_COMMITMENT_KEY,
+        OPENINGS, PAIRING_LINES, PERMUTATION, POK, PROOF, QUOTIENT, SELECTORS, SPARE_BETA_G1, SPARE_DELTA_G1, WIRES,
+        X_2,
     },
 };
 use Holds::{Many, Nested, One, Other, WithGaps};
@@ -139,7 +140,6 @@ const GNARK_KEY_G1: &[Member] = &[
     Member::optional("Delta", One(SPARE_DELTA_G1)),
     Member::new("K", Many(IC)),
 ];
-const GNARK_OPENING: &[Member] = &[Member::of(in_proof("H"))];
 
 const fn snarkjs(
     name: &'static str,
@@ -220,29 +220,29 @@ pub const LAYOUTS: &[Layout] = &[
     ),
     gnark(
         "a gnark PLONK proof",
-        None,
+        Some(Content::GnarkPlonkProof),
         &["LRO", "BatchedProof"],
         &[
-            Member::new("LRO", Many(in_proof("LRO"))),
-            Member::of(in_proof("Z")),
-            Member::new("H", Many(in_proof("H"))),
+            Member::new("LRO", Many(WIRES)),
+            Member::of(GRAND_PRODUCT),
+            Member::new("H", Many(QUOTIENT)),
             Member::optional("Bsb22Commitments", WithGaps(COMMITMENTS)),
-            Member::new("BatchedProof", Nested(GNARK_OPENING)),
-            Member::new("ZShiftedOpening", Nested(GNARK_OPENING)),
+            Member::new("BatchedProof", Nested(&[Member::new("H", One(OPENINGS[0]))])),
+            Member::new("ZShiftedOpening", Nested(&[Member::new("H", One(OPENINGS[1]))])),
         ],
     ),
     gnark(
         "a gnark PLONK verifying key",
-        None,
+        Some(Content::GnarkPlonkKey),
         &["Qk", "Qcp"],
         &[
-            Member::new("S", Many(Part::g1("S", Illegal))),
-            Member::of(Part::g1("Ql", Legal)),
-            Member::of(Part::g1("Qr", Legal)),
-            Member::of(Part::g1("Qm", Legal)),
-            Member::of(Part::g1("Qo", Legal)),
-            Member::of(Part::g1("Qk", Legal)),
-            Member::optional("Qcp", WithGaps(Part::g1("Qcp", Legal))),
+            Member::new("S", Many(PERMUTATION)),
+            Member::of(SELECTORS[0]),
+            Member::of(SELECTORS[1]),
+            Member::of(SELECTORS[2]),
+            Member::of(SELECTORS[3]),
+            Member::of(SELECTORS[4]),
+            Member::optional("Qcp", WithGaps(COMMITMENT_SELECTORS)),
             Member::new(
                 "Kzg",
                 Nested(&[

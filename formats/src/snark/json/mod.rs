@@ -89,6 +89,16 @@ impl Document {
     }
 }
 
+/// The elements of a member. Go writes an empty list as null.
+pub(super) fn go_list(list: Option<&Value>) -> Option<&[Value]> {
+    list.filter(|list| !matches!(list, Value::Null)).map_or(Some(&[]), Value::array)
+}
+
+/// A [`go_list`] of whole numbers.
+pub(super) fn go_counts(list: Option<&Value>) -> Option<Vec<u64>> {
+    go_list(list)?.iter().map(|value| if let &Value::Count(count) = value { Some(count) } else { None }).collect()
+}
+
 struct Walk<'a> {
     notation: Notation,
     curve: Curve,

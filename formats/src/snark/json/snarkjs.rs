@@ -2,10 +2,10 @@
 
 use super::layouts::{Holds, Member};
 use crate::json::{Object, Path, Value};
-use crate::number::{self, read_big_endian};
-use crate::snark::{Content, Flaw, Place, Scalar};
+use crate::number::read_big_endian;
+use crate::snark::{Content, Place, Scalar};
 use crate::{Error, malformed, quoted};
-use pointgate_core::{Curve, Reason};
+use pointgate_core::Curve;
 
 const CURVES: [Curve; 2] = [Curve::Bn254, Curve::Bls12_381];
 
@@ -77,15 +77,5 @@ pub(in crate::snark) fn scalars<const N: usize>(
     parent: Option<&'static str>,
     names: [&'static str; N],
 ) -> [Scalar; N] {
-    /// JavaScript rounds a larger number that is no string.
-    const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
-    names.map(|name| {
-        let word = match object.get_exact(name) {
-            Some(Value::Text(text)) => number::word(text).map_err(Flaw::new),
-            Some(Value::Count(count @ ..=MAX_SAFE_INTEGER)) => number::word(&count.to_string()).map_err(Flaw::new),
-            Some(_) => Err(Flaw::hinted(Reason::BadEncoding, "expected a number in a string")),
-            None => Err(Flaw::hinted(Reason::BadEncoding, "no member has exactly this name")),
-        };
-        Scalar { place: Place { parent, name, index: None }, word }
-    })
+    names.map(|name| Scalar::in_json(Place { parent, name, index: None }, object.get_exact(name)))
 }

@@ -1,6 +1,6 @@
 //! Groth16 proofs from the setup's secrets. A, B and the commitments are free; C and pok are solved for.
 
-use super::{Example, Setup, decimal, encoded, g1, g2, scalars};
+use super::{Example, Setup, count, decimal, encoded, g1, g2, scalars};
 use crate::snark::CommitmentHash;
 use ark_ff::{BigInteger, Field, PrimeField};
 use pointgate_core::typed::{Fr, PairingCurve};
@@ -15,8 +15,11 @@ impl<C: PairingCurve> Setup<C> {
         Self { committed: committed.iter().map(|list| list.to_vec()).collect(), commitment_hash, ..self }
     }
 
-    /// A Groth16 verification key as gnark writes it, compressed.
+    /// The verification key as gnark writes it, compressed.
     pub fn gnark_key(&self) -> Vec<u8> {
+        if self.gnark_plonk_commitments.is_some() {
+            return self.gnark_plonk_key();
+        }
         let in_g1 = |log| encoded(g1::<C>(log), Encoding::Gnark);
         let in_g2 = |log| encoded(g2::<C>(log), Encoding::Gnark);
         let [alpha, beta, gamma, delta] = self.trapdoor();
@@ -87,7 +90,7 @@ impl<C: PairingCurve> Setup<C> {
         let sum: Fr<C> = terms.chain(commitments.iter().copied()).sum();
         let a = g1::<C>(free("A"));
         let b = g2::<C>(free("B"));
-        let c = g1::<C>((free("A") * free("B") - alpha * beta - sum * gamma - error) / delta);
+        let c = g1::<C>((free("A") * free("B") - alpha * beta - sum * gamma + error) / delta);
 
         let head = |encoding| [encoded(a, encoding), encoded(b, encoding), encoded(c, encoding)].concat();
         let tail = |encoding| -> Vec<u8> {
@@ -112,8 +115,4 @@ impl<C: PairingCurve> Setup<C> {
     fn bases(&self) -> impl Iterator<Item = Fr<C>> {
         (0..=self.input_count + self.committed.len()).map(|index| self.secret(&format!("K{index}")))
     }
-}
-
-fn count(length: usize) -> [u8; 4] {
-    (length as u32).to_be_bytes()
 }

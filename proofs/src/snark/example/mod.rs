@@ -3,6 +3,7 @@
 //! Whoever knows a setup's secrets can prove anything, and here they follow from a seed. Each proof is solved for in
 //! the exponents, by code that shares nothing with the verifiers.
 
+mod gnark_plonk;
 mod groth16;
 mod plonk;
 mod zkvm;
@@ -24,6 +25,8 @@ pub struct Setup<C> {
     seed: u64,
     committed: Vec<Vec<usize>>,
     commitment_hash: CommitmentHash,
+    /// Only for gnark's PLONK.
+    gnark_plonk_commitments: Option<usize>,
     curve: PhantomData<C>,
 }
 
@@ -33,9 +36,9 @@ pub struct Setup<C> {
 pub struct Example {
     /// As snarkjs writes it.
     pub json: String,
-    /// The words of the calldata, without the inputs. Groth16 only.
+    /// The words of the calldata, without the inputs. Groth16 and gnark's PLONK only.
     pub evm: Vec<u8>,
-    /// As gnark writes it, compressed. Groth16 only.
+    /// As gnark writes it, compressed. Groth16 and gnark's PLONK only.
     pub gnark: Vec<u8>,
     /// As arkworks writes it, uncompressed. Groth16 without commitments only.
     pub arkworks: Vec<u8>,
@@ -71,13 +74,15 @@ impl<C: PairingCurve> Setup<C> {
             seed,
             committed: Vec::new(),
             commitment_hash: CommitmentHash::HashToField,
+            gnark_plonk_commitments: None,
             curve: PhantomData,
         }
     }
 
     /// The verification key.
     pub fn key(&self) -> Key {
-        let file = if self.committed.is_empty() { self.snarkjs_key().to_string().into() } else { self.gnark_key() };
+        let suits_snarkjs = self.committed.is_empty() && self.gnark_plonk_commitments.is_none();
+        let file = if suits_snarkjs { self.snarkjs_key().to_string().into() } else { self.gnark_key() };
         Key::read(&file, None, None).expect("a valid key").commitment_hash(self.commitment_hash)
     }
 
@@ -97,10 +102,9 @@ impl<C: PairingCurve> Setup<C> {
     }
 
     /// Like [`proof`](Self::proof), but the two sides of the equation differ by the factor e(G, H)^`errors[0]`, and
-    /// those of the commitments' equation by e(G, H)^`errors[1]`.
+    /// those of a second equation, if there is one, by e(G, H)^`errors[1]`.
     pub fn proof_off_by(&self, number: usize, errors: [i64; 2]) -> Example {
-        let inputs: Vec<_> = (0..self.input_count).map(|index| self.secret(&format!("x{index} of {number}"))).collect();
-        self.prove(number, &inputs, errors)
+        self.prove(number, &self.inputs(number), errors)
     }
 
     /// A valid proof for these inputs.
@@ -108,9 +112,16 @@ impl<C: PairingCurve> Setup<C> {
         self.prove(number, inputs, [0, 0])
     }
 
+    fn inputs(&self, number: usize) -> Vec<Fr<C>> {
+        (0..self.input_count).map(|index| self.secret(&format!("x{index} of {number}"))).collect()
+    }
+
     fn prove(&self, number: usize, inputs: &[Fr<C>], errors: [i64; 2]) -> Example {
         let free = |name: &str| self.secret(&format!("{name} of {number}"));
         let errors = errors.map(Fr::<C>::from);
+        if self.gnark_plonk_commitments.is_some() {
+            return self.gnark_plonk_proof(number, inputs, errors);
+        }
         let mut example = Example { inputs: inputs.iter().map(digits).collect(), ..Example::default() };
         let proof = match self.protocol {
             Protocol::Groth16 => self.groth16_proof(free, inputs, errors, &mut example),
@@ -141,6 +152,10 @@ fn g2<C: PairingCurve>(log: Fr<C>) -> G2<C> {
 
 fn encoded(point: impl Point, encoding: Encoding) -> Vec<u8> {
     point.encode(encoding).expect("an encoding of the curve")
+}
+
+fn count(length: usize) -> [u8; 4] {
+    (length as u32).to_be_bytes()
 }
 
 fn scalars<F: PrimeField>(scalars: &[F]) -> Vec<u8> {

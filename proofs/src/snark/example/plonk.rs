@@ -128,7 +128,7 @@ fn hash<F: PrimeField, const N: usize>(parts: [Vec<u8>; N]) -> F {
     F::from_be_bytes_mod_order(&Keccak256::digest(parts.concat()))
 }
 
-fn root<F: PrimeField>(order: u64) -> F {
+pub(super) fn root<F: PrimeField>(order: u64) -> F {
     let modulus: BigUint = F::MODULUS.into();
     F::from(5u8).pow((modulus / order).to_u64_digits())
 }
@@ -146,7 +146,7 @@ fn labelled<F: PrimeField>(wires: [F; 3], beta: F, gamma: F, xi: F) -> F {
     wires.into_iter().zip(1u8..).map(|(wire, shift)| wire + beta * F::from(shift) * xi + gamma).product()
 }
 
-fn polynomial<F: PrimeField>(coefficients: &[F], at: F) -> F {
+pub(super) fn polynomial<F: PrimeField>(coefficients: &[F], at: F) -> F {
     coefficients.iter().zip(0..).map(|(&coefficient, power)| coefficient * at.pow([power])).sum()
 }
 

@@ -1,4 +1,4 @@
-//! True Groth16 proofs of the statements that SP1 and RISC Zero make.
+//! True proofs of the statements that SP1 and RISC Zero make.
 
 use super::Setup;
 use ark_ff::PrimeField;

@@ -11,20 +11,15 @@
 use crate::Error;
 use crate::report::Fault;
 use crate::snark::CommitmentHash;
-use crate::snark::circuit::Call;
+use crate::snark::circuit::{Call, MAX_COMMITMENTS};
 use crate::snark::points::{ProofPoints, bad_key, finite_key_points};
 use ark_ff::{BigInteger, PrimeField};
 use pointgate_core::typed::{Fr, G1, G2, PairingCurve, Point, PreparedG2, Product};
-use pointgate_core::{Encoding, Reason, expand_message_xmd};
+use pointgate_core::{Encoding, Reason};
 use pointgate_formats::snark::{Flaw, Groth16Key, Groth16Proof, Place};
-use sha2::{Digest, Sha256};
-use sha3::Keccak256;
 
 const COMMITMENT_TAG: &[u8] = b"bsb22-commitment";
 const FOLDING_TAG: &[u8] = b"G16-BSB22";
-
-/// Real circuits have one commitment, or a few. Each costs a Miller loop, and its lines stay in memory.
-const MAX_COMMITMENTS: usize = 64;
 
 /// Empty in a key without commitments.
 pub(super) struct CommitmentKey<C: PairingCurve> {
@@ -119,15 +114,12 @@ impl<C: PairingCurve> CommitmentKey<C> {
         for (point, entry) in points.iter().zip(&self.entries) {
             let mut message = point.encode(Encoding::GnarkUncompressed).expect("gnark has both curves");
             message.extend(entry.committed.iter().flat_map(|&j| scalars[j].into_bigint().to_bytes_be()));
-            let input: Fr<C> = match call.commitment_hash {
-                CommitmentHash::HashToField => hash_to_field(&message, COMMITMENT_TAG),
-                CommitmentHash::Keccak256 => PrimeField::from_be_bytes_mod_order(&Keccak256::digest(message)),
-                CommitmentHash::Sha256 => PrimeField::from_be_bytes_mod_order(&Sha256::digest(message)),
-            };
+            let input: Fr<C> = call.commitment_hash.to_scalar(&message, COMMITMENT_TAG);
             scalars.push(input);
             hashes.extend(input.into_bigint().to_bytes_be());
         }
-        Ok(Some(Commitments { points, knowledge, folding_challenge: hash_to_field(&hashes, FOLDING_TAG) }))
+        let folding_challenge = CommitmentHash::HashToField.to_scalar(&hashes, FOLDING_TAG);
+        Ok(Some(Commitments { points, knowledge, folding_challenge }))
     }
 
     /// Pushes the commitments' equation, raised to `weight`.
@@ -141,10 +133,4 @@ impl<C: PairingCurve> CommitmentKey<C> {
             product.push(weight, commitments.knowledge, base);
         }
     }
-}
-
-/// RFC 9380's `hash_to_field`, for one scalar.
-fn hash_to_field<F: PrimeField>(message: &[u8], tag: &[u8]) -> F {
-    const BYTES: usize = 48;
-    F::from_be_bytes_mod_order(&expand_message_xmd(message, tag, BYTES).expect("the tag and the length are legal"))
 }

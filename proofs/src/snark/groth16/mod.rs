@@ -14,6 +14,7 @@ use super::circuit::{Call, Circuit, MAX_INPUTS};
 use super::points::{ProofPoints, bad_key, key_point, key_points};
 use super::proof::Statement;
 use super::weakness::{self, Weakness};
+use super::zkvm;
 use crate::report::{Fault, Verdicts};
 use crate::{Error, Reason, Report};
 use ark_ff::{AdditiveGroup, Field};
@@ -116,8 +117,20 @@ impl<C: PairingCurve> Circuit for Key<C> {
         weaknesses
     }
 
+    fn digest(&self) -> Option<[u8; 32]> {
+        let in_g2 = [&self.beta, &self.gamma, &self.delta].map(PreparedG2::point);
+        let suits_a_zkvm = self.commitment_key.len() == 0 && self.input_count() <= zkvm::MAX_INPUTS;
+        suits_a_zkvm.then(|| zkvm::risc0_key_digest(self.alpha, in_g2, &self.bases))
+    }
+
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error> {
-        call.report(self.claims(call)?)
+        let mut report = call.report(self.claims(call)?)?;
+        let has_commitments = self.commitment_key.len() > 0;
+        for invalid in report.invalid.iter_mut().filter(|it| has_commitments && it.reason == Reason::EquationFalse) {
+            let hash = call.commitment_hash;
+            invalid.hint = Some(format!("if the prover's hash of commitments is not {hash}, give commitment_hash"));
+        }
+        Ok(report)
     }
 }
 
@@ -146,18 +159,18 @@ impl<C: PairingCurve> Claims for Batch<'_, C> {
 
     fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<C>, product: &mut Product<'a, C>) {
         let key = self.key;
-        // −Σ weight·xⱼ over the items, for each j.
+        // Σ weight·xⱼ over the items, for each j. A takes the minus sign, so that a lone proof's small inputs stay small.
         let mut sums = vec![Fr::<C>::ZERO; key.bases.len()];
         for proof in items.iter().map(|&item| &self.proofs[item]) {
             let weight = weights.draw();
-            product.push(weight, proof.a, proof.b);
-            product.push(-weight, proof.c, &key.delta);
+            product.push(-weight, proof.a, proof.b);
+            product.push(weight, proof.c, &key.delta);
             for (sum, scalar) in sums.iter_mut().zip(&proof.scalars) {
-                *sum -= weight * scalar;
+                *sum += weight * scalar;
             }
             if let Some(commitments) = &proof.commitments {
                 for &point in &commitments.points {
-                    product.push(-weight, point, &key.gamma);
+                    product.push(weight, point, &key.gamma);
                 }
                 key.commitment_key.push_knowledge(commitments, weights.draw(), product);
             }

@@ -1,5 +1,6 @@
 //! Lets the proofs of a batch share one inversion, which would otherwise be a tenth of each proof's time.
 
+use crate::{Reason, report::Fault};
 use ark_ff::{Field, batch_inversion};
 use pointgate_core::typed::parallel_map;
 
@@ -12,20 +13,28 @@ pub(super) struct Undivided<'a, F, T> {
 }
 
 impl<'a, F: Field, T: Send> Undivided<'a, F, T> {
-    /// `finish` gets the inverse of each denominator. `None` if one is zero.
-    pub fn new<const N: usize>(denominators: [F; N], finish: impl FnOnce([F; N]) -> T + Send + 'a) -> Option<Self> {
+    /// `finish` gets the inverse of each denominator. A challenge that makes one zero leaves no equation that could hold.
+    pub fn new<const N: usize>(
+        denominators: [F; N],
+        finish: impl FnOnce([F; N]) -> T + Send + 'a,
+    ) -> Result<Self, Fault> {
+        if denominators.contains(&F::ZERO) {
+            return Err(Fault::of_whole(Reason::EquationFalse));
+        }
         let finish = Box::new(|inverses: &[F]| finish(inverses.try_into().expect("one for each denominator")));
-        (!denominators.contains(&F::ZERO)).then(|| Self { denominators: denominators.to_vec(), finish })
+        Ok(Self { denominators: denominators.to_vec(), finish })
     }
 
-    pub fn finish_all(values: Vec<Self>) -> Vec<T> {
-        let mut inverses: Vec<F> = values.iter().flat_map(|value| &value.denominators).copied().collect();
+    /// The faults stay in their places.
+    pub fn finish_all(values: Vec<Result<Self, Fault>>) -> Vec<Result<T, Fault>> {
+        let mut inverses: Vec<F> = values.iter().flatten().flat_map(|value| &value.denominators).copied().collect();
         batch_inversion(&mut inverses);
         let mut unused = inverses.as_slice();
-        let with_inverses = |value: Self| {
+        let mut with_inverses = |value: Self| {
             (value.finish, unused.split_off(..value.denominators.len()).expect("each denominator was inverted"))
         };
-        parallel_map(Vec::from_iter(values.into_iter().map(with_inverses)), |(finish, inverses)| finish(inverses))
+        let jobs = Vec::from_iter(values.into_iter().map(|value| value.map(&mut with_inverses)));
+        parallel_map(jobs, |job| job.map(|(finish, inverses)| finish(inverses)))
     }
 }
 
@@ -37,9 +46,9 @@ mod tests {
     #[test]
     fn each_value_gets_its_own_inverses_and_none_divides_by_zero() {
         let [one, two, three, seven] = [1, 2, 3, 7].map(Fr::from);
-        let values = [Undivided::new([two, three], Vec::from), Undivided::new([seven], Vec::from)];
-        let inverses = Undivided::finish_all(values.into_iter().flatten().collect());
-        assert_eq!(inverses, [vec![one / two, one / three], vec![one / seven]]);
-        assert!(Undivided::new([two, Fr::from(0), seven], Vec::from).is_none());
+        let with_zero = Undivided::new([two, Fr::from(0), seven], Vec::from);
+        let values = vec![Undivided::new([two, three], Vec::from), with_zero, Undivided::new([seven], Vec::from)];
+        let inverses = Vec::from_iter(Undivided::finish_all(values).into_iter().map(Result::ok));
+        assert_eq!(inverses, [Some(vec![one / two, one / three]), None, Some(vec![one / seven])]);
     }
 }

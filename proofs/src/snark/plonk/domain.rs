@@ -1,4 +1,4 @@
-//! The n = 2^power roots of unity that number a circuit's gates. The first ones hold the public inputs.
+//! The n roots of unity that number a circuit's gates. The first ones hold the public inputs.
 
 use crate::Error;
 use crate::snark::circuit::MAX_INPUTS;
@@ -13,7 +13,11 @@ pub(super) struct Domain<F> {
     pub size: u64,
     /// ω, of order n.
     pub root: F,
+    /// k₁ and k₂, which label the second and third columns of wires.
+    pub shifts: [F; 2],
     pub input_count: usize,
+    /// The roots of the rows that hold further inputs, which the verifier derives from a proof.
+    hidden_roots: Vec<F>,
 }
 
 /// The domain's polynomials at a challenge ξ.
@@ -27,36 +31,48 @@ pub(super) struct AtChallenge<F> {
 }
 
 impl<F: PrimeField> Domain<F> {
-    pub fn new(key: &PlonkKey<'_>) -> Result<Self, Error> {
+    pub fn new(
+        size: u64,
+        root: F,
+        shifts: [F; 2],
+        input_count: usize,
+        hidden_rows: impl IntoIterator<Item = u64>,
+    ) -> Result<Self, Error> {
+        // The permutation argument needs the domain and its two shifted copies to be disjoint.
+        let [first, second] = shifts.map(|shift| shift.pow([size]));
+        if first == second || [first, second].iter().any(|coset| coset.is_zero() || coset.is_one()) {
+            return Err(bad_key("1 and its two shifts do not lie in distinct cosets of the domain"));
+        }
+        let hidden_roots = hidden_rows.into_iter().map(|row| root.pow([row])).collect();
+        Ok(Self { size, root, shifts, input_count, hidden_roots })
+    }
+
+    pub fn of_snarkjs(key: &PlonkKey<'_>) -> Result<Self, Error> {
         let whole_number = |name: &str, number: u64, most: u64| -> Result<u64, Error> {
             let number = (number <= most).then_some(number);
             number.ok_or_else(|| bad_key(format_args!("{name} must be a whole number from 0 to {most}")))
         };
         let power = whole_number("power", key.power, F::TWO_ADICITY.into())?;
         let input_count = whole_number("nPublic", key.input_count, (1u64 << power).min(MAX_INPUTS as u64))?;
-        let domain = Self::with_power(power as u32, input_count as usize);
-        if key_scalar::<F>(&key.root)? != domain.root {
+        let root = snarkjs_root(power as u32);
+        if key_scalar::<F>(&key.root)? != root {
             return Err(bad_key(format_args!("w is not snarkjs's root of unity for power {power}")));
         }
-        Ok(domain)
+        let shifts = [key_scalar(&key.shifts[0])?, key_scalar(&key.shifts[1])?];
+        Self::new(1 << power, root, shifts, input_count as usize, [])
     }
 
-    fn with_power(power: u32, input_count: usize) -> Self {
-        let mut order = F::MODULUS;
-        order.sub_with_borrow(&1u64.into());
-        Self { size: 1 << power, root: F::from(NON_SQUARE).pow(order >> power), input_count }
-    }
-
-    /// Whether the domain and its two shifted copies are disjoint, as the permutation argument needs.
-    pub fn has_distinct_cosets(&self, shifts: [F; 2]) -> bool {
-        let [first, second] = shifts.map(|shift| shift.pow([self.size]));
-        first != second && [first, second].iter().all(|coset| !coset.is_zero() && !coset.is_one())
+    /// (a + βξ + γ)(b + βk₁ξ + γ)(c + βk₂ξ + γ): the wires under their own labels.
+    pub fn labelled_wires(&self, [a, b, c]: [F; 3], beta: F, gamma: F, xi: F) -> F {
+        let [k1, k2] = self.shifts;
+        let label = beta * xi;
+        (a + label + gamma) * (b + k1 * label + gamma) * (c + k2 * label + gamma)
     }
 
     /// What [`at`](Self::at) divides by: n(ξ − 1), and n·Π(ξ − ωⁱ) over the inputs.
     pub fn denominators(&self, xi: F) -> [F; 2] {
         let size = F::from(self.size);
-        let gaps: F = self.roots().take(self.input_count).map(|root| xi - root).product();
+        let gaps: F = self.input_roots().map(|root| xi - root).product();
         [size * (xi - F::ONE), size * gaps]
     }
 
@@ -65,7 +81,7 @@ impl<F: PrimeField> Domain<F> {
         // Σ xᵢωⁱ/(ξ − ωⁱ) as one fraction.
         let mut numerator = F::ZERO;
         let mut denominator = F::ONE;
-        for (input, root) in inputs.iter().zip(self.roots()) {
+        for (input, root) in inputs.iter().zip(self.input_roots()) {
             numerator = numerator * (xi - root) + root * input * denominator;
             denominator *= xi - root;
         }
@@ -82,9 +98,18 @@ impl<F: PrimeField> Domain<F> {
         xi.pow([self.size]) - F::ONE
     }
 
-    fn roots(&self) -> impl Iterator<Item = F> {
-        std::iter::successors(Some(F::ONE), |root| Some(*root * self.root))
+    /// The ωⁱ of the public inputs, and then of the hidden ones.
+    fn input_roots(&self) -> impl Iterator<Item = F> {
+        let powers = std::iter::successors(Some(F::ONE), |root| Some(*root * self.root));
+        powers.take(self.input_count).chain(self.hidden_roots.iter().copied())
     }
+}
+
+/// Of order 2^`power`.
+fn snarkjs_root<F: PrimeField>(power: u32) -> F {
+    let mut order = F::MODULUS;
+    order.sub_with_borrow(&1u64.into());
+    F::from(NON_SQUARE).pow(order >> power)
 }
 
 #[cfg(test)]
@@ -95,7 +120,9 @@ mod tests {
 
     #[test]
     fn polynomials_are_those_of_the_product_formula_and_have_no_value_at_a_pole() {
-        let domain = Domain::<Fr>::with_power(3, 3);
+        let with =
+            |inputs, hidden| Domain::<Fr>::new(8, snarkjs_root(3), [2, 3].map(Fr::from), inputs, hidden).unwrap();
+        let domain = with(2, Some(5));
         let roots: Vec<Fr> = (0..8).map(|i| domain.root.pow([i])).collect();
         let xi = Fr::from(1234);
         let lagrange = |i: usize| -> Fr {
@@ -105,9 +132,9 @@ mod tests {
         let at = domain.at(xi, &inputs, domain.denominators(xi).map(|value| value.inverse().unwrap()));
         assert_eq!(at.vanishing, roots.iter().map(|root| xi - root).product::<Fr>());
         assert_eq!(at.first_lagrange, lagrange(0));
-        assert_eq!(at.public_inputs, -(0..3).map(|i| inputs[i] * lagrange(i)).sum::<Fr>());
+        assert_eq!(at.public_inputs, -(inputs[0] * lagrange(0) + inputs[1] * lagrange(1) + inputs[2] * lagrange(5)));
 
-        assert!(roots[..3].iter().all(|&pole| domain.denominators(pole).contains(&Fr::from(0))));
-        assert!(Domain::with_power(3, 0).denominators(roots[0]).contains(&Fr::from(0)));
+        assert!([0, 1, 5].iter().all(|&pole| domain.denominators(roots[pole]).contains(&Fr::from(0))));
+        assert!(with(0, None).denominators(roots[0]).contains(&Fr::from(0)));
     }
 }

@@ -31,13 +31,12 @@ pub(super) fn check_roots<F: PrimeField>([w3, w4, w8, wr]: &[Scalar; 4], domain:
     Ok(())
 }
 
-/// `None` if a denominator is zero.
 pub(super) fn opening<'k, C: PairingCurve>(
     key: &'k Key<C>,
     call: &Call<'_>,
     (statement, proof): &(&Statement<'_>, FflonkProof<'_>),
     g1: &ProofPoints<'_, G1<C>>,
-) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
+) -> Result<UndividedOpening<'k, C>, Fault> {
     let [c1, c2, w1, w2] = g1.each(&proof.points)?;
     let all @ [ql, qr, qm, qo, qc, s1, s2, s3, a, b, c, z, zw, t1w, t2w] = call.scalars(&proof.evaluations)?;
     let [inverse]: [Fr<C>; 1] = call.scalars(&[proof.inverse])?;
@@ -65,10 +64,10 @@ pub(super) fn opening<'k, C: PairingCurve>(
     if !(inverse * contract_denominator(&key.domain, xi, denominators)).is_one() {
         return Err(Fault::of_whole(Reason::EquationFalse).hint(WRONG_INVERSE));
     }
-    Ok(Undivided::new(denominators, move |inverses| {
+    Undivided::new(denominators, move |inverses| {
         let [over_first, over_inputs, over_vanishing, over_gap, _, over_zero1, over_zero2] = inverses;
         let at_xi = key.domain.at(xi, &inputs, [over_first, over_inputs]);
-        let labelled = key.labelled_wires([a, b, c], beta, gamma, xi);
+        let labelled = key.domain.labelled_wires([a, b, c], beta, gamma, xi);
         let permuted = (a + beta * s1 + gamma) * (b + beta * s2 + gamma) * (c + beta * s3 + gamma);
         let t0 = (ql * a + qr * b + qm * a * b + qo * c + qc + at_xi.public_inputs) * over_vanishing;
         let t1 = (z - one) * at_xi.first_lagrange * over_vanishing;
@@ -82,13 +81,13 @@ pub(super) fn opening<'k, C: PairingCurve>(
         let q1 = alpha * zero0 * over_zero1;
         let q2 = alpha.square() * zero0 * over_zero2;
 
-        Opening {
+        [Opening {
             u_terms: vec![(one, w2)],
             v_terms: vec![(q1, c1), (q2, c2), (-zero0, w1), (y, w2)],
             // For C0 and G.
             key_scalars: vec![one, -(r0 + q1 * r1 + q2 * r2)],
-        }
-    }))
+        }]
+    })
 }
 
 /// The product of all that snarkjs's contract divides by. It takes the proof's `inv` for the inverse, and checks that.

@@ -9,13 +9,12 @@ use ark_ff::Field;
 use pointgate_core::typed::{Fr, G1, PairingCurve};
 use pointgate_formats::snark::PlonkProof;
 
-/// `None` if a denominator is zero.
 pub(super) fn opening<'k, C: PairingCurve>(
     key: &'k Key<C>,
     call: &Call<'_>,
     (statement, proof): &(&Statement<'_>, PlonkProof<'_>),
     g1: &ProofPoints<'_, G1<C>>,
-) -> Result<Option<UndividedOpening<'k, C>>, Fault> {
+) -> Result<UndividedOpening<'k, C>, Fault> {
     let [wire_a, wire_b, wire_c, z, t1, t2, t3, w_xi, w_xi_omega] = g1.each(&proof.points)?;
     let evaluations @ [a, b, c, s1, s2, zw] = call.scalars(&proof.evaluations)?;
     let inputs = statement.inputs(key.domain.input_count)?;
@@ -27,7 +26,7 @@ pub(super) fn opening<'k, C: PairingCurve>(
     let v = Transcript::<C>::new().scalars(&[xi]).scalars(&evaluations).challenge();
     let u = Transcript::new().points(&[w_xi, w_xi_omega]).challenge();
 
-    Ok(Undivided::new(key.domain.denominators(xi), move |inverses| {
+    Undivided::new(key.domain.denominators(xi), move |inverses| {
         let at_xi = key.domain.at(xi, &inputs, inverses);
         let one = Fr::<C>::ONE;
         let xi_n = at_xi.vanishing + one;
@@ -37,13 +36,13 @@ pub(super) fn opening<'k, C: PairingCurve>(
         let v5 = v4 * v;
 
         let boundary = alpha.square() * at_xi.first_lagrange;
-        let labelled = alpha * key.labelled_wires([a, b, c], beta, gamma, xi);
+        let labelled = alpha * key.domain.labelled_wires([a, b, c], beta, gamma, xi);
         // The wires under their permuted labels, less the third factor, which holds the polynomial S3.
         let permuted = alpha * zw * (a + beta * s1 + gamma) * (b + beta * s2 + gamma);
         let constant_term = at_xi.public_inputs - boundary - permuted * (c + gamma);
         let opened_value = -constant_term + v * a + v2 * b + v3 * c + v4 * s1 + v5 * s2 + u * zw;
 
-        Opening {
+        [Opening {
             u_terms: vec![(one, w_xi), (u, w_xi_omega)],
             v_terms: vec![
                 (v, wire_a),
@@ -58,6 +57,6 @@ pub(super) fn opening<'k, C: PairingCurve>(
             ],
             // For Qm, Ql, Qr, Qo, Qc, S1, S2, S3 and G.
             key_scalars: vec![a * b, a, b, c, one, v4, v5, -permuted * beta, -opened_value],
-        }
-    }))
+        }]
+    })
 }

@@ -37,7 +37,10 @@ fn errors_that_cancel_are_all_named_on_every_back_end() {
     names_cancelling_errors(Setup::<Bn254>::new(Protocol::Plonk, 2, 1), &pair);
     names_cancelling_errors(Setup::<Bls12_381>::new(Protocol::Plonk, 2, 1), &pair);
     names_cancelling_errors(Setup::<Bn254>::new(Protocol::Fflonk, 2, 1), &pair);
-    names_cancelling_errors(with_commitment(), &[(3, [0, 1]), (4, [0, -1]), (11, [1, -1])]);
+    let in_both_equations = [(3, [0, 1]), (4, [0, -1]), (11, [1, -1]), (12, [1, 0]), (13, [-1, 0])];
+    names_cancelling_errors(with_commitment(), &in_both_equations);
+    names_cancelling_errors(Setup::<Bn254>::gnark_plonk(2, 1, 1), &in_both_equations);
+    names_cancelling_errors(Setup::<Bls12_381>::gnark_plonk(1, 0, 1), &in_both_equations);
 }
 
 /// The share of runs in which the first item, which is false, passes at 1 bit of soundness.
@@ -64,6 +67,8 @@ fn false_proofs_escape_no_more_often_than_the_bound() {
         escape_rate(&Setup::<Bn254>::new(Protocol::Groth16, 1, 2), &[[1, 0], [-1, 0]]),
         escape_rate(&with_commitment(), &[[1, -1]]),
         escape_rate(&Setup::<Bn254>::new(Protocol::Plonk, 1, 2), &[[1, 0], [-1, 0]]),
+        escape_rate(&Setup::<Bn254>::gnark_plonk(1, 1, 2), &[[1, -1]]),
+        escape_rate(&Setup::<Bn254>::gnark_plonk(1, 1, 2), &[[0, 1], [0, -1]]),
     ];
     assert!(rates.iter().all(|&rate| rate <= 0.5), "{rates:?}");
 }

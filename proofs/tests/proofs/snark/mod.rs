@@ -3,10 +3,12 @@
 mod batches;
 mod commitments;
 mod differential;
+mod gnark_plonk;
 mod groth16;
 mod keys;
 mod plonk;
 mod public;
+mod releases;
 mod weak_keys;
 mod zkvm;
 
@@ -36,7 +38,7 @@ fn verify(verifier: Verifier, key: &Key, items: &[Proof<'_>]) -> Report {
     }
 }
 
-fn verdicts(report: &Report) -> Vec<Verdict> {
+fn verdicts<R>(report: &Report<R>) -> Vec<Verdict> {
     let mut verdicts = vec![None; report.count];
     for (index, reason, field) in faults(report) {
         verdicts[index] = malformed(reason, field.unwrap_or_default());

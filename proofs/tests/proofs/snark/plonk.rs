@@ -107,3 +107,14 @@ fn a_scalar_under_another_letter_case_is_missing() {
     let proof = example.json.replace("eval_a", "Eval_a").parse().unwrap();
     assert_eq!(json_alone(&setup.key(), &proof, &example.inputs), malformed(Reason::BadEncoding, "proof.eval_a"));
 }
+
+#[test]
+fn a_proof_of_snarkjs_before_0_7_is_not_called_false() {
+    let setup = Setup::<Bn254>::new(Protocol::Plonk, 1, 4);
+    let mut example = setup.proof(0);
+    example.json = example.json.replacen('{', r#"{"eval_r": "1","#, 1);
+    let items = [example.as_item(), Proof::new(ProofEncoding::Evm, &[1; 25 * 32], example.text_inputs())];
+    let report = verify(Verifier::new(), &setup.key(), &items);
+    assert_eq!(verdicts(&report), vec![malformed(Reason::Unsupported, "proof"); 2]);
+    assert!(report.invalid.iter().all(|invalid| invalid.hint.as_ref().unwrap().contains("0.7")));
+}

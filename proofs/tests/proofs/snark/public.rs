@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{hex, list, public_bytes, public_json, public_path};
 use pointgate_proofs::Waiver;
-use pointgate_proofs::snark::{KeyFormat, Risc0Receipt, Sp1Proof};
+use pointgate_proofs::snark::{CommitmentHash, KeyFormat, Risc0Receipt, Sp1Proof};
 
 const BATCH: usize = 300;
 
@@ -149,6 +149,28 @@ fn gnark_commitments_given_as_points() {
 
 #[test]
 #[ignore = "needs POINTGATE_PUBLIC_DATA"]
+fn gnark_commitments_in_every_form_and_under_every_hash() {
+    let cases = ["snarks", "more/snarks"].map(|it| list(&public_json(&format!("{it}/gnark_groth16.json"))).to_vec());
+    assert_eq!(cases.iter().flatten().map(|case| list(&case["proofs"]).len()).sum::<usize>(), 84 + 42);
+    for case in cases.iter().flatten() {
+        let key = Key::read(&hex(&case["key"]), None, None).unwrap();
+        for &hash in CommitmentHash::ALL {
+            let entries = list(&case["proofs"]).iter().filter(|entry| entry["commitment_hash"] == hash.name());
+            let owned = Vec::from_iter(entries.map(|entry| (entry, hex(&entry["proof"]), strings(&entry["inputs"]))));
+            let items = owned.iter().map(|(entry, proof, inputs)| {
+                let item = Proof::new(entry["encoding"].as_str().unwrap().parse().unwrap(), proof, text(inputs));
+                (item, if entry["valid"] == true { None } else { false_equation() })
+            });
+            let (items, expected): (Vec<_>, Vec<_>) = items.unzip();
+            let key = key.clone().commitment_hash(hash);
+            assert_eq!(verdicts(&verify(Verifier::new(), &key, &items)), expected, "{}", case["name"]);
+            assert_eq!(Vec::from_iter(items.into_iter().map(|item| alone(&key, item))), expected, "{}", case["name"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs POINTGATE_PUBLIC_DATA"]
 fn arkworks() {
     for case in cases("groth16/arkworks.json", 2) {
         let key = Key::read(&hex(&case["vk"]), None, None).unwrap();
@@ -178,7 +200,7 @@ fn sp1() {
             (Sp1Proof::new(&proof[1..], &program, &values), Some(Reason::HashMismatch)),
         ];
         assert_verdicts(&[(Sp1Proof::new(&proof, &program, &values), stated(&case))], &bad, |items| {
-            Verifier::new().sp1(&key, vk_root.as_deref(), items).unwrap()
+            Verifier::new().allow([Waiver::WithdrawnRelease]).sp1(&key, vk_root.as_deref(), items).unwrap()
         });
     }
 }
@@ -195,7 +217,7 @@ fn risc0() {
             (Risc0Receipt::new(&seal[1..], &image, &journal), Some(Reason::BadEncoding)),
         ];
         assert_verdicts(&[(Risc0Receipt::new(&seal, &image, &journal), stated(&case))], &bad, |items| {
-            Verifier::new().risc0(&key, &root, &id, items).unwrap()
+            Verifier::new().allow([Waiver::WithdrawnRelease]).risc0(&key, &root, &id, items).unwrap()
         });
     }
 }

@@ -5,7 +5,7 @@ use ark_bn254::Fr;
 use ark_ff::PrimeField;
 use pointgate_core::typed::Bn254;
 use pointgate_proofs::snark::example::Setup;
-use pointgate_proofs::snark::{Risc0Receipt, Sp1Proof};
+use pointgate_proofs::snark::{Risc0Receipt, Sp1Proof, ZkvmRules};
 
 const PROGRAM: [u8; 32] = [1; 32];
 const ROOT: [u8; 32] = [2; 32];
@@ -86,4 +86,32 @@ fn risc0_binds_the_release_the_image_and_its_journal() {
     assert_eq!(verdicts(&verify(&ROOT, &PROGRAM).unwrap())[0], false_equation());
     assert_refused(verify(&[], &CONTROL_ID), "control_root");
     assert_refused(verify(&ROOT, &[0xff; 32]), "bn254_control_id");
+}
+
+#[test]
+fn sp1_takes_plonk_and_does_not_call_a_proof_for_blake3_false() {
+    // BLAKE3 of no bytes, from its specification, less the top three bits.
+    let digest = const_hex::decode("0f1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262").unwrap();
+    for setup in [Setup::<Bn254>::new(Protocol::Groth16, 2, 6), Setup::gnark_plonk(2, 1, 6)] {
+        let key = Key::read(&setup.gnark_key(), None, None).unwrap();
+        let proof = sp1_proof(&setup, &[]);
+        let inputs = [&PROGRAM[..], &digest].map(Fr::from_be_bytes_mod_order);
+        let for_blake3 = [&proof[..4], &setup.proof_for(0, &inputs).evm].concat();
+        let items = [(&proof, OUTPUT), (&for_blake3, OUTPUT), (&for_blake3, &[])];
+        let items = items.map(|(proof, output)| Sp1Proof::new(proof, &PROGRAM, output));
+        let report = Verifier::new().sp1(&key, None, &items).unwrap();
+        assert_eq!(verdicts(&report), [None, false_equation(), malformed(Reason::Unsupported, "public_values")]);
+        assert!(report.invalid[1].hint.as_ref().unwrap().contains("BLAKE3"));
+    }
+}
+
+#[test]
+fn a_pinned_program_is_the_one_that_is_verified() {
+    let setup = Setup::<Bn254>::new(Protocol::Groth16, 2, 6);
+    let key = Key::read(&setup.gnark_key(), None, None).unwrap();
+    let [ours, theirs] = [PROGRAM, ROOT].map(|program| setup.sp1_proof(&program, OUTPUT, &[]));
+    let items = [(&ours, &PROGRAM[..]), (&ours, &[]), (&theirs, &ROOT), (&theirs, &[])];
+    let items = items.map(|(proof, program)| Sp1Proof::new(proof, program, OUTPUT));
+    let report = Verifier::new().sp1_proofs(&items, ZkvmRules::new().key(&key).program(&PROGRAM[..])).unwrap();
+    assert_eq!(verdicts(&report), [None, None, malformed(Reason::NotAllowed, "program_key"), false_equation()]);
 }

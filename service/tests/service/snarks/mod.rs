@@ -2,6 +2,7 @@
 
 mod keys;
 mod public;
+mod zkvm;
 
 use crate::support::{Client, start};
 use bytes::Bytes;
@@ -23,6 +24,14 @@ fn text(value: &Value) -> String {
 
 fn bytes(value: &Value) -> Bytes {
     const_hex::decode(text(value)).unwrap().into()
+}
+
+fn given(value: &Value) -> Option<Bytes> {
+    value.is_string().then(|| bytes(value))
+}
+
+fn given_text(value: &Value) -> Option<String> {
+    value.as_str().map(Into::into)
 }
 
 fn object(value: &Value) -> String {
@@ -79,7 +88,8 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
     let risc0 = |item: &Value| v1::Risc0Receipt {
         seal: bytes(&item["seal"]),
         image_id: bytes(&item["image_id"]),
-        journal: bytes(&item["journal"]),
+        journal: given(&item["journal"]),
+        journal_digest: given(&item["journal_digest"]),
     };
     let mut verifier = VerifierClient::new(client.channel().await);
     let outcome = match scheme {
@@ -87,11 +97,17 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
             verifier.verify_groth16(message!(VerifyGroth16Request, snark, encoding: text, commitment_hash: text)).await
         }
         "plonk" => verifier.verify_plonk(message!(VerifyPlonkRequest, snark, encoding: text)).await,
-        "sp1" => verifier.verify_sp1(message!(VerifySp1Request, sp1, vk_root: bytes)).await,
-        _ => {
+        "sp1" => {
             verifier
-                .verify_risc0(message!(VerifyRisc0Request, risc0, control_root: bytes, bn254_control_id: bytes))
+                .verify_sp1(message!(VerifySp1Request, sp1, vk_root: bytes, release: given_text, program_key: given))
                 .await
+        }
+        _ => {
+            let request = message!(
+                VerifyRisc0Request, risc0,
+                control_root: bytes, bn254_control_id: bytes, release: given_text, image_id: given
+            );
+            verifier.verify_risc0(request).await
         }
     };
     let answer = outcome.map_err(|status| {
@@ -159,6 +175,25 @@ async fn the_encoding_and_the_commitment_hash_are_the_requests() {
 }
 
 #[tokio::test]
+async fn gnarks_plonk_is_verified_and_what_is_not_understood_gets_a_hint() {
+    let (_server, client) = start(&[]).await;
+    let setup = Setup::<Bn254>::gnark_plonk(1, 1, 1);
+    let item = |example: Example| json!({"proof": encode_prefixed(example.evm), "inputs": example.inputs});
+    let mut items = [0, 1, 0, 0, 0].map(|error| item(setup.proof_off_by(0, [0, error])));
+    items[2]["inputs"] = json!([]);
+    items[3]["proof"] = (text(&items[3]["proof"]) + &"00".repeat(64)).into();
+    let mut request = json!({"key": encode_prefixed(setup.gnark_key()), "encoding": "evm", "items": items});
+    let expected = ["1 equation_false", "2 bad_count inputs", "3 unsupported proof"];
+    assert_eq!(ask(client, "plonk", &request).await.unwrap(), expected);
+
+    request["items"][4]["proof"] = "kZ+/AQ==".into();
+    let answer = client.post("/v1/verify/plonk", &request).await.ok();
+    for (place, cause) in [(1, "takes 1, not 0"), (2, "gnark 0.9"), (3, "base64")] {
+        assert!(text(&answer["invalid"][place]["hint"]).contains(cause), "{answer}");
+    }
+}
+
+#[tokio::test]
 async fn a_zkvm_release_is_the_requests_and_never_the_provers() {
     let (_server, client) = start(&[]).await;
     let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 1);
@@ -175,7 +210,7 @@ async fn a_zkvm_release_is_the_requests_and_never_the_provers() {
     let seal = |root| encode_prefixed(setup.risc0_seal(&root, &[3; 32], &[1; 32], &[7]));
     let items = [[2; 32], [3; 32]].map(|root| json!({"seal": seal(root), "image_id": one, "journal": "07"}));
     let mut request = json!({"key": key, "bn254_control_id": three, "items": [items[0], items[1], {}]});
-    assert_refused(ask(client, "risc0", &request).await, "control_root: this field is required");
+    assert_refused(ask(client, "risc0", &request).await, "needs control_root");
     request["control_root"] = "0x02".into();
     assert_refused(ask(client, "risc0", &request).await, "32 bytes");
     request["control_root"] = two.into();

@@ -39,8 +39,8 @@ fn with_other_statement(item: &Value) -> Option<Value> {
 }
 
 async fn assert_verdict(client: Client, scheme: &str, mut request: Value, item: Value, holds: &Value) {
-    // Several published keys have had no contribution, or have the τ of a test.
-    request["allow"] = json!(["gamma_equals_delta", "known_tau"]);
+    // Several published keys have had no contribution, have the τ of a test, or are withdrawn.
+    request["allow"] = json!(["gamma_equals_delta", "known_tau", "withdrawn_release"]);
     let stated = (item.clone(), (holds == false).then_some(FALSE));
     let mut damaged = vec![(json!({}), Some("bad_encoding"))];
     damaged.extend(with_other_statement(&item).map(|other| (other, Some(FALSE))));
