@@ -19,6 +19,7 @@ tests:
       - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+10x30 }
       - { series: 'pointgate_client_rejections_total{client="a"}', values: 0+40x30 }
       - { series: 'pointgate_client_rejections_total{client="b"}', values: 0+40x30 }
+      - { series: 'pointgate_invalid_proofs_total{scheme="transactions",reason="not_allowed"}', values: 0+40x30 }
       - { series: pointgate_reload_failed, values: 0x30 }
       - { series: pointgate_dropped_log_lines_total, values: 7x30 }
       - { series: 'pointgate_build_info{backend="ifma"}', values: 1x30 }
@@ -40,6 +41,10 @@ tests:
       - { series: pointgate_panics_total, values: 0x25 1x4 }
       - { series: 'pointgate_rejections_total{reason="not_in_subgroup"}', values: 0+600x30 }
       - { series: 'pointgate_client_rejections_total{client="a"}', values: 0+600x30 }
+      # A counter's first value is no increase, and must be noticed too. One that has long been still must not.
+      - { series: 'pointgate_invalid_proofs_total{scheme="sp1",reason="unsupported"}', values: _x25 1x4 }
+      - { series: 'pointgate_invalid_proofs_total{scheme="anytrust",reason="equation_false"}', values: 1x25 2x4 }
+      - { series: 'pointgate_invalid_proofs_total{scheme="plonk",reason="equation_false"}', values: 1x30 }
       - { series: pointgate_reload_failed, values: 1x30 }
       - { series: pointgate_dropped_log_lines_total, values: 0+5x30 }
       - { series: 'pointgate_build_info{backend="adx"}', values: 1x30 }
@@ -56,6 +61,7 @@ tests:
           - { labels: '{alertname="PointgateLogDropping"}', value: 1 }
           - { labels: '{alertname="PointgateClientRejected"}', value: 1 }
           - { labels: '{alertname="PointgateForgeries"}', value: 1 }
+          - { labels: '{alertname="PointgateBatchRefused"}', value: 2 }
           - { labels: '{alertname="PointgateSlowBackend"}', value: 1 }
 
   - name: replicas that vanish are an outage

@@ -70,6 +70,18 @@ groups:
         annotations:
           summary: Someone keeps sending points outside the subgroup. They are refused, at a higher cost than good ones.
 
+      # Anyone may send a bad transaction or signature. These come from a beacon node, a committee or a prover.
+      - alert: PointgateBatchRefused
+        expr: >
+          sum by (scheme, reason) (
+            pointgate_invalid_proofs_total{scheme=~"blob-commitments|eigenlayer|anytrust|groth16|plonk|sp1|risc0"} > 0
+              unless pointgate_invalid_proofs_total offset 15m
+            or increase(pointgate_invalid_proofs_total{scheme=~"blob-commitments|eigenlayer|anytrust|groth16|plonk|sp1|risc0"}[15m]) > 0
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: An item of {{ $labels.scheme }} was refused as {{ $labels.reason }}. If it is unsupported, upgrade pointgate.
+
       - alert: PointgateSlowBackend
         expr: count(pointgate_build_info{backend=~"adx|portable"}) > 0
         for: 15m

@@ -94,6 +94,7 @@ impl Message {
                     |pairs: &Vec<_>| Equation { pairs: pairs.iter().cloned().map(pair).collect(), input: None };
                 Self::grpc_equations(curve, equations.iter().map(equation).collect())
             }
+            Input::Scheme { name, body } => Self::json(&format!("/v1/verify/{name}"), body),
             Input::CallData(input) if rest => Self::json_equations(curve, vec![json!({"input": hex(input)})]),
             Input::CallData(input) => {
                 Self::grpc_equations(curve, vec![Equation { pairs: Vec::new(), input: Some(input.clone()) }])

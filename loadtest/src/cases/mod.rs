@@ -3,6 +3,7 @@
 mod equations;
 mod groups;
 mod points;
+mod schemes;
 mod transactions;
 mod workload;
 
@@ -29,6 +30,8 @@ pub enum Input {
     },
     /// Each equation as its (G1, G2) pairs.
     Equations(Vec<Vec<(Bytes, Bytes)>>),
+    /// A whole request of `/v1/verify`, which goes as JSON.
+    Scheme { name: &'static str, body: serde_json::Value },
     /// One equation as a precompile's call data.
     CallData(Bytes),
     /// One blob transaction in its network form, with the rules that admit it.

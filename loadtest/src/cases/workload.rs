@@ -4,6 +4,7 @@ use super::{
     Case, Forgeries, equations,
     groups::{BlsG1, BlsG2, BnG1, BnG2},
     points::{self, Identity},
+    schemes,
     transactions::blob_transaction,
 };
 use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
@@ -18,6 +19,8 @@ pub enum Workload {
     Transaction,
     /// A whole EIP-4844 transaction of 1 to 6 blobs, to verify
     TransactionV0,
+    /// Each scheme of /v1/verify in turn, as JSON: 1 to 4 copies of its example
+    Schemes,
     /// An EIP-4844 transaction of 1 to 6 blobs: 2 to 12 G1 points
     BlobTx,
     /// An EIP-7594 transaction of 1 to 6 blobs: 129 to 774 G1 points
@@ -108,6 +111,7 @@ impl Recipe {
         match workload {
             W::Transaction => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_cell_proofs, forged, rng),
             W::TransactionV0 => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_blob_proof, forged, rng),
+            W::Schemes => schemes::example(turn as usize, size(rng.gen_range(1..=4)), forged, rng),
             W::BlobTx => distinct::<BlsG1>(size(2 * rng.gen_range(1..=6)), Legal, forged, rng),
             W::CellTx => distinct::<BlsG1>(size(129 * rng.gen_range(1..=6)), Legal, forged, rng),
             W::Column => distinct::<BlsG1>(size(2 * BLOBS_IN_A_BLOCK), Legal, forged, rng),

@@ -173,6 +173,9 @@ fn count_verdicts(metrics: &Metrics, operation: &dyn Operation, outcome: &Outcom
     let rejections = outcome.rejections();
     for (reason, &count) in &rejections {
         metrics.rejections.with_label_values(&[operation.curve().name(), reason]).inc_by(count);
+        if let Some(scheme) = operation.scheme() {
+            metrics.invalid_proofs.with_label_values(&[scheme, reason]).inc_by(count);
+        }
     }
     rejections
 }

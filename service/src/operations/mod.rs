@@ -150,6 +150,11 @@ pub(crate) trait Operation: DynEq + Send + Sync {
         None
     }
 
+    /// The name of the scheme that it verifies, if any.
+    fn scheme(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The counter of items that got a verdict; `None` if the operation gives no verdicts.
     fn verdict_counter(&self, metrics: &Metrics, outcome: &Outcome) -> Option<IntCounter>;
 

@@ -91,6 +91,10 @@ impl Operation for Verify {
         Ok(self.configured.verify(&items, pool.options(self.backend))?)
     }
 
+    fn scheme(&self) -> Option<&'static str> {
+        Some(self.scheme.name)
+    }
+
     fn verdict_counter(&self, metrics: &Metrics, _: &Outcome) -> Option<IntCounter> {
         Some(metrics.proofs.with_label_values(&[self.scheme.name]))
     }

@@ -74,6 +74,7 @@ async fn transactions_get_the_same_verdicts_in_every_form() {
         assert_eq!(client.post(TRANSACTIONS, &json!({"items": [], option: value})).await.problem(400)["field"], option);
     }
     assert_eq!(client.metric("proofs_total", "blob-transactions").await, 13.0);
+    assert_eq!(client.metric("invalid_proofs_total", r#"equation_false",scheme="blob-transactions"#).await, 2.0);
 }
 
 #[tokio::test]
