@@ -47,17 +47,22 @@ def holds(found: object, shown: object) -> bool:
     return found == shown
 
 
+def matches(found: str, shown: str) -> bool:
+    """White space aside. An ellipsis stands for what the page leaves out."""
+    pattern = ".*".join(map(re.escape, "".join(shown.split()).split("…")))
+    return re.fullmatch(pattern, "".join(found.split())) is not None
+
+
 def fits(example: Example, found: str, released: bool) -> bool:
     if example.output is None:
         return True
+    if example.is_json and released:
+        return holds(json.loads(found), json.loads(example.output))
     if example.is_json:
-        values = json.loads(found), json.loads(example.output)
-        return holds(*values) if released else bool(values[0] == values[1])
+        return matches(*(json.dumps(json.loads(text), ensure_ascii=False) for text in (found, example.output)))
     if released:
         return found.splitlines()[-1].split()[0] == example.output.splitlines()[-1].split()[0]
-    # An ellipsis stands for the rest of a word, or for lines that the page leaves out.
-    pattern = ".*".join(map(re.escape, " ".join(example.output.split()).split("…")))
-    return re.fullmatch(pattern, " ".join(found.split())) is not None
+    return matches(found, example.output)
 
 
 def main() -> None:

@@ -4,12 +4,24 @@ use anyhow::Result;
 use clap::{Args, Subcommand, builder::PossibleValuesParser, value_parser};
 use const_hex::encode_prefixed;
 use pointgate_proofs::kzg::example::{Sidecar, transaction};
-use pointgate_proofs::schemes;
+use pointgate_proofs::{schemes, transactions::example::signed};
 use serde_json::json;
 
 #[derive(Subcommand)]
 pub(super) enum Example {
-    /// An unsigned blob transaction in its network form, as a line of hex
+    /// Signed transactions of mixed types, a line of hex for each
+    Transactions {
+        /// How many
+        #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=100_000))]
+        count: u32,
+        /// The chain that they are for
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+        chain_id: u64,
+        /// Sign the last one for another chain, as a replayed one is
+        #[arg(long)]
+        forge: bool,
+    },
+    /// A signed blob transaction for chain 1 in its network form, as a line of hex
     BlobTransaction {
         #[command(flatten)]
         blobs: Blobs,
@@ -49,6 +61,7 @@ pub(super) struct Blobs {
 impl Example {
     pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         let line = match self {
+            &Self::Transactions { count, chain_id, forge } => transactions(count.into(), chain_id, forge),
             Self::BlobTransaction { blobs, binary: true } => return Ok(transaction(&blobs.sidecars())),
             Self::BlobTransaction { blobs, binary: false } => encode_prefixed(transaction(&blobs.sidecars())),
             Self::BlobBundle(blobs) => bundle(&blobs.sidecars()).to_string(),
@@ -71,6 +84,16 @@ impl Blobs {
         }
         sidecars
     }
+}
+
+fn transactions(count: u64, chain_id: u64, forge: bool) -> String {
+    // Rollups refuse type 3.
+    const TYPES: [u8; 4] = [2, 0, 1, 4];
+    let other_chain = if chain_id == 1 { 10 } else { 1 };
+    let line = |(seed, kind)| {
+        encode_prefixed(signed(kind, if forge && seed + 1 == count { other_chain } else { chain_id }, seed))
+    };
+    Vec::from_iter((0..count).zip(TYPES.into_iter().cycle()).map(line)).join("\n")
 }
 
 fn bundle(sidecars: &[Sidecar]) -> serde_json::Value {
