@@ -253,3 +253,17 @@ func TestGoroutinesShareACopiedKeyWhileTheCollectorRuns(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestAResultIsThereForEachValidItem(t *testing.T) {
+	sample := samples(t)
+	signed := sample("signed")
+	items := []TransactionItem{{Transaction: signed}, {Transaction: signed, Sender: make([]byte, 20)}}
+	results, err := VerifyTransactionsResults(items, ChainOptions{ChainID: 1})
+	names(t, err, InvalidItem{Index: 1, Reason: EquationFalse, Field: "sender"})
+	if len(results) != 2 || !bytes.Equal(results[0].Sender, sample("sender")) || results[1] != nil {
+		t.Fatalf("got %v", results)
+	}
+	known := []TransactionItem{{Transaction: signed, PublicKey: results[0].PublicKey}}
+	names(t, VerifyTransactions(known, ChainOptions{ChainID: 1}))
+	hasNoVerdict(t, VerifyTransactions(known, ChainOptions{}), "chain_id")
+}

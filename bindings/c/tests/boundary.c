@@ -244,6 +244,22 @@ static void a_report_outlives_the_input(void) {
     pointgate_report_free(report);
 }
 
+static void a_result_is_there_for_each_valid_item(void) {
+    pointgate_transaction_item items[] = {{.transaction = load("signed", 1)}, {.transaction = load("signed", 0)}};
+    pointgate_report *report;
+    pointgate_status status = pointgate_verify_transactions(items, 2, &(pointgate_transactions_options){.chain_id = 1}, NULL, &report);
+    unload(items[0].transaction);
+    unload(items[1].transaction);
+    pointgate_transactions_result result;
+    CHECK("invalid", status == POINTGATE_INVALID && !pointgate_transactions_result_at(report, 0, &result));
+    CHECK("beyond", !pointgate_transactions_result_at(report, 2, &result));
+    CHECK("valid", pointgate_transactions_result_at(report, 1, &result));
+    pointgate_bytes sender = load("sender", 0);
+    CHECK("sender", result.sender.length == sender.length && memcmp(result.sender.data, sender.data, sender.length) == 0);
+    unload(sender);
+    pointgate_report_free(report);
+}
+
 static void a_fault_of_a_key_is_an_error_unless_it_is_waived(void) {
     pointgate_key *key = load_key("weak_key");
     CHECK_ERROR(pointgate_verify_groth16(NULL, 0, key, NULL, NULL, &report), POINTGATE_ERROR, "gamma_equals_delta");
@@ -289,6 +305,7 @@ int main(int argc, char **argv) {
     a_null_list_is_valid_only_if_it_is_empty();
     an_error_names_its_cause();
     a_report_outlives_the_input();
+    a_result_is_there_for_each_valid_item();
     a_fault_of_a_key_is_an_error_unless_it_is_waived();
 
     pointgate_key_free(groth16_key);

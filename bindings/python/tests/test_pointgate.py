@@ -280,3 +280,29 @@ def test_generated_grpc_stubs_stay_importable(tmp_path: Path) -> None:
 
 def test_every_public_name_has_a_docstring() -> None:
     assert all(getattr(pointgate, name).__doc__ for name in pointgate.__all__)
+
+
+def test_a_result_is_there_for_each_valid_item() -> None:
+    items: list[Any] = [S["signed"], S["signed"][:-1], {"transaction": S["signed"], "sender": bytes(20)}]
+    report = pointgate.verify_transactions(items, chain_id=1)
+    result = report.results[0]
+    assert result is not None and (result["sender"], result["type"]) == (S["sender"], 0)
+    assert report.results[1:] == [None, None]
+    assert pointgate.verify_transactions([{"transaction": S["signed"], "public_key": result["public_key"]}], chain_id=1)
+    assert pointgate.verify_transactions(items[:1], chain_id=10).invalid[0].field == "chain_id"
+
+
+def from_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return value if "protocol" in value else {name: from_json(member) for name, member in value.items()}
+    if isinstance(value, list):
+        return [from_json(entry) for entry in value]
+    return bytes.fromhex(value[2:]) if isinstance(value, str) and value.startswith("0x") else value
+
+
+@pytest.mark.parametrize("name", sorted(name for name in S if name.endswith((".request", ".forgery"))))
+def test_every_schemes_example_gets_its_verdict(name: str) -> None:
+    scheme, kind = name.split(".")
+    verify = getattr(pointgate, "verify_" + scheme.replace("-", "_"))
+    report = verify(**from_json(json.loads(S[name])))
+    assert (report.count, report.valid) == (1, kind == "request")

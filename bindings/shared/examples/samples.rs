@@ -4,11 +4,12 @@ use ark_ff::PrimeField;
 use pointgate_core::typed::{Bn254, Fr};
 use pointgate_core::{Arithmetic, Curve, Group};
 use pointgate_proofs::kzg::example::{Sidecar, transaction};
+use pointgate_proofs::schemes;
 use pointgate_proofs::signatures::ETHEREUM_DST;
 use pointgate_proofs::snark::example::Setup;
 use pointgate_proofs::snark::{CommitmentHash, Protocol};
 use sha2::{Digest, Sha256};
-use std::{env, error::Error, fs, path::PathBuf};
+use std::{env, error::Error, fs, path::Path, path::PathBuf};
 
 type Files = Vec<(&'static str, Vec<u8>)>;
 
@@ -54,6 +55,26 @@ fn other_setup() -> Result<Files, pointgate_core::Error> {
     let [g1_hex, g2_hex] = [&g1, &g2].map(|points| Vec::from_iter(points.iter().map(const_hex::encode_prefixed)));
     let file = format!(r#"{{"g1_monomial": {g1_hex:?}, "g2_monomial": {g2_hex:?}}}"#);
     Ok(vec![("other_setup", file.into()), ("other_commitment", g1[1].clone())])
+}
+
+/// The example of EIP-155, with its sender.
+fn signed_transaction() -> Files {
+    const TRANSACTION: &str = "f86c098504a817c800825208943535353535353535353535353535353535353535880de0b6b3a76400008025\
+        a028ef61340bd939bc2195fe537567866003e1a15d3c71ff63e1590620aa636276\
+        a067cbe9d8997f761aecb703304b3800ccf555c9f3dc64214b297fb1966a3b6d83";
+    let files = [("signed", TRANSACTION), ("sender", "9d8a62f656a8d1615c1294fd71e9cfb3e4855a4f")];
+    files.map(|(name, hex)| (name, const_hex::decode(hex).expect("hex"))).into()
+}
+
+/// What `pointgate example request` prints.
+fn requests(folder: &Path) -> Result<(), Box<dyn Error>> {
+    for scheme in schemes::ALL.iter() {
+        for (forge, kind) in [(false, "request"), (true, "forgery")] {
+            let text = serde_json::to_vec(&scheme.example(forge)?.part(0..1))?;
+            fs::write(folder.join(format!("{}.{kind}", scheme.name)), text)?;
+        }
+    }
+    Ok(())
 }
 
 fn points_and_signatures() -> Result<Files, pointgate_core::Error> {
@@ -128,8 +149,8 @@ fn zkvms() -> Files {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: samples FOLDER")?);
     fs::create_dir_all(&folder)?;
-    for (name, bytes) in [kzg(), other_setup()?, points_and_signatures()?, snarks(), zkvms()].concat() {
+    for (name, bytes) in [kzg(), signed_transaction(), other_setup()?, points_and_signatures()?, snarks(), zkvms()].concat() {
         fs::write(folder.join(name), bytes)?;
     }
-    Ok(())
+    requests(&folder)
 }
