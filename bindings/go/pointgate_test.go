@@ -235,7 +235,7 @@ func TestABadOptionGivesNoVerdict(t *testing.T) {
 	hasNoVerdict(t, VerifyPlonk(nil, &Key{}, PlonkOptions{}), "key")
 	hasNoVerdict(t, SetThreads(-1), "threads")
 	_, err := ReadKey(samples(t)("groth16_key"), KeyOptions{Format: "gnark"})
-	hasNoVerdict(t, err, "another format")
+	hasNoVerdict(t, err, "gnark")
 }
 
 func TestGoroutinesShareACopiedKeyWhileTheCollectorRuns(t *testing.T) {

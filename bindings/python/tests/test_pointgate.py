@@ -292,7 +292,7 @@ def test_a_result_is_there_for_each_valid_item() -> None:
     assert pointgate.verify_transactions(items[:1], chain_id=10).invalid[0].field == "chain_id"
 
 
-def from_json(value: Any) -> Any:
+def from_json(value: object) -> object:
     if isinstance(value, dict):
         return value if "protocol" in value else {name: from_json(member) for name, member in value.items()}
     if isinstance(value, list):
@@ -304,5 +304,5 @@ def from_json(value: Any) -> Any:
 def test_every_schemes_example_gets_its_verdict(name: str) -> None:
     scheme, kind = name.split(".")
     verify = getattr(pointgate, "verify_" + scheme.replace("-", "_"))
-    report = verify(**from_json(json.loads(S[name])))
+    report = verify(**{option: from_json(value) for option, value in json.loads(S[name]).items()})
     assert (report.count, report.valid) == (1, kind == "request")

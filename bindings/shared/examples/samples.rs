@@ -149,7 +149,9 @@ fn zkvms() -> Files {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: samples FOLDER")?);
     fs::create_dir_all(&folder)?;
-    for (name, bytes) in [kzg(), signed_transaction(), other_setup()?, points_and_signatures()?, snarks(), zkvms()].concat() {
+    for (name, bytes) in
+        [kzg(), signed_transaction(), other_setup()?, points_and_signatures()?, snarks(), zkvms()].concat()
+    {
         fs::write(folder.join(name), bytes)?;
     }
     requests(&folder)

@@ -31,7 +31,10 @@ pub enum Input {
     /// Each equation as its (G1, G2) pairs.
     Equations(Vec<Vec<(Bytes, Bytes)>>),
     /// A whole request of `/v1/verify`, which goes as JSON.
-    Scheme { name: &'static str, body: serde_json::Value },
+    Scheme {
+        name: &'static str,
+        body: serde_json::Value,
+    },
     /// One equation as a precompile's call data.
     CallData(Bytes),
     /// One blob transaction in its network form, with the rules that admit it.
