@@ -579,7 +579,7 @@ func VerifyAnytrustResults(items [][]byte, key *Key, o Options) ([]*AnytrustResu
 
 // Proof holds an entry of a list in the scheme `groth16`.
 type Proof struct {
-	// A snarkjs object, or the proof's bytes.
+	// An object of snarkjs or gnark, or the proof's bytes.
 	Proof []byte
 
 	// The public inputs, in decimal or in hex after `0x`.
@@ -619,7 +619,7 @@ type PlonkOptions struct {
 	Options
 }
 
-// VerifyPlonk verifies snarkjs's PLONK or fflonk proofs under one key. The key comes from [ReadKey].
+// VerifyPlonk verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, under one key. The key comes from [ReadKey].
 func VerifyPlonk(items []Proof, key *Key, o PlonkOptions) error {
 	c := newCall()
 	defer c.free()
@@ -649,18 +649,42 @@ func (c *call) fromSP1Proof(in SP1Proof) (out C.pointgate_sp1_proof) {
 
 // SP1Options holds the options of the scheme `sp1`.
 type SP1Options struct {
-	// From SP1 6.0 on: the release's root of recursion keys. Never take it from a proof.
+	// For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.
 	VKRoot []byte
+
+	// Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+	Release string
+
+	// Takes only proofs of this program. Items may then leave theirs out.
+	ProgramKey []byte
 
 	Options
 }
 
 func (c *call) fromSP1Options(in SP1Options) (out C.pointgate_sp1_options) {
 	out.vk_root = c.bytes(in.VKRoot)
+	out.release = c.text(in.Release)
+	out.program_key = c.bytes(in.ProgramKey)
 	return
 }
 
-// VerifySP1 verifies SP1's Groth16 proofs of one release. The key comes from [ReadKey].
+// SP1Result holds what a valid item gets from the scheme `sp1`.
+type SP1Result struct {
+	// The release that made a zkVM's proof, if it is a built-in one.
+	Release string
+}
+
+func readSP1Result(report *C.pointgate_report, item C.size_t) *SP1Result {
+	var in C.pointgate_sp1_result
+	if !C.pointgate_sp1_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(SP1Result)
+	out.Release = goText(in.release)
+	return out
+}
+
+// VerifySP1 verifies SP1's Groth16 and PLONK proofs. The key comes from [ReadKey].
 func VerifySP1(items []SP1Proof, key *Key, o SP1Options) error {
 	c := newCall()
 	defer c.free()
@@ -668,6 +692,17 @@ func VerifySP1(items []SP1Proof, key *Key, o SP1Options) error {
 	options := c.fromSP1Options(o)
 	status := C.pointgate_verify_sp1(entries, count, c.key(key), &options, c.options(o.Options), c.report)
 	return c.err(status)
+}
+
+// VerifySP1Results is like [VerifySP1], and also returns an entry for each item. An entry is nil if its item is invalid
+// or has no result, and always with StopEarly.
+func VerifySP1Results(items []SP1Proof, key *Key, o SP1Options) ([]*SP1Result, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromSP1Proof)
+	options := c.fromSP1Options(o)
+	status := C.pointgate_verify_sp1(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	return results(c, readSP1Result), c.err(status)
 }
 
 // Risc0Receipt holds an entry of a list in the scheme `risc0`.
@@ -680,22 +715,32 @@ type Risc0Receipt struct {
 
 	// The program's output, not its hash.
 	Journal []byte
+
+	// The journal's SHA-256, in its place or beside it.
+	JournalDigest []byte
 }
 
 func (c *call) fromRisc0Receipt(in Risc0Receipt) (out C.pointgate_risc0_receipt) {
 	out.seal = c.bytes(in.Seal)
 	out.image_id = c.bytes(in.ImageID)
 	out.journal = c.bytes(in.Journal)
+	out.journal_digest = c.bytes(in.JournalDigest)
 	return
 }
 
 // Risc0Options holds the options of the scheme `risc0`.
 type Risc0Options struct {
-	// As in the release's `ControlID.sol`. Never take it from a prover.
+	// For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
 	ControlRoot []byte
 
-	// As in the release's `ControlID.sol`. Never take it from a prover.
+	// For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
 	BN254ControlID []byte
+
+	// Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+	Release string
+
+	// Takes only receipts of this program. Items may then leave theirs out.
+	ImageID []byte
 
 	Options
 }
@@ -703,10 +748,28 @@ type Risc0Options struct {
 func (c *call) fromRisc0Options(in Risc0Options) (out C.pointgate_risc0_options) {
 	out.control_root = c.bytes(in.ControlRoot)
 	out.bn254_control_id = c.bytes(in.BN254ControlID)
+	out.release = c.text(in.Release)
+	out.image_id = c.bytes(in.ImageID)
 	return
 }
 
-// VerifyRisc0 verifies RISC Zero's Groth16 receipts of one release. The key comes from [ReadKey].
+// Risc0Result holds what a valid item gets from the scheme `risc0`.
+type Risc0Result struct {
+	// The release that made a zkVM's proof, if it is a built-in one.
+	Release string
+}
+
+func readRisc0Result(report *C.pointgate_report, item C.size_t) *Risc0Result {
+	var in C.pointgate_risc0_result
+	if !C.pointgate_risc0_result_at(report, item, &in) {
+		return nil
+	}
+	out := new(Risc0Result)
+	out.Release = goText(in.release)
+	return out
+}
+
+// VerifyRisc0 verifies RISC Zero's Groth16 receipts. The key comes from [ReadKey].
 func VerifyRisc0(items []Risc0Receipt, key *Key, o Risc0Options) error {
 	c := newCall()
 	defer c.free()
@@ -714,4 +777,15 @@ func VerifyRisc0(items []Risc0Receipt, key *Key, o Risc0Options) error {
 	options := c.fromRisc0Options(o)
 	status := C.pointgate_verify_risc0(entries, count, c.key(key), &options, c.options(o.Options), c.report)
 	return c.err(status)
+}
+
+// VerifyRisc0Results is like [VerifyRisc0], and also returns an entry for each item. An entry is nil if its item is
+// invalid or has no result, and always with StopEarly.
+func VerifyRisc0Results(items []Risc0Receipt, key *Key, o Risc0Options) ([]*Risc0Result, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromRisc0Receipt)
+	options := c.fromRisc0Options(o)
+	status := C.pointgate_verify_risc0(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	return results(c, readRisc0Result), c.err(status)
 }

@@ -912,7 +912,7 @@ pub struct VerifyGroth16Request {
     /// False asks for the verdict alone, as early as possible.
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
-    /// The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     #[prost(bytes = "bytes", tag = "4")]
     pub key: ::prost::bytes::Bytes,
     /// In place of `key`: the text of the JSON object.
@@ -942,7 +942,7 @@ pub struct VerifyGroth16Request {
 /// An entry of a list in `VerifyGroth16Request`.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct SnarkProof {
-    /// A snarkjs object, or the proof's bytes.
+    /// An object of snarkjs or gnark, or the proof's bytes.
     #[prost(bytes = "bytes", tag = "1")]
     pub proof: ::prost::bytes::Bytes,
     /// In place of `proof`: the text of the JSON object.
@@ -964,7 +964,7 @@ pub struct VerifyPlonkRequest {
     /// False asks for the verdict alone, as early as possible.
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
-    /// The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     #[prost(bytes = "bytes", tag = "4")]
     pub key: ::prost::bytes::Bytes,
     /// In place of `key`: the text of the JSON object.
@@ -999,24 +999,30 @@ pub struct VerifySp1Request {
     /// False asks for the verdict alone, as early as possible.
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
-    /// The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     #[prost(bytes = "bytes", tag = "4")]
     pub key: ::prost::bytes::Bytes,
     /// In place of `key`: the text of the JSON object.
     #[prost(string, tag = "5")]
     pub key_json: ::prost::alloc::string::String,
     /// In place of the key: its name in the directory of `serve --keys`.
-    #[prost(string, tag = "6")]
-    pub key_name: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "6")]
+    pub key_name: ::core::option::Option<::prost::alloc::string::String>,
     /// How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     #[prost(string, tag = "7")]
     pub key_format: ::prost::alloc::string::String,
     /// `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
     #[prost(string, tag = "8")]
     pub curve: ::prost::alloc::string::String,
-    /// From SP1 6.0 on: the release's root of recursion keys. Never take it from a proof.
-    #[prost(bytes = "bytes", tag = "9")]
-    pub vk_root: ::prost::bytes::Bytes,
+    /// For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.
+    #[prost(bytes = "bytes", optional, tag = "9")]
+    pub vk_root: ::core::option::Option<::prost::bytes::Bytes>,
+    /// Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+    #[prost(string, optional, tag = "11")]
+    pub release: ::core::option::Option<::prost::alloc::string::String>,
+    /// Takes only proofs of this program. Items may then leave theirs out.
+    #[prost(bytes = "bytes", optional, tag = "12")]
+    pub program_key: ::core::option::Option<::prost::bytes::Bytes>,
     /// The codes of faults to waive. The answer lists those that it met under `warnings`.
     #[prost(string, repeated, tag = "15")]
     pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
@@ -1046,27 +1052,33 @@ pub struct VerifyRisc0Request {
     /// False asks for the verdict alone, as early as possible.
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
-    /// The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     #[prost(bytes = "bytes", tag = "4")]
     pub key: ::prost::bytes::Bytes,
     /// In place of `key`: the text of the JSON object.
     #[prost(string, tag = "5")]
     pub key_json: ::prost::alloc::string::String,
     /// In place of the key: its name in the directory of `serve --keys`.
-    #[prost(string, tag = "6")]
-    pub key_name: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "6")]
+    pub key_name: ::core::option::Option<::prost::alloc::string::String>,
     /// How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     #[prost(string, tag = "7")]
     pub key_format: ::prost::alloc::string::String,
     /// `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
     #[prost(string, tag = "8")]
     pub curve: ::prost::alloc::string::String,
-    /// As in the release's `ControlID.sol`. Never take it from a prover.
-    #[prost(bytes = "bytes", tag = "9")]
-    pub control_root: ::prost::bytes::Bytes,
-    /// As in the release's `ControlID.sol`. Never take it from a prover.
-    #[prost(bytes = "bytes", tag = "10")]
-    pub bn254_control_id: ::prost::bytes::Bytes,
+    /// For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
+    #[prost(bytes = "bytes", optional, tag = "9")]
+    pub control_root: ::core::option::Option<::prost::bytes::Bytes>,
+    /// For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
+    #[prost(bytes = "bytes", optional, tag = "10")]
+    pub bn254_control_id: ::core::option::Option<::prost::bytes::Bytes>,
+    /// Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+    #[prost(string, optional, tag = "11")]
+    pub release: ::core::option::Option<::prost::alloc::string::String>,
+    /// Takes only receipts of this program. Items may then leave theirs out.
+    #[prost(bytes = "bytes", optional, tag = "12")]
+    pub image_id: ::core::option::Option<::prost::bytes::Bytes>,
     /// The codes of faults to waive. The answer lists those that it met under `warnings`.
     #[prost(string, repeated, tag = "15")]
     pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
@@ -1081,8 +1093,11 @@ pub struct Risc0Receipt {
     #[prost(bytes = "bytes", tag = "2")]
     pub image_id: ::prost::bytes::Bytes,
     /// The program's output, not its hash.
-    #[prost(bytes = "bytes", tag = "3")]
-    pub journal: ::prost::bytes::Bytes,
+    #[prost(bytes = "bytes", optional, tag = "3")]
+    pub journal: ::core::option::Option<::prost::bytes::Bytes>,
+    /// The journal's SHA-256, in its place or beside it.
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub journal_digest: ::core::option::Option<::prost::bytes::Bytes>,
 }
 /// What a scheme computed for one item. Each scheme sets its own fields, and none for an invalid item.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1111,6 +1126,9 @@ pub struct ItemResult {
     /// Until when it does, in seconds since 1970.
     #[prost(uint64, optional, tag = "9")]
     pub timeout: ::core::option::Option<u64>,
+    /// The release that made a zkVM's proof, if it is a built-in one.
+    #[prost(string, tag = "10")]
+    pub release: ::prost::alloc::string::String,
     /// The blob's KZG commitment, 48 bytes.
     #[prost(bytes = "bytes", tag = "12")]
     pub commitment: ::prost::bytes::Bytes,
@@ -1776,7 +1794,7 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyGroth16Stream"));
             self.inner.streaming(req, path, codec).await
         }
-        /// Verifies snarkjs's PLONK or fflonk proofs under one key.
+        /// Verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, under one key.
         pub async fn verify_plonk(
             &mut self,
             request: impl tonic::IntoRequest<super::VerifyPlonkRequest>,
@@ -1825,7 +1843,7 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifyPlonkStream"));
             self.inner.streaming(req, path, codec).await
         }
-        /// Verifies SP1's Groth16 proofs of one release.
+        /// Verifies SP1's Groth16 and PLONK proofs.
         pub async fn verify_sp1(
             &mut self,
             request: impl tonic::IntoRequest<super::VerifySp1Request>,
@@ -1872,7 +1890,7 @@ pub mod verifier_client {
                 .insert(GrpcMethod::new("pointgate.v1.Verifier", "VerifySp1Stream"));
             self.inner.streaming(req, path, codec).await
         }
-        /// Verifies RISC Zero's Groth16 receipts of one release.
+        /// Verifies RISC Zero's Groth16 receipts.
         pub async fn verify_risc0(
             &mut self,
             request: impl tonic::IntoRequest<super::VerifyRisc0Request>,

@@ -752,7 +752,7 @@ static inline bool pointgate_anytrust_result_at(const pointgate_report *report, 
 
 // An entry of a list in the scheme `groth16`.
 typedef struct {
-    // A snarkjs object, or the proof's bytes.
+    // An object of snarkjs or gnark, or the proof's bytes.
     pointgate_bytes proof;
     // The public inputs, in decimal or in hex after `0x`.
     pointgate_list inputs;
@@ -793,9 +793,9 @@ static inline const pointgate_layout *pointgate_plonk_options_layout(void) {
     return &layout;
 }
 
-// Verifies snarkjs's PLONK or fflonk proofs under one key. The key comes from pointgate_key_read. `encoding`, which may
-// be NULL: Of proofs given as bytes. By default the key's format, and `evm` for a snarkjs key. One of: snarkjs, evm,
-// gnark, arkworks, calldata, call.
+// Verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, under one key. The key comes from pointgate_key_read.
+// `encoding`, which may be NULL: Of proofs given as bytes. By default the key's format, and `evm` for a snarkjs key.
+// One of: snarkjs, evm, gnark, arkworks, calldata, call.
 static inline pointgate_status pointgate_verify_plonk(
     const pointgate_proof *items, size_t count, const pointgate_key *key, pointgate_text encoding,
     const pointgate_options *options, pointgate_report **report) {
@@ -825,24 +825,49 @@ static inline const pointgate_layout *pointgate_sp1_proof_layout(void) {
 
 // The options of the scheme `sp1`. NULL, or a zero in a member, gives the default.
 typedef struct {
-    // From SP1 6.0 on: the release's root of recursion keys. Never take it from a proof.
+    // For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.
     pointgate_bytes vk_root;
+    // Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+    pointgate_text release;
+    // Takes only proofs of this program. Items may then leave theirs out.
+    pointgate_bytes program_key;
 } pointgate_sp1_options;
 
 static inline const pointgate_layout *pointgate_sp1_options_layout(void) {
     static const pointgate_column columns[] = {
         {"vk_root", POINTGATE_SHAPE_BYTES, offsetof(pointgate_sp1_options, vk_root), NULL},
+        {"release", POINTGATE_SHAPE_TEXT, offsetof(pointgate_sp1_options, release), NULL},
+        {"program_key", POINTGATE_SHAPE_BYTES, offsetof(pointgate_sp1_options, program_key), NULL},
     };
     static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_sp1_options)};
     return &layout;
 }
 
-// Verifies SP1's Groth16 proofs of one release. The key comes from pointgate_key_read.
+// What a valid item gets from the scheme `sp1`.
+typedef struct {
+    // The release that made a zkVM's proof, if it is a built-in one.
+    pointgate_text release;
+} pointgate_sp1_result;
+
+static inline const pointgate_layout *pointgate_sp1_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"release", POINTGATE_SHAPE_TEXT, offsetof(pointgate_sp1_result, release), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_sp1_result)};
+    return &layout;
+}
+
+// Verifies SP1's Groth16 and PLONK proofs. The key comes from pointgate_key_read.
 static inline pointgate_status pointgate_verify_sp1(
     const pointgate_sp1_proof *items, size_t count, const pointgate_key *key, const pointgate_sp1_options *scheme_options,
     const pointgate_options *options, pointgate_report **report) {
     return pointgate_verify("sp1", items, count, pointgate_sp1_proof_layout(), key,
                             scheme_options, pointgate_sp1_options_layout(), options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_sp1_result_at(const pointgate_report *report, size_t item, pointgate_sp1_result *result) {
+    return pointgate_result_read(report, item, pointgate_sp1_result_layout(), result);
 }
 
 // An entry of a list in the scheme `risc0`.
@@ -853,6 +878,8 @@ typedef struct {
     pointgate_bytes image_id;
     // The program's output, not its hash.
     pointgate_bytes journal;
+    // The journal's SHA-256, in its place or beside it.
+    pointgate_bytes journal_digest;
 } pointgate_risc0_receipt;
 
 static inline const pointgate_layout *pointgate_risc0_receipt_layout(void) {
@@ -860,6 +887,7 @@ static inline const pointgate_layout *pointgate_risc0_receipt_layout(void) {
         {"seal", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_receipt, seal), NULL},
         {"image_id", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_receipt, image_id), NULL},
         {"journal", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_receipt, journal), NULL},
+        {"journal_digest", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_receipt, journal_digest), NULL},
     };
     static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_risc0_receipt)};
     return &layout;
@@ -867,27 +895,52 @@ static inline const pointgate_layout *pointgate_risc0_receipt_layout(void) {
 
 // The options of the scheme `risc0`. NULL, or a zero in a member, gives the default.
 typedef struct {
-    // As in the release's `ControlID.sol`. Never take it from a prover.
+    // For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
     pointgate_bytes control_root;
-    // As in the release's `ControlID.sol`. Never take it from a prover.
+    // For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
     pointgate_bytes bn254_control_id;
+    // Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks one.
+    pointgate_text release;
+    // Takes only receipts of this program. Items may then leave theirs out.
+    pointgate_bytes image_id;
 } pointgate_risc0_options;
 
 static inline const pointgate_layout *pointgate_risc0_options_layout(void) {
     static const pointgate_column columns[] = {
         {"control_root", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_options, control_root), NULL},
         {"bn254_control_id", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_options, bn254_control_id), NULL},
+        {"release", POINTGATE_SHAPE_TEXT, offsetof(pointgate_risc0_options, release), NULL},
+        {"image_id", POINTGATE_SHAPE_BYTES, offsetof(pointgate_risc0_options, image_id), NULL},
     };
     static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_risc0_options)};
     return &layout;
 }
 
-// Verifies RISC Zero's Groth16 receipts of one release. The key comes from pointgate_key_read.
+// What a valid item gets from the scheme `risc0`.
+typedef struct {
+    // The release that made a zkVM's proof, if it is a built-in one.
+    pointgate_text release;
+} pointgate_risc0_result;
+
+static inline const pointgate_layout *pointgate_risc0_result_layout(void) {
+    static const pointgate_column columns[] = {
+        {"release", POINTGATE_SHAPE_TEXT, offsetof(pointgate_risc0_result, release), NULL},
+    };
+    static const pointgate_layout layout = {columns, sizeof columns / sizeof *columns, sizeof(pointgate_risc0_result)};
+    return &layout;
+}
+
+// Verifies RISC Zero's Groth16 receipts. The key comes from pointgate_key_read.
 static inline pointgate_status pointgate_verify_risc0(
     const pointgate_risc0_receipt *items, size_t count, const pointgate_key *key, const pointgate_risc0_options *scheme_options,
     const pointgate_options *options, pointgate_report **report) {
     return pointgate_verify("risc0", items, count, pointgate_risc0_receipt_layout(), key,
                             scheme_options, pointgate_risc0_options_layout(), options, report);
+}
+
+// Fills `result` and returns true, if the report has one for this item. It points into the report.
+static inline bool pointgate_risc0_result_at(const pointgate_report *report, size_t item, pointgate_risc0_result *result) {
+    return pointgate_result_read(report, item, pointgate_risc0_result_layout(), result);
 }
 
 #ifdef __cplusplus

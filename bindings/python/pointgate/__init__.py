@@ -36,7 +36,9 @@ __all__ = [
     "KeyWarning",
     "KzgSetup",
     "Report",
+    "Risc0Result",
     "SignaturesResult",
+    "Sp1Result",
     "TransactionsResult",
     "__version__",
     "pairing_check",
@@ -458,11 +460,11 @@ def verify_groth16(
     """Verifies Groth16 proofs under one key.
 
     An item is a dict of these:
-    - `proof`: A snarkjs object, or the proof's bytes.
+    - `proof`: An object of snarkjs or gnark, or the proof's bytes.
     - `inputs`: The public inputs, in decimal or in hex after `0x`.
 
     Options:
-    - `key`: The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    - `key`: The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     - `key_format`: How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     - `curve`: `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
     - `encoding`: Of proofs given as bytes. By default the key's format, and `evm` for a snarkjs key. One of: snarkjs,
@@ -499,14 +501,14 @@ def verify_plonk(
     identify: bool = True,
     kzg_setup: KzgSetup | None = None,
 ) -> Report[None]:
-    """Verifies snarkjs's PLONK or fflonk proofs under one key.
+    """Verifies PLONK proofs of snarkjs or gnark, or fflonk proofs, under one key.
 
     An item is a dict of these:
-    - `proof`: A snarkjs object, or the proof's bytes.
+    - `proof`: An object of snarkjs or gnark, or the proof's bytes.
     - `inputs`: The public inputs, in decimal or in hex after `0x`.
 
     Options:
-    - `key`: The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    - `key`: The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     - `key_format`: How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     - `curve`: `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
     - `encoding`: Of proofs given as bytes. By default the key's format, and `evm` for a snarkjs key. One of: snarkjs,
@@ -528,6 +530,13 @@ def verify_plonk(
     return verify("plonk", items, options, kzg_setup)
 
 
+class Sp1Result(TypedDict, total=False):
+    """What a valid item gets from `verify_sp1`."""
+
+    release: str
+    """The release that made a zkVM's proof, if it is a built-in one."""
+
+
 def verify_sp1(
     items: Iterable[Item],
     key: Key | File | None = None,
@@ -535,12 +544,14 @@ def verify_sp1(
     key_format: str | None = None,
     curve: str | None = None,
     vk_root: Buffer | None = None,
+    release: str | None = None,
+    program_key: Buffer | None = None,
     allow: Iterable[str] | None = None,
     soundness_bits: int | None = None,
     identify: bool = True,
     kzg_setup: KzgSetup | None = None,
-) -> Report[None]:
-    """Verifies SP1's Groth16 proofs of one release.
+) -> Report[Sp1Result]:
+    """Verifies SP1's Groth16 and PLONK proofs.
 
     An item is a dict of these:
     - `proof`: As the contract takes it, from the release's four bytes on.
@@ -548,10 +559,13 @@ def verify_sp1(
     - `public_values`: What the program committed to.
 
     Options:
-    - `key`: The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    - `key`: The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     - `key_format`: How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     - `curve`: `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
-    - `vk_root`: From SP1 6.0 on: the release's root of recursion keys. Never take it from a proof.
+    - `vk_root`: For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.
+    - `release`: Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks
+    one.
+    - `program_key`: Takes only proofs of this program. Items may then leave theirs out.
     - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
     - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
     - `identify`: False asks for the verdict alone, as early as possible.
@@ -562,11 +576,20 @@ def verify_sp1(
         "key_format": key_format,
         "curve": curve,
         "vk_root": vk_root,
+        "release": release,
+        "program_key": program_key,
         "allow": allow,
         "soundness_bits": soundness_bits,
         "identify": identify,
     }
     return verify("sp1", items, options, kzg_setup)
+
+
+class Risc0Result(TypedDict, total=False):
+    """What a valid item gets from `verify_risc0`."""
+
+    release: str
+    """The release that made a zkVM's proof, if it is a built-in one."""
 
 
 def verify_risc0(
@@ -577,24 +600,30 @@ def verify_risc0(
     curve: str | None = None,
     control_root: Buffer | None = None,
     bn254_control_id: Buffer | None = None,
+    release: str | None = None,
+    image_id: Buffer | None = None,
     allow: Iterable[str] | None = None,
     soundness_bits: int | None = None,
     identify: bool = True,
     kzg_setup: KzgSetup | None = None,
-) -> Report[None]:
-    """Verifies RISC Zero's Groth16 receipts of one release.
+) -> Report[Risc0Result]:
+    """Verifies RISC Zero's Groth16 receipts.
 
     An item is a dict of these:
     - `seal`: 260 bytes, or 256 without the selector.
     - `image_id`: The program's image id: 32 bytes.
     - `journal`: The program's output, not its hash.
+    - `journal_digest`: The journal's SHA-256, in its place or beside it.
 
     Options:
-    - `key`: The verification key: a snarkjs object, or the bytes that gnark or arkworks wrote.
+    - `key`: The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
     - `key_format`: How `key` is written. If it is left out, only one format must fit. One of: snarkjs, gnark, arkworks.
     - `curve`: `bn254` or `bls12-381`. If it is left out, only one curve must fit the key.
-    - `control_root`: As in the release's `ControlID.sol`. Never take it from a prover.
-    - `bn254_control_id`: As in the release's `ControlID.sol`. Never take it from a prover.
+    - `control_root`: For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
+    - `bn254_control_id`: For a release that is not built in: as in its `ControlID.sol`. Never take it from a prover.
+    - `release`: Takes only this built-in release, as `pointgate releases` names it. By default a proof's selector picks
+    one.
+    - `image_id`: Takes only receipts of this program. Items may then leave theirs out.
     - `allow`: The codes of faults to waive. The answer lists those that it met under `warnings`.
     - `soundness_bits`: Any one bad item is reported valid with probability at most 2^-soundness_bits. 128 by default.
     - `identify`: False asks for the verdict alone, as early as possible.
@@ -606,6 +635,8 @@ def verify_risc0(
         "curve": curve,
         "control_root": control_root,
         "bn254_control_id": bn254_control_id,
+        "release": release,
+        "image_id": image_id,
         "allow": allow,
         "soundness_bits": soundness_bits,
         "identify": identify,

@@ -1,10 +1,10 @@
 //! `/v1/verify/risc0`.
 
 use super::{
-    Computed, Context, KEY_NAME, KeyKind,
+    Computed, Context, KeyKind,
     scheme::{Scheme, word},
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
-    zkvm::{self, Demands, PROOFS_RELEASE, RELEASE},
+    zkvm::{self, Demands, KEY_NAME, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,
@@ -20,8 +20,8 @@ pub const IMAGE_ID: Field = Field::new("image_id", 2, Kind::Bytes, "The program'
 pub const JOURNAL: Field = Field::new("journal", 3, Kind::Bytes, "The program's output, not its hash.").explicit();
 pub const JOURNAL_DIGEST: Field =
     Field::new("journal_digest", 4, Kind::Bytes, "The journal's SHA-256, in its place or beside it.").explicit();
-pub const CONTROL_ROOT: Field = Field::new("control_root", 9, Kind::Bytes, CONSTANT).pinnable();
-pub const CONTROL_ID: Field = Field::new("bn254_control_id", 10, Kind::Bytes, CONSTANT).pinnable();
+pub const CONTROL_ROOT: Field = Field::new("control_root", 9, Kind::Bytes, CONSTANT).explicit().pinnable();
+pub const CONTROL_ID: Field = Field::new("bn254_control_id", 10, Kind::Bytes, CONSTANT).explicit().pinnable();
 pub const ONLY_IMAGE_ID: Field =
     Field::new("image_id", 12, Kind::Bytes, "Takes only receipts of this program. Items may then leave theirs out.")
         .explicit()
@@ -48,6 +48,7 @@ impl Scheme for Risc0 {
     const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, CONTROL_ROOT, CONTROL_ID, RELEASE, ONLY_IMAGE_ID];
     const RESULT: &[Field] = &[PROOFS_RELEASE];
     const RESULT_BYTES: usize = zkvm::RESULT_BYTES;
+    const TABLE_BYTES: usize = zkvm::TABLE_BYTES;
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {

@@ -1,10 +1,10 @@
 //! `/v1/verify/sp1`.
 
 use super::{
-    Computed, Context, KEY_NAME, KeyKind,
+    Computed, Context, KeyKind,
     scheme::Scheme,
     snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
-    zkvm::{self, Demands, PROOFS_RELEASE, RELEASE},
+    zkvm::{self, Demands, KEY_NAME, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,
@@ -25,6 +25,7 @@ pub const VK_ROOT: Field = Field::new(
     Kind::Bytes,
     "For a release from 6.0 on that is not built in: its root of recursion keys. Never take it from a proof.",
 )
+.explicit()
 .pinnable();
 pub const ONLY_PROGRAM_KEY: Field =
     Field::new("program_key", 12, Kind::Bytes, "Takes only proofs of this program. Items may then leave theirs out.")
@@ -41,6 +42,7 @@ impl Scheme for Sp1 {
     const OPTIONS: &[Field] = &[KEY, KEY_NAME, KEY_FORMAT, KEY_CURVE, VK_ROOT, RELEASE, ONLY_PROGRAM_KEY];
     const RESULT: &[Field] = &[PROOFS_RELEASE];
     const RESULT_BYTES: usize = zkvm::RESULT_BYTES;
+    const TABLE_BYTES: usize = zkvm::TABLE_BYTES;
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {

@@ -7,6 +7,8 @@ use crate::{
     snark::{Key, ZkvmReport, ZkvmRules},
 };
 
+/// A request needs no key, so an empty name must fail: if it vanished, so would the pins of the key that was meant.
+pub(super) const KEY_NAME: Field = super::KEY_NAME.explicit();
 pub const RELEASE: Field = Field::new(
     "release",
     11,
@@ -20,6 +22,8 @@ pub const PROOFS_RELEASE: Field =
     Field::new("release", 10, Kind::Text, "The release that made a zkVM's proof, if it is a built-in one.");
 /// More than the name of any release.
 pub(super) const RESULT_BYTES: usize = 16;
+/// More than the built-in keys of either zkVM take, once all are prepared.
+pub(super) const TABLE_BYTES: usize = 3 << 19;
 
 /// The owner of a request's [`ZkvmRules`].
 #[derive(PartialEq)]

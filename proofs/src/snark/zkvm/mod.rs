@@ -115,7 +115,7 @@ fn stray_selector(selector: Selector, accepted: &[&Release]) -> String {
         (None, [only]) => format!("its selector is {spelt}, and not {}", const_hex::encode(only.selector)),
         (None, _) => format!(
             "no built-in release has its selector {spelt}; if it is of a later release, upgrade pointgate or give that \
-             release's key and constants"
+             release's key and constants, but never an earlier one's, which is unsound"
         ),
     }
 }

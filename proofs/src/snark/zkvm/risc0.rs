@@ -78,7 +78,8 @@ impl Item for Risc0Receipt<'_> {
     fn selector(&self) -> Result<Option<Selector>, Fault> {
         match self.seal.split_last_chunk::<SNARK_BYTES>() {
             Some(([], _)) => Ok(None),
-            Some((&[a, b, c, d], _)) => Ok(Some([a, b, c, d])),
+            // A seal of another kind may be longer. Its selector is then unknown, which is not to call it false.
+            Some((&[a, b, c, d, ..], _)) => Ok(Some([a, b, c, d])),
             _ => Err(Fault::new(Reason::BadEncoding, Self::PROOF)),
         }
     }
@@ -88,6 +89,9 @@ impl Item for Risc0Receipt<'_> {
     }
 
     fn statement(&self, release: &Release, image_id: &[u8]) -> Result<Statement<'_>, Fault> {
+        if self.seal.len() > size_of::<Selector>() + SNARK_BYTES {
+            return Err(Fault::new(Reason::BadEncoding, Self::PROOF));
+        }
         let (root, control_id) = release.root.zip(release.control_id).expect("RISC Zero's releases have both");
         let image_id = image_id.try_into().map_err(|_| Fault::new(Reason::BadLength, Self::PROGRAM))?;
         let inputs = [halves(root), halves(claim_of_success(image_id, self.digest_of_journal()?))];

@@ -124,6 +124,8 @@ fn a_selector_that_was_not_asked_for_gets_a_hint() {
     for &zkvm in Zkvm::ALL {
         assert_fault(zkvm, &unknown, rules, Reason::Unsupported, "no built-in release has its selector 01020304");
     }
+    assert_fault(Zkvm::Risc0, &unknown.repeat(2), rules, Reason::Unsupported, "01020304");
+    assert_fault(Zkvm::Risc0, &false_proof(risc0("3.0")).repeat(2), rules, Reason::BadEncoding, "");
     assert_fault(Zkvm::Risc0, &proof, rules, Reason::Unsupported, "that of SP1 5.0");
     assert_fault(Zkvm::Sp1, &proof, rules.release("6.1"), Reason::NotAllowed, "that of SP1 5.0");
     assert_fault(Zkvm::Sp1, &proof, rules.key(sp1("6.1").key()), Reason::HashMismatch, "that of SP1 5.0");
@@ -151,6 +153,15 @@ fn demands_that_cannot_be_met_are_refused_and_never_dropped() {
         (Zkvm::Risc0, rules.key(release(Zkvm::Sp1, "6.1", Protocol::Plonk).key()), "the key is for plonk"),
     ] {
         assert_refused(run(Verifier::new(), zkvm, &[], rules), cause);
+    }
+}
+
+#[test]
+fn the_built_in_keys_fit_the_memory_that_a_server_sets_aside() {
+    for &zkvm in Zkvm::ALL {
+        let releases = Release::all().iter().filter(|release| release.zkvm == zkvm);
+        let memory: usize = releases.map(|release| release.key().memory()).sum();
+        assert!(memory <= pointgate_proofs::schemes::named(zkvm.name()).unwrap().table_bytes, "{zkvm}: {memory}");
     }
 }
 

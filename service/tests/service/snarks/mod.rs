@@ -67,7 +67,6 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
                 identify: None,
                 key: bytes(&request["key"]),
                 key_json: object(&request["key"]),
-                key_name: text(&request["key_name"]),
                 key_format: text(&request["key_format"]),
                 curve: text(&request["curve"]),
                 allow: list(&request["allow"]).map(text).collect(),
@@ -94,18 +93,24 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
     let mut verifier = VerifierClient::new(client.channel().await);
     let outcome = match scheme {
         "groth16" => {
-            verifier.verify_groth16(message!(VerifyGroth16Request, snark, encoding: text, commitment_hash: text)).await
-        }
-        "plonk" => verifier.verify_plonk(message!(VerifyPlonkRequest, snark, encoding: text)).await,
-        "sp1" => {
             verifier
-                .verify_sp1(message!(VerifySp1Request, sp1, vk_root: bytes, release: given_text, program_key: given))
+                .verify_groth16(
+                    message!(VerifyGroth16Request, snark, key_name: text, encoding: text, commitment_hash: text),
+                )
                 .await
+        }
+        "plonk" => verifier.verify_plonk(message!(VerifyPlonkRequest, snark, key_name: text, encoding: text)).await,
+        "sp1" => {
+            let request = message!(
+                VerifySp1Request, sp1,
+                key_name: given_text, vk_root: given, release: given_text, program_key: given
+            );
+            verifier.verify_sp1(request).await
         }
         _ => {
             let request = message!(
                 VerifyRisc0Request, risc0,
-                control_root: bytes, bn254_control_id: bytes, release: given_text, image_id: given
+                key_name: given_text, control_root: given, bn254_control_id: given, release: given_text, image_id: given
             );
             verifier.verify_risc0(request).await
         }

@@ -23,7 +23,9 @@ async fn with_no_key_the_selector_picks_the_release() {
     request["release"] = "5.0".into();
     let answer = ask(client, "sp1", &request).await.unwrap();
     assert_eq!(answer, ["0 equation_false", "1 not_allowed proof", "2 not_allowed proof"]);
-    for (option, cause) in [("release", "accepted: 2.0"), ("program_key", "32 bytes")] {
+    for (option, cause) in
+        [("release", "accepted: 2.0"), ("program_key", "32 bytes"), ("vk_root", "32 bytes"), ("key_name", "no keys")]
+    {
         assert_refused(ask(client, "sp1", &json!({option: "", "items": []})).await, cause);
     }
 }

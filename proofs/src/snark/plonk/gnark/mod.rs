@@ -13,7 +13,7 @@ use crate::report::{Fault, Verdicts};
 use crate::snark::circuit::{Call, Circuit, MAX_COMMITMENTS, MAX_INPUTS};
 use crate::snark::points::{ProofPoints, bad_key, finite_key_points, key_point, key_points, key_scalar};
 use crate::snark::weakness::Weakness;
-use crate::{Error, Report, Waiver};
+use crate::{Error, Reason, Report, Waiver};
 use ark_ff::PrimeField;
 use pointgate_core::typed::{Claims, Fr, G1, G2, PairingCurve, Point, parallel_map};
 use pointgate_formats::snark::{GnarkPlonkKey, GnarkPlonkProof};
@@ -120,6 +120,11 @@ impl<C: PairingCurve> Circuit for Key<C> {
     }
 
     fn verify(&self, call: &Call<'_>) -> Result<Report, Error> {
-        call.report(self.claims(call)?)
+        let mut report = call.report(self.claims(call)?)?;
+        for invalid in report.invalid.iter_mut().filter(|invalid| invalid.reason == Reason::EquationFalse) {
+            invalid.hint =
+                Some("a proof made with other hashes than gnark's defaults, as for recursion, fails too".into());
+        }
+        Ok(report)
     }
 }

@@ -44,3 +44,16 @@ impl Transcript {
         (F::from_be_bytes_mod_order(&digest), Self(Self::new(next_label).0.chain_update(digest)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pointgate_core::typed::{Bls12_381, Bn254, G1};
+
+    /// Qk is the identity in a circuit without constants.
+    #[test]
+    fn the_identity_is_hashed_as_gnark_marshals_it() {
+        assert_eq!(hashed_form(&G1::<Bn254>::identity()), [0; 64]);
+        assert_eq!(hashed_form(&G1::<Bls12_381>::identity()), [&[0x40][..], &[0; 95]].concat());
+    }
+}
