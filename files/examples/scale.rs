@@ -1,4 +1,4 @@
-//! The parts of the measurements in docs/check.md, each to be run under `time`.
+//! The parts of the measurements in docs/performance.md, each to be run under `time`.
 //!
 //! `scale write COUNT packed|hex|json > FILE` writes distinct compressed BLS12-381 G1 points.
 //! `scale key COUNT > FILE` writes a gnark Groth16 proving key on bn254 with COUNT wires, of 384 bytes each.

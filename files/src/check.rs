@@ -1,7 +1,7 @@
 //! The pipeline: this thread reads the file and sums the relations while others judge the chunks that it fills.
 
 use crate::{
-    Batch, Error, FileReport, Input, Judge, Options, Progress, Verdicts,
+    Error, FileReport, Input, Judge, Options, Progress, Verdicts,
     chunk::{Chunk, Chunker},
     read::read,
     relations::Relations,
@@ -18,11 +18,12 @@ use std::{
     thread,
 };
 
-/// Checks every point of a file and, for a setup, the relations between them.
+/// Checks every point of a file and, for a setup, the relations between them. With no `judge`, this process
+/// validates the points.
 pub fn check<'a>(
     input: Input<'a>,
     options: &Options,
-    judge: &dyn Judge,
+    judge: Option<&dyn Judge>,
     progress: &'a dyn Progress,
 ) -> Result<FileReport, Error> {
     let workers = Workers {
@@ -32,7 +33,8 @@ pub fn check<'a>(
         tally: Mutex::new(Tally::new(options.max_listed)),
         failure: OnceLock::new(),
     };
-    let relations_judge = judge.is_local() && options.method == Method::Auto;
+    // The points of a setup are then judged as they are decoded for the relations.
+    let relations_judge = judge.is_none() && options.method == Method::Auto;
     let on_verdicts = |chunk: &Chunk, verdicts: &Verdicts| {
         if relations_judge {
             progress.queued(chunk.slots.len() as u64);
@@ -47,7 +49,7 @@ pub fn check<'a>(
         // No queue: a chunk is handed over only to an idle worker, which bounds the memory.
         let (sender, receiver) = mpsc::sync_channel(0);
         let receiver = Arc::new(Mutex::new(receiver));
-        for _ in 0..judge.concurrency().max(1) {
+        for _ in 0..judge.map_or(1, Judge::concurrency).max(1) {
             let workers = &workers;
             let receiver = Arc::clone(&receiver);
             thread::Builder::new().spawn_scoped(scope, move || workers.work(&receiver))?;
@@ -110,7 +112,7 @@ pub fn list_points(
 /// What the workers share.
 struct Workers<'a> {
     options: &'a Options,
-    judge: &'a dyn Judge,
+    judge: Option<&'a dyn Judge>,
     progress: &'a dyn Progress,
     tally: Mutex<Tally>,
     failure: OnceLock<Error>,
@@ -124,7 +126,10 @@ impl Workers<'_> {
             if self.failure.get().is_some() {
                 return;
             }
-            let verdicts = self.judge.judge(Batch::new(chunk.kind, self.options, &chunk.bytes));
+            let verdicts = match self.judge {
+                Some(judge) => judge.judge(chunk.kind, &chunk.bytes, self.options),
+                None => Verdicts::of(chunk.kind, &chunk.bytes, self.options),
+            };
             if let Err(error) = verdicts.and_then(|verdicts| self.record(&chunk, &verdicts)) {
                 self.failure.get_or_init(|| error);
                 return;

@@ -19,7 +19,7 @@ pointgate_core::names! {
         NoPoints = "no_points",
         /// γ = ±δ in a Groth16 key.
         GammaEqualsDelta = "gamma_equals_delta",
-        /// Other points of a Groth16 key have a known ratio.
+        /// Other points of a Groth16 key or of a `.ptau` have a known ratio.
         RelatedKeyPoints = "related_key_points",
         /// A Groth16 key leaves a public input out of its equation.
         UnboundInput = "unbound_input",

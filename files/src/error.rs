@@ -4,7 +4,6 @@ use std::io;
 
 /// A file that could not be checked.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The file is truncated, inconsistent, ambiguous, past a limit or of no known layout.
     #[error("{0}")]

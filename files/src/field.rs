@@ -6,36 +6,40 @@ pub(crate) use pointgate_formats::snark::{IdentityRule, Part};
 
 /// What a point's bytes claim to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Kind {
+pub struct Kind {
+    /// Its curve.
     pub curve: Curve,
+    /// Its group.
     pub group: Group,
+    /// Its encoding.
     pub encoding: Encoding,
+    /// The number of bytes.
     pub width: usize,
 }
 
 impl Kind {
-    pub fn new(curve: Curve, group: Group, encoding: Encoding) -> Result<Self, Error> {
+    pub(crate) fn new(curve: Curve, group: Group, encoding: Encoding) -> Result<Self, Error> {
         Ok(Self { curve, group, encoding, width: Validator::new(curve, group).encoding(encoding).width()? })
     }
 
     /// A compressed BLS12-381 point, as all of Ethereum's consensus layer writes them.
-    pub fn ethereum(group: Group) -> Result<Self, Error> {
+    pub(crate) fn ethereum(group: Group) -> Result<Self, Error> {
         Self::new(Curve::Bls12_381, group, Encoding::Zcash)
     }
 
     /// The points of a list, which says nothing about itself. `usual` overrides the curve's default encoding.
-    pub fn of_list(options: &Options, usual: Option<Encoding>) -> Result<Self, Error> {
+    pub(crate) fn of_list(options: &Options, usual: Option<Encoding>) -> Result<Self, Error> {
         let curve = options.curve.unwrap_or(Curve::Bls12_381);
         let group = options.group.unwrap_or(Group::G1);
         Self::new(curve, group, options.encoding.or(usual).unwrap_or_else(|| curve.default_encoding(group)))
     }
 
     /// The flags that say so.
-    pub fn flags(self) -> String {
+    pub(crate) fn flags(self) -> String {
         format!("--curve {} --group {} --encoding {}", self.curve, self.group, self.encoding)
     }
 
-    pub fn validator(self) -> Validator {
+    pub(crate) fn validator(self) -> Validator {
         Validator::new(self.curve, self.group).encoding(self.encoding)
     }
 }

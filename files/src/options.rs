@@ -4,87 +4,35 @@ use crate::Concern;
 use pointgate_core::{Backend, Curve, Encoding, Group, Method};
 use std::num::NonZeroUsize;
 
-/// A family of file layouts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A text list or table of hex points.
-    Hex,
-    /// c-kzg's `trusted_setup.txt`.
-    KzgText,
-    /// Any of the JSON layouts.
-    Json,
-    /// A snarkjs powers-of-tau file.
-    Ptau,
-    /// A snarkjs proving key.
-    Zkey,
-    /// Points back to back.
-    Packed,
-    /// A big-endian 32-bit count, then the points.
-    Gnark,
-    /// A little-endian 64-bit count, then the points.
-    Arkworks,
-    /// gnark's Groth16 keys and proofs.
-    GnarkGroth16,
-    /// gnark's PLONK keys and proofs.
-    GnarkPlonk,
-    /// gnark's KZG setup, or its verifier's half.
-    GnarkKzg,
-    /// arkworks' Groth16 keys and proofs.
-    ArkworksGroth16,
-    /// bellman's Groth16 keys.
-    Bellman,
-    /// halo2's KZG setup, in its raw form.
-    Halo2,
-    /// A proof as the arguments of a Solidity verifier.
-    Calldata,
-}
-
-impl Format {
-    /// Every value.
-    pub const ALL: &'static [Self] = &[
-        Self::Hex,
-        Self::KzgText,
-        Self::Json,
-        Self::Ptau,
-        Self::Zkey,
-        Self::Packed,
-        Self::Gnark,
-        Self::Arkworks,
-        Self::GnarkGroth16,
-        Self::GnarkPlonk,
-        Self::GnarkKzg,
-        Self::ArkworksGroth16,
-        Self::Bellman,
-        Self::Halo2,
-        Self::Calldata,
-    ];
-
-    /// The name on the command line and in reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Hex => "hex",
-            Self::KzgText => "kzg-text",
-            Self::Json => "json",
-            Self::Ptau => "ptau",
-            Self::Zkey => "zkey",
-            Self::Packed => "packed",
-            Self::Gnark => "gnark",
-            Self::Arkworks => "arkworks",
-            Self::GnarkGroth16 => "gnark-groth16",
-            Self::GnarkPlonk => "gnark-plonk",
-            Self::GnarkKzg => "gnark-kzg",
-            Self::ArkworksGroth16 => "arkworks-groth16",
-            Self::Bellman => "bellman",
-            Self::Halo2 => "halo2",
-            Self::Calldata => "calldata",
-        }
+pointgate_core::names! {
+    /// A family of file layouts.
+    Format, "format" {
+        /// A text list or table of hex points.
+        Hex = "hex",
+        /// c-kzg's `trusted_setup.txt`.
+        KzgText = "kzg-text",
+        Json = "json",
+        Ptau = "ptau",
+        Zkey = "zkey",
+        /// Points back to back.
+        Packed = "packed",
+        /// A big-endian 32-bit count, then the points.
+        Gnark = "gnark",
+        /// A little-endian 64-bit count, then the points.
+        Arkworks = "arkworks",
+        GnarkGroth16 = "gnark-groth16",
+        GnarkPlonk = "gnark-plonk",
+        GnarkKzg = "gnark-kzg",
+        ArkworksGroth16 = "arkworks-groth16",
+        Bellman = "bellman",
+        Halo2 = "halo2",
+        /// A proof as the arguments of a Solidity verifier.
+        Calldata = "calldata",
     }
 }
 
 /// How to read and check a file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// `None` recognises the format by the content.
     pub format: Option<Format>,

@@ -1,18 +1,17 @@
 //! The findings on a file.
 
 use crate::{
-    Concern, Error, Format, Options, Standing,
-    field::{Field, IdentityRule},
+    Concern, Error, Format, Options, Standing, Verdicts,
+    field::{Field, IdentityRule, Kind},
     read::ReadFile,
     relations::Conclusions,
     scan::{FieldId, Slot},
     tally::Tally,
 };
-use pointgate_core::{Curve, Encoding, Group, Method, Reason, Validator, Warning};
+use pointgate_core::{Group, Method, Reason, Warning};
 
 /// What was found in a file, what was checked and what was not.
 #[derive(Debug)]
-#[non_exhaustive]
 #[must_use = "a report holds the verdict; look at `is_valid`"]
 pub struct FileReport {
     /// The family of the layout.
@@ -55,16 +54,11 @@ pub struct FileReport {
 
 /// The points that a file gives one meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FieldSummary {
     /// The section, block or JSON path.
     pub name: String,
-    /// The points' curve.
-    pub curve: Curve,
-    /// The points' group.
-    pub group: Group,
-    /// The encoding that they were judged in.
-    pub encoding: Encoding,
+    /// What the points were judged as.
+    pub kind: Kind,
     /// The number of points.
     pub count: u64,
     /// How many are invalid.
@@ -77,7 +71,6 @@ pub struct FieldSummary {
 
 /// One invalid point.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BadPoint<'a> {
     /// How many points come before it in the file.
     pub index: u64,
@@ -91,7 +84,6 @@ pub struct BadPoint<'a> {
 
 /// A claim about the points of a setup.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Relation {
     /// A name for programs.
     pub name: &'static str,
@@ -143,9 +135,7 @@ impl FileReport {
             }
             fields.push(FieldSummary {
                 name: field.name.clone(),
-                curve: field.kind.curve,
-                group: field.kind.group,
-                encoding: field.kind.encoding,
+                kind: field.kind,
                 count: *count,
                 invalid_count: found.invalid,
                 identity_count: found.identities,
@@ -166,10 +156,9 @@ impl FileReport {
             let from_bytes = || if bytes.is_empty() { None } else { validator.hint(bytes, flaw.reason) };
             flaw.hint.map(String::from).or_else(from_bytes)
         });
-        let method = match tally.method() {
-            Some(method) => method,
-            None => method_for_no_points(&locators, options)?,
-        };
+        // With no points, it is what the service would name for an empty list.
+        let kind = locators.first().map_or_else(|| Kind::ethereum(Group::G1), |field| Ok(field.kind))?;
+        let method = tally.method().map_or_else(|| Verdicts::of(kind, &[], options).map(|it| it.method), Ok)?;
         let soundness_bits = relations.iter().fold(options.soundness_bits, |bits, relation| match relation.outcome {
             Outcome::Holds { soundness_bits } => bits.min(soundness_bits),
             _ => bits,
@@ -219,10 +208,4 @@ impl FileReport {
             hint: self.hints.get(rank).and_then(Option::as_deref),
         })
     }
-}
-
-/// What the service would name for an empty list.
-fn method_for_no_points(fields: &[Field], options: &Options) -> Result<Method, Error> {
-    let validator = fields.first().map_or(Validator::new(Curve::Bls12_381, Group::G1), |field| field.kind.validator());
-    Ok(validator.method(options.method).backend(options.backend).validate_packed(&[])?.method)
 }

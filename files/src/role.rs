@@ -2,9 +2,10 @@
 
 pub(crate) use pointgate_formats::snark::{Basis, Role, Series};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SetupKind {
     /// Its writer starts from the curve's standard generators.
+    #[default]
     Standard,
     /// Its writer may start from any two points.
     OwnGenerators,

@@ -108,27 +108,26 @@ fn sha256(text: &str) -> Result<[u8; 32], &'static str> {
 type FormatChoice = Option<Format>;
 
 fn format_parser() -> impl TypedValueParser<Value = FormatChoice> {
-    PossibleValuesParser::new(["auto"].into_iter().chain(Format::ALL.iter().map(|format| format.name())))
-        .map(|name| Format::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(&name)))
+    PossibleValuesParser::new(["auto"].into_iter().chain(Format::NAMES.iter().copied())).map(|name| name.parse().ok())
 }
 
 impl Arguments {
     pub(super) fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.format = self.format;
-        options.curve = self.curve;
-        options.group = self.group;
-        options.encoding = self.encoding;
-        options.column = self.column;
-        options.reject_identity = self.reject_identity;
-        options.allow_identity = self.allow_identity;
-        options.allow.clone_from(&self.allow);
-        options.soundness_bits = self.soundness_bits;
-        options.method = self.method;
-        options.backend = self.backend;
-        options.chunk_points = self.chunk_points;
         let for_a_person = (!self.json && io::stdout().is_terminal()).then_some(LISTED_ON_A_TERMINAL);
-        options.max_listed = self.max_listed.or(for_a_person).unwrap_or(options.max_listed);
-        options
+        Options {
+            format: self.format,
+            curve: self.curve,
+            group: self.group,
+            encoding: self.encoding,
+            column: self.column,
+            reject_identity: self.reject_identity,
+            allow_identity: self.allow_identity,
+            allow: self.allow.clone(),
+            soundness_bits: self.soundness_bits,
+            method: self.method,
+            backend: self.backend,
+            chunk_points: self.chunk_points,
+            max_listed: self.max_listed.or(for_a_person).unwrap_or(Options::default().max_listed),
+        }
     }
 }

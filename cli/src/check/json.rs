@@ -5,6 +5,7 @@ use crate::terminal::write_json;
 use pointgate_files::{FieldSummary, FileReport, Outcome, Relation, Standing};
 use pointgate_service::answer::{InvalidEntry, Verdict};
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
     io::{self, Write},
@@ -29,46 +30,14 @@ struct Answer<'a> {
     bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     mainnet_setup: Option<bool>,
-    fields: Vec<FieldEntry<'a>>,
-    relations: Vec<RelationEntry<'a>>,
-    faults: Vec<Remark<'a>>,
-    warnings: Vec<Remark<'a>>,
+    fields: Vec<Value>,
+    relations: Vec<Value>,
+    faults: Vec<Value>,
+    warnings: Vec<Value>,
     not_checked: &'a [String],
     /// Why there is no verdict, if there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Remark<'a> {
-    code: &'static str,
-    detail: &'a str,
-}
-
-#[derive(Serialize)]
-struct FieldEntry<'a> {
-    name: &'a str,
-    curve: &'static str,
-    group: &'static str,
-    encoding: &'static str,
-    count: u64,
-    invalid_count: u64,
-    identity_count: u64,
-    identity_allowed: bool,
-}
-
-#[derive(Serialize)]
-struct RelationEntry<'a> {
-    name: &'static str,
-    statement: &'static str,
-    /// Null if it was not checked.
-    holds: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    soundness_bits: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    not_checked_because: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<&'a str>,
 }
 
 pub(super) fn write(out: &mut impl Write, checked: &CheckedFile) -> io::Result<()> {
@@ -94,12 +63,8 @@ pub(super) fn write(out: &mut impl Write, checked: &CheckedFile) -> io::Result<(
         mainnet_setup: report.mainnet_setup,
         fields: report.fields.iter().map(field_entry).collect(),
         relations: report.relations.iter().map(relation_entry).collect(),
-        faults: report.faults.iter().map(|(concern, detail)| Remark { code: concern.name(), detail }).collect(),
-        warnings: report
-            .warnings
-            .iter()
-            .map(|warning| Remark { code: warning.code, detail: &warning.detail })
-            .collect(),
+        faults: report.faults.iter().map(|(code, detail)| json!({"code": code.name(), "detail": detail})).collect(),
+        warnings: report.warnings.iter().map(|it| json!({"code": it.code, "detail": it.detail})).collect(),
         not_checked: &report.not_checked,
         error: checked.refusal().filter(|_| checked.standing() == Standing::Incomplete),
     };
@@ -116,31 +81,21 @@ fn invalid_entries<S: Serializer>(report: &FileReport, serializer: S) -> Result<
     }))
 }
 
-fn field_entry(field: &FieldSummary) -> FieldEntry<'_> {
-    FieldEntry {
-        name: &field.name,
-        curve: field.curve.name(),
-        group: field.group.name(),
-        encoding: field.encoding.name(),
-        count: field.count,
-        invalid_count: field.invalid_count,
-        identity_count: field.identity_count,
-        identity_allowed: field.identity_allowed,
-    }
+fn field_entry(FieldSummary { name, kind, count, invalid_count, identity_count, identity_allowed }: &FieldSummary) -> Value {
+    json!({
+        "name": name, "curve": kind.curve.name(), "group": kind.group.name(), "encoding": kind.encoding.name(),
+        "count": count, "invalid_count": invalid_count,
+        "identity_count": identity_count, "identity_allowed": identity_allowed,
+    })
 }
 
-fn relation_entry(relation: &Relation) -> RelationEntry<'_> {
-    let (holds, soundness_bits, not_checked_because) = match relation.outcome {
-        Outcome::Holds { soundness_bits } => (Some(true), Some(soundness_bits), None),
-        Outcome::Broken => (Some(false), None, None),
-        Outcome::NotChecked(cause) => (None, None, Some(cause)),
+fn relation_entry(relation: &Relation) -> Value {
+    let mut entry = match (relation.outcome, &relation.location) {
+        (Outcome::Holds { soundness_bits }, _) => json!({"holds": true, "soundness_bits": soundness_bits}),
+        (Outcome::Broken, Some(location)) => json!({"holds": false, "location": location}),
+        (Outcome::Broken, None) => json!({"holds": false}),
+        (Outcome::NotChecked(cause), _) => json!({"holds": null, "not_checked_because": cause}),
     };
-    RelationEntry {
-        name: relation.name,
-        statement: relation.statement,
-        holds,
-        soundness_bits,
-        not_checked_because,
-        location: relation.location.as_deref(),
-    }
+    (entry["name"], entry["statement"]) = (relation.name.into(), relation.statement.into());
+    entry
 }

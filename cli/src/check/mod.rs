@@ -15,7 +15,7 @@ use crate::{
 };
 use anyhow::{Context, Result, ensure};
 use pointgate_core::Warning;
-use pointgate_files::{FileReport, Input, Judge, LocalJudge, Options, Standing};
+use pointgate_files::{FileReport, Input, Judge, Options, Standing};
 use progress::Bar;
 use remote::RemoteJudge;
 use std::{io::Write, path::Path, process::ExitCode};
@@ -65,16 +65,15 @@ fn check_all(arguments: &Arguments) -> Result<u8> {
         "give --expect-sha256 once for each file, in their order"
     );
     threads::start(arguments.threads)?;
-    let judge: Box<dyn Judge> = match &arguments.remote.server {
-        Some(url) => Box::new(RemoteJudge::new(url, &arguments.remote, arguments.concurrency.into())?),
-        None => Box::new(LocalJudge::new(options.backend)),
-    };
+    let remote = |url: &String| RemoteJudge::new(url, &arguments.remote, arguments.concurrency.into());
+    let remote = arguments.remote.server.as_ref().map(remote).transpose()?;
+    let judge = remote.as_ref().map(|remote| remote as &dyn Judge);
 
     let mut worst = VALID;
     for (rank, path) in arguments.files.iter().enumerate() {
         let name = if path == Path::new("-") { "standard input".into() } else { printable(&path.to_string_lossy()) };
         let bar = Bar::new(!arguments.no_progress && !arguments.quiet);
-        let report = match check_file(path, &name, &options, &*judge, bar) {
+        let report = match check_file(path, &name, &options, judge, bar) {
             Ok(report) => report,
             Err(error) => {
                 terminal::refuse(Some(&name), &format!("{error:#}"), arguments.json);
@@ -110,7 +109,7 @@ fn check_all(arguments: &Arguments) -> Result<u8> {
     Ok(worst)
 }
 
-fn check_file(path: &Path, name: &str, options: &Options, judge: &dyn Judge, bar: Bar) -> Result<FileReport> {
+fn check_file(path: &Path, name: &str, options: &Options, judge: Option<&dyn Judge>, bar: Bar) -> Result<FileReport> {
     let input = Input::open(path).with_context(|| format!("cannot open {name}"))?;
     pointgate_files::check(input, options, judge, &bar).with_context(|| format!("cannot check {name}"))
 }

@@ -1,7 +1,7 @@
 //! Has a running service judge the batches, through `POST /v1/validate`.
 
 use crate::client::{Client, Failure, RemoteArguments, Request};
-use pointgate_files::{Batch, Error, Judge, Verdicts};
+use pointgate_files::{Error, Judge, Kind, Options, Verdicts};
 use pointgate_service::answer::Verdict;
 use std::ops::Range;
 
@@ -15,24 +15,25 @@ impl RemoteJudge {
         Ok(Self { client: Client::new(url, arguments, concurrency)?, concurrency })
     }
 
-    fn ask(&self, batch: Batch<'_>, points: Range<usize>) -> Result<Verdicts, Failure> {
+    fn ask(&self, kind: Kind, packed: &[u8], options: &Options) -> Result<Verdicts, Failure> {
+        let count = packed.len() / kind.width;
         let query = [
-            ("curve", batch.curve.name()),
-            ("group", batch.group.name()),
-            ("encoding", batch.encoding.name()),
-            ("method", batch.method.name()),
-            ("soundness_bits", &batch.soundness_bits.to_string()),
+            ("curve", kind.curve.name()),
+            ("group", kind.group.name()),
+            ("encoding", kind.encoding.name()),
+            ("method", options.method.name()),
+            ("soundness_bits", &options.soundness_bits.to_string()),
             ("reject_identity", "true"),
         ];
         let answer = self.client.post(Request {
             route: "validate",
             query: &query,
             content_type: "application/octet-stream",
-            body: &batch.bytes[points.start * batch.width..points.end * batch.width],
-            item_count: points.len(),
+            body: packed,
+            item_count: count,
             result_bytes: 0,
         })?;
-        let verdicts = serde_json::from_slice(&answer).ok().and_then(|answer| verdicts(answer, points.len(), batch));
+        let verdicts = serde_json::from_slice(&answer).ok().and_then(|answer| verdicts(answer, count, options));
         verdicts.ok_or_else(|| Failure::Lasting("its answer is not a verdict on the points sent".into()))
     }
 }
@@ -42,29 +43,29 @@ impl Judge for RemoteJudge {
         self.concurrency
     }
 
-    fn judge(&self, batch: Batch<'_>) -> Result<Verdicts, Error> {
+    fn judge(&self, kind: Kind, packed: &[u8], options: &Options) -> Result<Verdicts, Error> {
         let mut method = None;
         let mut refused = Vec::new();
         let ask = |points: Range<usize>| {
-            let part = self.ask(batch, points.clone())?;
+            let part = self.ask(kind, &packed[points.start * kind.width..points.end * kind.width], options)?;
             method.get_or_insert(part.method);
             refused.extend(part.refused.into_iter().map(|(index, reason)| (points.start + index, reason)));
             Ok(())
         };
-        self.client.in_parts(batch.bytes.len() / batch.width, ask).map_err(Error::Judge)?;
-        Ok(Verdicts::new(method.unwrap_or(batch.method), refused))
+        self.client.in_parts(packed.len() / kind.width, ask).map_err(Error::Judge)?;
+        Ok(Verdicts { method: method.unwrap_or(options.method), refused })
     }
 }
 
 /// `None` unless the answer is complete, consistent, about `count` points and as sound as was asked.
-fn verdicts(answer: Verdict, count: usize, batch: Batch<'_>) -> Option<Verdicts> {
+fn verdicts(answer: Verdict, count: usize, options: &Options) -> Option<Verdicts> {
     let invalid = answer.invalid?;
     let consistent = answer.count == count as u64
         && answer.invalid_count == Some(invalid.len() as u64)
         && answer.valid == invalid.is_empty()
-        && answer.soundness_bits >= batch.soundness_bits;
+        && answer.soundness_bits >= options.soundness_bits;
     let refused = invalid.iter().map(|entry| {
         Some((usize::try_from(entry.index).ok().filter(|&index| index < count)?, entry.reason.parse().ok()?))
     });
-    consistent.then_some(Verdicts::new(answer.method.parse().ok()?, refused.collect::<Option<_>>()?))
+    consistent.then_some(Verdicts { method: answer.method.parse().ok()?, refused: refused.collect::<Option<_>>()? })
 }

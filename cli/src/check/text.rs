@@ -51,7 +51,7 @@ fn fields(row: Row<'_>, report: &FileReport) -> io::Result<()> {
             }
         }
         let count = HumanCount(field.count).to_string();
-        let kind = format!("{} {} ({})", field.curve, field.group, field.encoding);
+        let kind = format!("{} {} ({})", field.kind.curve, field.kind.group, field.kind.encoding);
         let label = if rank == 0 { "Points" } else { "" };
         row(label, format_args!("{:<name_width$}  {count:>count_width$} {kind}{remarks}", field.name))?;
     }

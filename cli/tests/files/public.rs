@@ -161,7 +161,8 @@ fn real_ceremonies_hold_and_break_where_they_are_changed() {
     {
         assert_eq!(report(read(name), 0)["mainnet_setup"], true, "{name}");
     }
-    assert_eq!(report(read("more/kzg-setup/trusted_setup_old.txt"), 1)["faults"][0]["code"], "not_mainnet_setup");
+    let faults = report(read("more/kzg-setup/trusted_setup_old.txt"), 1)["faults"].to_string();
+    assert!(faults.contains("not_mainnet_setup") && faults.contains("known_tau"), "{faults}");
     let broken_at =
         |file: Vec<u8>| report(file, 1)["relations"].as_array().unwrap().last().unwrap()["location"].clone();
 

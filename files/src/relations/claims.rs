@@ -108,7 +108,7 @@ impl<C: PairingCurve> Summed<'_, C> {
             }
             Claim::Powers(series) => {
                 let shift = self.g1.powers.get(&series).and_then(|powers| powers.shift()).ok_or(ONE_POWER)?;
-                Ok(self.have_same_ratio(shift, self.tau_in_g2()?))
+                Ok(self.have_same_ratio(shift, self.g2.tau().ok_or(ONE_POWER)?))
             }
             Claim::Lagrange(TauG2) => {
                 let basis = self.g2.bases.get(&TauG2).ok_or(ONE_POWER)?;
@@ -121,7 +121,7 @@ impl<C: PairingCurve> Summed<'_, C> {
                 let start = if is_standard { Some(G1::generator()) } else { self.g1.first(series) };
                 let is_scaled_right = basis.totals.iter().all(|&total| Some(total) == start);
                 let has_domain = !basis.lacks_domain || basis.has_every_size();
-                Ok(has_domain && is_scaled_right && self.have_same_ratio(basis.shift, self.tau_in_g2()?))
+                Ok(has_domain && is_scaled_right && self.have_same_ratio(basis.shift, self.g2.tau().ok_or(ONE_POWER)?))
             }
             Claim::BetaG2 => from_generator(self.g1.one(Role::BetaG1).or(self.g1.first(BetaTauG1)), Role::BetaG2),
             Claim::DeltaG2 => from_generator(self.g1.one(Role::DeltaG1), Role::DeltaG2),
@@ -155,11 +155,6 @@ impl<C: PairingCurve> Summed<'_, C> {
             .into_iter()
             .chain(basis.and_then(|basis| basis.totals.first().copied()))
             .all(|start| start == point)
-    }
-
-    pub fn tau_in_g2(&self) -> Result<Ratio<G2<C>>, &'static str> {
-        let alone = || Some([G2::generator(), self.g2.one(Role::TauAloneG2)?]);
-        self.g2.powers.get(&TauG2).and_then(|powers| powers.first_two()).or_else(alone).ok_or(ONE_POWER)
     }
 
     fn tau_in_g1(&self) -> Result<Ratio<G1<C>>, &'static str> {

@@ -10,13 +10,10 @@
 //! The largest basis of a `.ptau` needs one power more than the file has, so its last moment is free. There d may also
 //! have a multiple of (ω²ʲ)ⱼ, and c₀ and c₁ are solved for Σ cⱼωʲ = Σ cⱼω²ʲ = 0.
 
-use super::{Ratio, weights};
+use super::Ratio;
 use crate::role::{Basis, Series};
 use ark_ff::{AdditiveGroup, FftField, Field, PrimeField};
-use pointgate_core::{
-    Error,
-    typed::{Fr, Point, Verification},
-};
+use pointgate_core::typed::{Fr, Point, Verification, Weights};
 
 type Scalar<P> = Fr<<P as Point>::Curve>;
 
@@ -66,14 +63,14 @@ impl<P: Point> Lagrange<P> {
         self.basis.every_size
     }
 
-    pub fn extend(&mut self, mut points: &[P], verification: &Verification) -> Result<(), Error> {
+    pub fn extend(&mut self, mut points: &[P], weights: &mut Weights<P::Curve>, verification: &Verification) {
         while !points.is_empty() && !self.lacks_domain {
             let Some(mut domain) = self.domain.take().or_else(|| self.next_domain()) else {
                 self.lacks_domain = true;
                 break;
             };
             let (within, beyond) = points.split_at(domain.left.min(points.len() as u64) as usize);
-            self.add(&mut domain, within, verification)?;
+            self.add(&mut domain, within, weights, verification);
             if domain.left == 0 {
                 self.totals.push(domain.total);
             } else {
@@ -81,7 +78,6 @@ impl<P: Point> Lagrange<P> {
             }
             points = beyond;
         }
-        Ok(())
     }
 
     fn next_domain(&self) -> Option<Domain<P>> {
@@ -102,17 +98,16 @@ impl<P: Point> Lagrange<P> {
         })
     }
 
-    fn add(&mut self, domain: &mut Domain<P>, points: &[P], verification: &Verification) -> Result<(), Error> {
+    fn add(&mut self, domain: &mut Domain<P>, points: &[P], weights: &mut Weights<P::Curve>, verification: &Verification) {
         let one = Scalar::<P>::ONE;
         let mut lower = vec![(one, self.shift[0])];
         let mut upper = vec![(one, self.shift[1])];
         let mut moment: Vec<_> = self.first_moment.map(|so_far| (one, so_far)).into_iter().collect();
-        for (&point, weight) in
-            points.iter().zip(weights::draw::<Scalar<P>>(points.len(), verification.soundness_bits())?)
-        {
+        for &point in points {
             if domain.pivots.len() < domain.pivot_count {
                 domain.pivots.push(point);
             } else {
+                let weight = weights.draw();
                 let turned = weight * domain.root;
                 lower.push((weight, point));
                 upper.push((turned, point));
@@ -133,7 +128,6 @@ impl<P: Point> Lagrange<P> {
         domain.total = verification.msm(points.iter().chain([&domain.total]).map(|&point| (one, point)));
         self.shift = [verification.msm(lower), verification.msm(upper)];
         self.first_moment = self.first_moment.map(|_| verification.msm(moment));
-        Ok(())
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! A point with a role is decoded once, here, and both its verdict and the sums come from that. Each relation is a
 //! family of equations dᵢ = 0 between discrete logarithms. It is checked as one exact pairing equation for Σ cᵢdᵢ,
-//! where the cᵢ are independent, uniform on 2^s or more residues, and drawn from the operating system after the points
-//! that they multiply were read. If some dᵢ ≠ 0, the sum vanishes with probability at most 2^-s. This needs points of
+//! where the cᵢ are the core's weights: independent, uniform on 2^s or more residues, and seeded after the points that
+//! they multiply were read. If some dᵢ ≠ 0, the sum vanishes with probability at most 2^-s. This needs points of
 //! order r, so nothing is concluded unless all of them were found valid.
 
 mod chain;
@@ -13,12 +13,13 @@ mod powers;
 mod seeded;
 mod setup;
 mod sums;
-mod weights;
+mod weakness;
 
 use crate::{
     Error, Options, Outcome, Relation, Verdicts,
     chunk::Chunk,
     concern::Concerns,
+    error::malformed,
     field::{Field, IdentityRule},
     role::Role,
     scan::{Event, Point},
@@ -29,6 +30,10 @@ use std::collections::BTreeMap;
 
 /// Bounds the memory of one multi-scalar multiplication: 65,536 compressed points of BLS12-381's G1.
 const MAX_BATCH_BYTES: usize = 3 << 20;
+/// One weight reaches this on every curve that setups use.
+const MAX_SOUNDNESS_BITS: u32 = 247;
+/// These points of a key are all held, to be compared.
+const MAX_INPUT_BASES: u64 = 1 << 20;
 
 /// Two points whose quotient is to be some secret: (P, \[x\]P).
 type Ratio<P> = [P; 2];
@@ -93,21 +98,14 @@ impl<'a> Relations<'a> {
         match event {
             Event::Point(field, point) => field.role.map_or(Ok(()), |role| self.push(role, field, &point)),
             Event::SetupBegins(kind) => {
-                let description = Description {
-                    kind,
-                    roles: BTreeMap::new(),
-                    ceremony: None,
-                    has_flaws: false,
-                    is_verifying_key: false,
-                };
+                let description = Description { kind, ..Description::default() };
                 self.open = Some(OpenSetup { description, sums: None, pending: BTreeMap::new() });
                 Ok(())
             }
             Event::Ceremony(ceremony) => {
-                self.open
-                    .iter_mut()
-                    .zip([ceremony])
-                    .for_each(|(open, ceremony)| open.description.ceremony = Some(ceremony));
+                if let Some(open) = &mut self.open {
+                    open.description.ceremony = Some(ceremony);
+                }
                 Ok(())
             }
             Event::SetupEnds => self.conclude(),
@@ -117,7 +115,11 @@ impl<'a> Relations<'a> {
     fn push(&mut self, role: Role, field: &Field, point: &Point<'_>) -> Result<(), Error> {
         // `check` refuses to report on a file in which some point got no verdict.
         let Some(open) = &mut self.open else { return Ok(()) };
-        *open.description.roles.entry(role).or_default() += 1;
+        let count = open.description.roles.entry(role).or_default();
+        *count += 1;
+        if role == Role::InputBases && *count > MAX_INPUT_BASES {
+            return Err(malformed!("{} has more than {MAX_INPUT_BASES} points, which is the limit", field.name));
+        }
         open.description.is_verifying_key |= role == Role::BetaG1 && field.identity == IdentityRule::Unusual;
         let sums = match &mut open.sums {
             Some(sums) => sums,
@@ -131,7 +133,7 @@ impl<'a> Relations<'a> {
         chunk.push(point.slot, point.bytes);
         if chunk.slots.len() == self.options.chunk_points.get() || chunk.bytes.len() >= MAX_BATCH_BYTES {
             let chunk = std::mem::replace(chunk, Chunk::new(field.kind));
-            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, &verification(self.options, u32::MAX)?)?)?;
+            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, self.options)?)?;
         }
         Ok(())
     }
@@ -139,9 +141,9 @@ impl<'a> Relations<'a> {
     fn conclude(&mut self) -> Result<(), Error> {
         let Some(OpenSetup { description, sums: Some(mut sums), pending }) = self.open.take() else { return Ok(()) };
         for (role, chunk) in pending.into_iter().filter(|(_, chunk)| !chunk.slots.is_empty()) {
-            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, &verification(self.options, u32::MAX)?)?)?;
+            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, self.options)?)?;
         }
-        sums.conclude(&description, &verification(self.options, weights::MAX_SOUNDNESS_BITS)?, &mut self.conclusions)
+        sums.conclude(&description, &verification(self.options, MAX_SOUNDNESS_BITS)?, &mut self.conclusions)
     }
 }
 

@@ -1,11 +1,8 @@
 //! Streams a sequence P₀, P₁, … into Σ cᵢPᵢ and Σ cᵢPᵢ₊₁, whose ratio is τ if every step's is.
 
-use super::{Ratio, weights};
+use super::Ratio;
 use ark_ff::Field;
-use pointgate_core::{
-    Error,
-    typed::{Fr, Point, Verification},
-};
+use pointgate_core::typed::{Fr, Point, Verification, Weights};
 
 pub(super) struct Powers<P> {
     pub first: P,
@@ -23,8 +20,8 @@ impl<P: Point> Powers<P> {
         Self { first, second: None, last: first, count: 1, sums: [P::identity(); 2], order_of_tau: None }
     }
 
-    pub fn extend(&mut self, points: &[P], verification: &Verification) -> Result<(), Error> {
-        let Some(&last) = points.last() else { return Ok(()) };
+    pub fn extend(&mut self, points: &[P], weights: &mut Weights<P::Curve>, verification: &Verification) {
+        let Some(&last) = points.last() else { return };
         self.second.get_or_insert(points[0]);
         let opposite = -self.first;
         let order = |(exponent, point): (u64, &P)| {
@@ -32,7 +29,7 @@ impl<P: Point> Powers<P> {
         };
         self.order_of_tau = self.order_of_tau.or_else(|| (self.count..).zip(points).find_map(order));
 
-        let weights = weights::draw(points.len(), verification.soundness_bits())?;
+        let weights = Vec::from_iter(points.iter().map(|_| weights.draw()));
         let sum = |so_far: P, points: &mut dyn Iterator<Item = P>| {
             verification.msm(weights.iter().copied().zip(points).chain([(Fr::<P::Curve>::ONE, so_far)]))
         };
@@ -42,7 +39,6 @@ impl<P: Point> Powers<P> {
         ];
         self.last = last;
         self.count += points.len() as u64;
-        Ok(())
     }
 
     pub fn first_two(&self) -> Option<Ratio<P>> {

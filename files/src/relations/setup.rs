@@ -5,9 +5,10 @@ use super::{
     chain::{self, Chain},
     claims::{Claim, Summed},
     sums::Sums,
+    weakness,
 };
 use crate::{
-    Concern, Error, Outcome, Relation, Verdicts,
+    Concern, Error, Options, Outcome, Relation, Verdicts,
     chunk::Chunk,
     error::malformed,
     role::{Ceremony, Role, Series, SetupKind},
@@ -16,15 +17,14 @@ use pointgate_core::{
     Curve, Encoding, Group,
     typed::{self, G1, G2, PairingCurve, Point, Verification},
 };
+use pointgate_proofs::kzg;
 use std::collections::BTreeMap;
 
-/// τ in G2 in the setup that Ethereum's ceremony gave for 4,096 points. With the relations, it fixes every other point.
-const MAINNET_TAU: &str = "b5bfd7dd8cdeb128843bc287230af38926187075cbfbefa81009a2ce615ac53d2914e5870cb452d2afaaab24f3499f72\
-                           185cbfee53492714734429b7b38608e23926c911cceceac9a36851477ba4c60b087041de621000edc98edada20c1def2";
 const MAINNET_G1_POINTS: u64 = 4096;
 const MAINNET_G2_POINTS: u64 = 65;
 
 /// What the reader said about a setup.
+#[derive(Default)]
 pub(super) struct Description {
     pub kind: SetupKind,
     /// With the number of points in each.
@@ -38,7 +38,7 @@ pub(super) struct Description {
 
 /// Hides the curve.
 pub(super) trait AnySetup {
-    fn add(&mut self, role: Role, chunk: &Chunk, verification: &Verification) -> Result<Verdicts, Error>;
+    fn add(&mut self, role: Role, chunk: &Chunk, options: &Options) -> Result<Verdicts, Error>;
     fn conclude(
         &self,
         description: &Description,
@@ -66,31 +66,14 @@ impl<C: PairingCurve> Setup<C> {
         Box::new(Self { g1: Sums::new(), g2: Sums::new() })
     }
 
-    fn find_weaknesses(&self, into: &mut Conclusions) {
-        let gamma = self.g2.one(Role::GammaG2);
-        if gamma.is_some() && gamma == self.g2.one(Role::DeltaG2) {
-            let text = "γ = δ: the key has had no phase-2 contribution, and anyone can forge proofs for it";
-            into.concerns.push(Concern::GammaEqualsDelta, text);
-        }
-        let in_g1 = self.g1.powers.get(&Series::TauG1).and_then(|powers| powers.order_of_tau);
-        let in_g2 = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.order_of_tau);
-        let alone = self.g2.one(Role::TauAloneG2).filter(|&tau| tau == G2::generator()).map(|_| 1);
-        let text = match in_g2.or(alone).or(in_g1) {
-            None => return,
-            Some(1) => "τ = 1: the setup has had no contribution, and anyone can forge proofs with it".into(),
-            Some(order) => format!("τ is a root of unity of order {order}, so anyone can find it and forge proofs"),
-        };
-        into.concerns.push(Concern::KnownTau, text);
-    }
-
     /// `relations_hold`: whether all of them were checked, and hold.
     fn compare_with_mainnet(&self, description: &Description, relations_hold: bool, into: &mut Conclusions) {
         let g2_powers = Role::Powers(Series::TauG2);
         let has_g1_size =
             description.roles.iter().all(|(&role, &count)| role == g2_powers || count == MAINNET_G1_POINTS);
         let has_size = has_g1_size && description.roles.get(&g2_powers) == Some(&MAINNET_G2_POINTS);
-        let tau = self.g2.powers.get(&Series::TauG2).and_then(|powers| powers.second?.encode(Encoding::Zcash).ok());
-        let has_tau = tau.is_some_and(|tau| const_hex::encode(tau) == MAINNET_TAU);
+        let mainnet_tau = kzg::Setup::mainnet().tau_in_g2().encode(Encoding::Zcash);
+        let has_tau = self.g2.tau().is_some_and(|[_, tau]| tau.encode(Encoding::Zcash) == mainnet_tau);
         into.mainnet_setup = Some(relations_hold && has_size && has_tau && into.mainnet_setup != Some(false));
         // Some loaders take any number of G2 points, so that number must not let another τ through.
         if relations_hold && has_g1_size && !has_tau {
@@ -100,10 +83,10 @@ impl<C: PairingCurve> Setup<C> {
 }
 
 impl<C: PairingCurve> AnySetup for Setup<C> {
-    fn add(&mut self, role: Role, chunk: &Chunk, verification: &Verification) -> Result<Verdicts, Error> {
+    fn add(&mut self, role: Role, chunk: &Chunk, options: &Options) -> Result<Verdicts, Error> {
         match chunk.kind.group {
-            Group::G1 => self.g1.add(role, chunk, verification),
-            _ => self.g2.add(role, chunk, verification),
+            Group::G1 => self.g1.add(role, chunk, options),
+            _ => self.g2.add(role, chunk, options),
         }
     }
 
@@ -113,7 +96,7 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
         verification: &Verification,
         into: &mut Conclusions,
     ) -> Result<(), Error> {
-        self.find_weaknesses(into);
+        weakness::report(&self.g1, &self.g2, &mut into.concerns);
         let is_spoiled = description.has_flaws || self.g1.is_spoiled || self.g2.is_spoiled;
         into.met_invalid_point |= is_spoiled;
         let summed = Summed { kind: description.kind, g1: &self.g1, g2: &self.g2, verification };

@@ -12,7 +12,7 @@ use std::io::Write;
 /// With its own generators: 3G and 5H.
 fn gnark_setup(base: u64, tau_in_g2: u64) -> Vec<u8> {
     let g2 = uncompressed(&powers::<G2Affine>(5, tau_in_g2, 2));
-    [vector(&powers::<G1Affine>(3, 7, 6)), g2, uncompressed(&powers::<G1Affine>(base, 1, 1))].concat()
+    [vector(&powers::<G1Affine>(3, TAU, 6)), g2, uncompressed(&powers::<G1Affine>(base, 1, 1))].concat()
 }
 
 fn files() -> Vec<(&'static str, u64, Vec<u8>)> {
@@ -37,7 +37,7 @@ fn files() -> Vec<(&'static str, u64, Vec<u8>)> {
             23,
             [vec![1; 169], gnark_g1.concat(), gnark_g2.concat(), wire_flags.concat()].concat(),
         ),
-        ("gnark KZG setup", 9, gnark_setup(3, 7)),
+        ("gnark KZG setup", 9, gnark_setup(3, TAU)),
     ]
 }
 
@@ -84,9 +84,9 @@ fn random_bytes_get_a_verdict_only_when_asked_for() {
 
 #[test]
 fn a_setup_with_its_own_generators_has_its_relations() {
-    let report = check(gnark_setup(3, 7));
+    let report = check(gnark_setup(3, TAU));
     assert_eq!(report.relations.iter().filter(|it| matches!(it.outcome, Outcome::Holds { .. })).count(), 3);
-    assert_eq!(broken(&check(gnark_setup(4, 7))), ["g1_generator"]);
+    assert_eq!(broken(&check(gnark_setup(4, TAU))), ["g1_generator"]);
     assert_eq!(broken(&check(gnark_setup(3, 8))), ["g1_powers", "g2_powers"]);
 }
 
@@ -103,7 +103,7 @@ fn gzip_is_read_through_and_hashed_as_stored() {
         encoder.write_all(bytes).unwrap();
         encoder.finish().unwrap()
     };
-    for plain in [g1_hex(3).join("\n").into_bytes(), deposits().to_string().into_bytes(), gnark_setup(3, 7)] {
+    for plain in [g1_hex(3).join("\n").into_bytes(), deposits().to_string().into_bytes(), gnark_setup(3, TAU)] {
         let file = [zipped(&plain[..100]), zipped(&plain[100..])].concat();
         assert_eq!(list(&file), list(&plain));
         assert_eq!(check(&file).sha256[..], Sha256::digest(&file)[..]);

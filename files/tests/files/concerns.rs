@@ -11,9 +11,9 @@ use std::num::NonZeroUsize;
 #[test]
 fn a_fault_decides_the_verdict_until_it_is_waived_by_its_own_name() {
     let p = &g1_hex(1)[0];
-    let mut unknown_section = Sections::ptau::<Bn254>(9);
+    let mut unknown_section = Sections::ptau::<Bn254>(TAU);
     unknown_section.1.push((99, vec![1; 64]));
-    let unrecorded = Sections::ptau::<Bn254>(9).changed(|it| *it.body(7) = vec![0; 4]);
+    let unrecorded = Sections::ptau::<Bn254>(TAU).changed(|it| *it.body(7) = vec![0; 4]);
     let identity = format!("c0{}", "00".repeat(47));
     for (file, code, standing) in [
         (json!({"pubkey": p, "backup": hex(order_three())}).to_string().into(), "passed_over", Standing::Incomplete),

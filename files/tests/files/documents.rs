@@ -87,7 +87,7 @@ fn gnark_s_json_shows_its_curve_by_its_points() {
 fn a_transcript_s_witness_must_lead_to_its_powers() {
     let transcript = |tau, secrets: [u64; 3]| {
         let keys = secrets.map(|secret| hexes(&powers::<G2Affine>(secret, 1, 1)).remove(0));
-        let products = [1, 2, 6].map(|product| hexes(&powers::<G1Affine>(product, 1, 1)).remove(0));
+        let products = [1, 2, 2 * TAU].map(|product| hexes(&powers::<G1Affine>(product, 1, 1)).remove(0));
         let powers = json!({"G1Powers": hexes(&powers::<G1Affine>(1, tau, 3)), "G2Powers": hexes(&powers::<G2Affine>(1, tau, 2))});
         let witness = json!({"runningProducts": products, "potPubkeys": keys, "blsSignatures": ["", "", g1_hex(1)[0]]});
         check(
@@ -95,11 +95,11 @@ fn a_transcript_s_witness_must_lead_to_its_powers() {
                 .to_string(),
         )
     };
-    let honest = transcript(6, [1, 2, 3]);
+    let honest = transcript(2 * TAU, [1, 2, TAU]);
     assert!(honest.is_valid() && honest.count == 12 && honest.warnings.is_empty(), "{honest:?}");
-    let forged = transcript(6, [1, 2, 4]);
+    let forged = transcript(2 * TAU, [1, 2, 4]);
     assert_eq!((broken(&forged), forged.relations[3].location.as_deref()), (vec!["witness"], Some("contribution 2")));
-    assert_eq!(faults(&transcript(7, [1, 2, 3])), ["incomplete_witness"]);
+    assert_eq!(faults(&transcript(TAU, [1, 2, TAU])), ["incomplete_witness"]);
 }
 
 #[test]

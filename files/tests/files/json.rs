@@ -152,9 +152,8 @@ fn each_field_has_its_identity_rule() {
     for (file, expected) in [
         (bundle, [true, true, false]),
         (json!([identity(48)]).to_string(), [true, true, false]),
-        (changed(key.clone(), "/IC/1", zero()), [true, true, false]),
         (changed(proof, "/pi_a", zero()), [false, true, false]),
-        (changed(key.clone(), "/vk_alpha_1", zero()), [false; 3]),
+        (changed(key, "/vk_alpha_1", zero()), [false; 3]),
         (changed(deposits(), "/1/pubkey", json!(identity(48))), [false; 3]),
         (changed(deposits(), "/1/signature", json!(identity(96))), [false; 3]),
         (changed(KZG.json(), "/g1_lagrange/2", json!(identity(48))), [false; 3]),
@@ -162,20 +161,12 @@ fn each_field_has_its_identity_rule() {
         let options = [with(|_| ()), with(|it| it.allow_identity = true), with(|it| it.reject_identity = true)];
         assert_eq!(options.map(|options| check_with(&file, &options).is_valid()), expected, "{file}");
     }
-    assert!(says(&check(changed(key, "/IC/1", zero())), "$.IC[*]"));
-}
-
-#[test]
-fn equal_gamma_and_delta_are_unsafe() {
-    let key = groth16_key::<Bn254>("bn128");
-    let report = check(changed(key.clone(), "/vk_delta_2", key["vk_gamma_2"].clone()));
-    assert_eq!(faults(&report), ["gamma_equals_delta"]);
 }
 
 #[test]
 fn plonk_and_fflonk_files_have_their_own_members() {
     let g1 = decimal(multiples::<ark_bn254::G1Affine>(1)[0]);
-    let g2 = decimal(multiples::<ark_bn254::G2Affine>(2)[1]);
+    let g2 = decimal(powers::<ark_bn254::G2Affine>(TAU, 1, 1)[0]);
     let with_g1 = |keys: &str, mut file: Value| {
         keys.split(' ').for_each(|key| file[key] = g1.clone());
         file

@@ -14,4 +14,5 @@ mod support;
 mod tables;
 mod text;
 mod vector;
+mod weaknesses;
 mod writers;

@@ -1,7 +1,7 @@
 use crate::{samples::*, support::*};
 use ark_bn254::Bn254;
-use pointgate_core::{Backend, Method, Reason};
-use pointgate_files::{Batch, Error, FileReport, Input, Judge, LocalJudge, Options, Verdicts};
+use pointgate_core::{Method, Reason};
+use pointgate_files::{Error, FileReport, Input, Judge, Kind, Options, Verdicts};
 use sha2::{Digest, Sha256};
 use std::{
     io::{self, Read},
@@ -10,13 +10,13 @@ use std::{
 
 struct Crowd<F>(F);
 
-impl<F: Fn(Batch<'_>) -> Result<Verdicts, Error> + Sync> Judge for Crowd<F> {
+impl<F: Fn(Kind, &[u8]) -> Result<Verdicts, Error> + Sync> Judge for Crowd<F> {
     fn concurrency(&self) -> usize {
         4
     }
 
-    fn judge(&self, batch: Batch<'_>) -> Result<Verdicts, Error> {
-        self.0(batch)
+    fn judge(&self, kind: Kind, packed: &[u8], _: &Options) -> Result<Verdicts, Error> {
+        self.0(kind, packed)
     }
 }
 
@@ -27,13 +27,13 @@ fn in_chunks_of(points: usize) -> Options {
 fn check_stream(
     file: impl Read,
     options: &Options,
-    judge: impl Fn(Batch<'_>) -> Result<Verdicts, Error> + Sync,
+    judge: impl Fn(Kind, &[u8]) -> Result<Verdicts, Error> + Sync,
 ) -> Result<FileReport, Error> {
-    pointgate_files::check(Input::stream(file), options, &Crowd(judge), &())
+    pointgate_files::check(Input::stream(file), options, Some(&Crowd(judge)), &())
 }
 
-fn honestly(batch: Batch<'_>) -> Result<Verdicts, Error> {
-    LocalJudge::new(Backend::Auto).judge(batch)
+fn honestly(kind: Kind, packed: &[u8]) -> Result<Verdicts, Error> {
+    Verdicts::of(kind, packed, &Options::default())
 }
 
 /// 60 lines, of which every third is bad, and the findings on them.
@@ -104,7 +104,7 @@ impl Read for Endless {
 #[test]
 fn a_failing_judge_stops_the_reader_and_gives_no_report() {
     let mut file = Endless(format!("{}\n", g1_hex(1)[0]).into_bytes(), 0).take(1 << 26);
-    let error = check_stream(&mut file, &in_chunks_of(10), |_| Err(Error::Judge("down".into()))).unwrap_err();
+    let error = check_stream(&mut file, &in_chunks_of(10), |_, _| Err(Error::Judge("down".into()))).unwrap_err();
     assert_eq!(error.to_string(), "down");
     assert!(file.limit() > 1 << 25);
 }
@@ -113,7 +113,7 @@ fn a_failing_judge_stops_the_reader_and_gives_no_report() {
 fn impossible_verdicts_are_errors() {
     for indices in [&[3][..], &[1, 1], &[2, 0]] {
         let refused: Vec<_> = indices.iter().map(|&index| (index, Reason::NotOnCurve)).collect();
-        let judge = |_: Batch<'_>| Ok(Verdicts::new(Method::Batch, refused.clone()));
+        let judge = |_, _: &[u8]| Ok(Verdicts { method: Method::Batch, refused: refused.clone() });
         assert!(matches!(check_stream(&g1(3).concat()[..], &Options::default(), judge), Err(Error::Judge(_))));
     }
 }
@@ -123,7 +123,7 @@ fn a_judge_that_passes_an_undecodable_point_cannot_make_relations_hold() {
     let file = KZG.text().replace(&hexes(&KZG.monomial)[2], &"00".repeat(48));
     for points in [3, 1000] {
         assert!(
-            check_stream(file.as_bytes(), &in_chunks_of(points), |_| Ok(Verdicts::new(Method::Batch, vec![]))).is_err()
+            check_stream(file.as_bytes(), &in_chunks_of(points), |_, _| Ok(Verdicts { method: Method::Batch, refused: vec![] })).is_err()
         );
     }
 }

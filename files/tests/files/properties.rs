@@ -108,7 +108,7 @@ fn json_gives_back_each_point_with_its_path() {
 fn snarkjs_sections_in_any_order_give_the_bytes_at_each_offset() {
     let mut random = ChaCha8Rng::seed_from_u64(4);
     for (sections, count) in
-        [(Sections::ptau::<Bn254>(9), 34), (Sections::groth16::<Bn254>(), 34), (Sections::plonk::<Bn254>(), 19)]
+        [(Sections::ptau::<Bn254>(TAU), 34), (Sections::groth16::<Bn254>(), 34), (Sections::plonk::<Bn254>(), 19)]
     {
         for _ in 0..ROUNDS / 3 {
             let file = sections.changed(|it| it.1.shuffle(&mut random));
@@ -148,7 +148,7 @@ fn mutated_files_read_the_same_from_a_stream_and_never_panic() {
         deposits().to_string().into_bytes(),
         calldata().into_bytes(),
         Key::<Bn254>::new().arkworks(),
-        Sections::ptau::<Bn254>(9).bytes(),
+        Sections::ptau::<Bn254>(TAU).bytes(),
         Sections::groth16::<Bn254>().bytes(),
         [vec![0, 0, 0, 3], g1(3).concat()].concat(),
     ] {

@@ -74,11 +74,11 @@ fn swapped_and_cancelling_points_break_only_their_relation() {
 
 #[test]
 fn blocks_must_share_their_secret_and_their_generator() {
-    let other = Kzg::new(1338);
+    let other = Kzg::new(TAU + 1);
     assert_eq!(broken_by(|it| it.lagrange = other.lagrange), ["g1_lagrange"]);
     assert_eq!(broken_by(|it| it.monomial = other.monomial), ["g1_powers", "g2_powers"]);
-    assert_eq!(broken_by(|it| it.monomial = powers(2, 1337, 8)), ["generators"]);
-    assert_eq!(broken_by(|it| it.g2 = powers(2, 1337, 4)), ["generators"]);
+    assert_eq!(broken_by(|it| it.monomial = powers(2, TAU, 8)), ["generators"]);
+    assert_eq!(broken_by(|it| it.g2 = powers(2, TAU, 4)), ["generators"]);
     assert_eq!(
         broken_by(|it| it.lagrange.iter_mut().for_each(|point| shift(point, *point))),
         ["generators", "g1_lagrange"]
@@ -101,7 +101,7 @@ fn nothing_is_concluded_from_invalid_points() {
 
 #[test]
 fn each_ptau_section_has_its_relation() {
-    for (ptau, g1_width) in [(Sections::ptau::<Bn254>(9), 64), (Sections::ptau::<Bls12_381>(9), 96)] {
+    for (ptau, g1_width) in [(Sections::ptau::<Bn254>(TAU), 64), (Sections::ptau::<Bls12_381>(TAU), 96)] {
         let all = ["generators", "g1_powers", "g2_powers", "alpha_powers", "beta_powers", "beta_g2", "contributions"];
         assert_eq!(holding(&check(ptau.changed(|it| it.1.reverse()))), all);
         for (section, width, name) in
@@ -122,7 +122,7 @@ fn a_setup_without_contribution_is_unsafe() {
 
 #[test]
 fn a_beacon_is_no_secret() {
-    let only_a_beacon = Sections::ptau::<Bn254>(9).changed(|it| {
+    let only_a_beacon = Sections::ptau::<Bn254>(TAU).changed(|it| {
         // The type, and the parameters: 2^40 hashes of one byte.
         let body = it.body(7);
         body.truncate(4 + 9 * 64 + 5 * 128 + 216 + 64);
@@ -134,10 +134,10 @@ fn a_beacon_is_no_secret() {
 
 #[test]
 fn every_point_of_the_lagrange_sections_takes_part() {
-    let ptau = Sections::prepared_ptau::<Bn254>(9);
+    let ptau = Sections::prepared_ptau::<Bn254>(TAU);
     let in_threes = with(|it| it.chunk_points = NonZeroUsize::new(3).unwrap());
     assert_eq!(holding(&check_with(ptau.bytes(), &in_threes)).len(), 11);
-    assert_eq!(holding(&check(Sections::prepared_ptau::<Bls12_381>(9).bytes())).len(), 11);
+    assert_eq!(holding(&check(Sections::prepared_ptau::<Bls12_381>(TAU).bytes())).len(), 11);
     for (section, width, count, name) in [
         (12, 64, 15, "g1_lagrange"),
         (13, 128, 7, "g2_lagrange"),
@@ -155,7 +155,7 @@ fn every_point_of_the_lagrange_sections_takes_part() {
 
 #[test]
 fn other_powers_do_not_pass_under_a_ceremony_s_contributions() {
-    let record = Sections::ptau::<Bn254>(9).body(7).clone();
+    let record = Sections::ptau::<Bn254>(TAU).body(7).clone();
     let report = check(Sections::ptau::<Bn254>(2).changed(|it| *it.body(7) = record));
     assert_eq!(broken(&report), ["contributions"]);
     assert_eq!(report.relations.last().unwrap().location.as_deref(), Some("the last contribution gives other points"));
@@ -166,7 +166,7 @@ fn every_point_of_a_contribution_takes_part() {
     let other_g1 = montgomery(&powers::<ark_bn254::G1Affine>(1234, 1, 1));
     let other_g2 = montgomery(&powers::<ark_bn254::G2Affine>(1234, 1, 1));
     for (file, section, mut offset, groups) in
-        [(Sections::ptau::<Bn254>(9), 7, 4, "12112111111222"), (Sections::groth16::<Bn254>(), 10, 68, "1112")]
+        [(Sections::ptau::<Bn254>(TAU), 7, 4, "12112111111222"), (Sections::groth16::<Bn254>(), 10, 68, "1112")]
     {
         for group in groups.chars() {
             let other = if group == '1' { &other_g1 } else { &other_g2 };
@@ -199,16 +199,29 @@ fn the_powers_of_a_plonk_key_are_those_of_its_tau() {
     }
 }
 
+/// At one bit, a weight has four values, so each forgery is expected to pass 12 times in 48. The bound is 24, and
+/// weights that are missing or equal give 48.
 #[test]
-fn a_tau_of_small_order_is_unsafe() {
-    use ark_ff::{FftField, Field};
-    let tau = ark_bls12_381::Fr::get_root_of_unity(8).unwrap();
-    let setup = Kzg {
-        lagrange: vec![],
-        g2: (0..2).map(|i| (ark_bls12_381::G2Affine::generator() * tau.pow([i])).into_affine()).collect(),
-        monomial: (0..8).map(|i| (G1Affine::generator() * tau.pow([i])).into_affine()).collect(),
+fn the_weakest_broken_relations_escape_no_more_often_than_the_bound() {
+    let g = G1Affine::generator();
+    let forged = |change: &dyn Fn(&mut Kzg)| {
+        let mut setup = KZG.clone();
+        change(&mut setup);
+        setup
     };
-    let report = check(setup.text());
-    assert!(faults(&report) == ["known_tau"] && says(&report, "root of unity of order 8"), "{report:?}");
-    assert_eq!(report.mainnet_setup, Some(false));
+    let one_step = forged(&|it| (it.lagrange.clear(), shift(&mut it.monomial[7], g)).1);
+    // The last two steps are off by opposite amounts.
+    let cancelling = forged(&|it| {
+        it.lagrange.clear();
+        shift(&mut it.monomial[6], g);
+        shift(&mut it.monomial[7], g.mul_bigint([TAU - 1]).into_affine());
+    });
+    // The first point's weight is solved for, so this leaves one free weight in the test, and the total as it was.
+    let in_basis = forged(&|it| (shift(&mut it.lagrange[0], g), shift(&mut it.lagrange[4], -g)).1);
+    let options = with(|it| it.soundness_bits = 1);
+    let escapes = [one_step, cancelling, in_basis].map(|setup| {
+        let file = setup.text();
+        (0..48).filter(|_| check_with(&file, &options).is_valid()).count()
+    });
+    assert!(escapes.iter().all(|count| *count <= 32) && escapes != [0; 3], "{escapes:?}");
 }

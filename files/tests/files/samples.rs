@@ -9,6 +9,9 @@ use rand_chacha::ChaCha20Rng;
 use serde_json::{Value, json};
 use std::{iter, sync::LazyLock};
 
+/// Small, but past the reach of the search for a known τ.
+pub const TAU: u64 = 4099;
+
 /// (0, 2): on BLS12-381, of order 3.
 pub fn order_three() -> Vec<u8> {
     [&[0x80][..], &[0; 47]].concat()
@@ -53,7 +56,7 @@ pub struct Kzg {
     pub monomial: Vec<G1Affine>,
 }
 
-pub static KZG: LazyLock<Kzg> = LazyLock::new(|| Kzg::new(1337));
+pub static KZG: LazyLock<Kzg> = LazyLock::new(|| Kzg::new(TAU));
 
 impl Kzg {
     /// Eight G1 and four G2 powers. The Lagrange basis comes from its definition as a product.
@@ -108,10 +111,10 @@ pub fn groth16_proof<E: Pairing>(curve: &str) -> Value {
 }
 
 pub fn groth16_key<E: Pairing>(curve: &str) -> Value {
-    let g1 = multiples::<E::G1Affine>(4);
+    let g1 = multiples::<E::G1Affine>(5);
     let g2 = multiples::<E::G2Affine>(3);
     json!({
-        "protocol": "groth16", "curve": curve, "nPublic": 2, "vk_alpha_1": decimal(g1[0]), "vk_beta_2": decimal(g2[2]),
+        "protocol": "groth16", "curve": curve, "nPublic": 2, "vk_alpha_1": decimal(g1[4]), "vk_beta_2": decimal(g2[2]),
         "vk_gamma_2": decimal(g2[0]), "vk_delta_2": decimal(g2[1]), "IC": [decimal(g1[1]), decimal(g1[2]), decimal(g1[3])],
     })
 }
@@ -260,11 +263,11 @@ impl Sections {
         Self("zkey", sections)
     }
 
-    /// β = 2, γ = 1, and δ = 3 from one contribution. The headers come last. A's first point is the identity.
+    /// α = 5, β = 2, γ = 1, and δ = 3 from one contribution. The headers come last. A's first point is the identity.
     pub fn groth16<E: Snarkjs>() -> Self {
         let g1 = multiples::<E::G1Affine>(5);
         let g2 = multiples::<E::G2Affine>(5);
-        let header = [montgomery(&g1[..2]), montgomery(&[g2[1], g2[0]]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
+        let header = [montgomery(&[g1[4], g1[1]]), montgomery(&[g2[1], g2[0]]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
         let transcript = blake2b(&[vec![7; 64], E::uncompressed(g1[0]), E::uncompressed(g1[2])].concat());
         let proof = montgomery(&[E::hash_to_g2(&transcript).mul_bigint([3]).into_affine()]);
         let contribution = [montgomery(&[g1[2], g1[0], g1[2]]), proof, transcript, words(&[0, 0])].concat();
@@ -283,8 +286,8 @@ impl Sections {
 
     /// `Qc` is the identity.
     pub fn plonk<E: Pairing>() -> Self {
-        let mut g1 = powers::<E::G1Affine>(1, 2, 10);
-        let g2 = powers::<E::G2Affine>(2, 1, 1);
+        let mut g1 = powers::<E::G1Affine>(1, TAU, 10);
+        let g2 = powers::<E::G2Affine>(TAU, 1, 1);
         let lengths =
             [(3, 72), (4, 12), (5, 12), (6, 12), (7, 640), (8, 640), (9, 640), (10, 640), (11, 640), (12, 1920)];
         let mut sections = Vec::from(lengths.map(|(id, length)| (id, vec![0; length])));
@@ -294,8 +297,8 @@ impl Sections {
     }
 
     pub fn fflonk<E: Pairing>() -> Self {
-        let g1 = powers::<E::G1Affine>(1, 2, 54);
-        let g2 = powers::<E::G2Affine>(2, 1, 1);
+        let g1 = powers::<E::G1Affine>(1, TAU, 54);
+        let g2 = powers::<E::G2Affine>(TAU, 1, 1);
         let header = [words(&[0, 3]), vec![0; 192], montgomery(&g2), montgomery(&g1[..1])].concat();
         let length = |id| match id {
             3 => 0,

@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 #[test]
 fn every_kind_of_file_is_valid_on_both_curves() {
     for (files, count, identities) in [
-        ([Sections::ptau::<Bn254>(9), Sections::ptau::<Bls12_381>(9)], 20 + 14, 0),
+        ([Sections::ptau::<Bn254>(TAU), Sections::ptau::<Bls12_381>(TAU)], 20 + 14, 0),
         ([Sections::groth16::<Bn254>(), Sections::groth16::<Bls12_381>()], 6 + 24 + 4, 1),
         ([Sections::plonk::<Bn254>(), Sections::plonk::<Bls12_381>()], 9 + 10, 1),
         ([Sections::fflonk::<Bn254>(), Sections::fflonk::<Bls12_381>()], 2 + 54, 0),
@@ -41,7 +41,7 @@ fn a_bad_point_is_named_by_section_index_and_offset() {
 fn a_key_without_contribution_is_unsafe() {
     let file = Sections::groth16::<Bn254>().changed(|key| {
         key.body(2).copy_within(340..468, 532);
-        key.body(2).copy_within(84..148, 468);
+        key.body(2)[468..532].copy_from_slice(&montgomery(&multiples::<ark_bn254::G1Affine>(1)));
         *key.body(10) = vec![0; 68];
     });
     let report = check(file);
@@ -50,7 +50,7 @@ fn a_key_without_contribution_is_unsafe() {
 
 #[test]
 fn inconsistent_files_are_refused() {
-    let ptau = Sections::ptau::<Bn254>(9);
+    let ptau = Sections::ptau::<Bn254>(TAU);
     let key = Sections::groth16::<Bn254>();
     for (file, cause) in [
         ([ptau.bytes(), vec![0]].concat(), "1 trailing bytes"),
@@ -77,7 +77,7 @@ fn inconsistent_files_are_refused() {
 
 #[test]
 fn every_truncation_is_refused() {
-    let file = Sections::ptau::<Bn254>(9).bytes();
+    let file = Sections::ptau::<Bn254>(TAU).bytes();
     for length in 4..file.len() {
         assert_refused(&file[..length], "truncated");
     }

@@ -1,7 +1,7 @@
 //! Short ways to read and check a file in memory.
 
 use pointgate_core::Reason;
-use pointgate_files::{Error, FileReport, Input, LocalJudge, Options, Outcome};
+use pointgate_files::{Error, FileReport, Input, Options, Outcome};
 use std::io::Cursor;
 
 pub type Listing = Vec<(String, Result<Vec<u8>, Reason>)>;
@@ -50,7 +50,7 @@ pub fn assert_refused(file: impl AsRef<[u8]>, cause: &str) {
 #[track_caller]
 pub fn check_with(file: impl AsRef<[u8]>, options: &Options) -> FileReport {
     let input = Input::seekable(Cursor::new(file.as_ref()));
-    pointgate_files::check(input, options, &LocalJudge::new(options.backend), &()).unwrap()
+    pointgate_files::check(input, options, None, &()).unwrap()
 }
 
 #[track_caller]

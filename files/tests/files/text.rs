@@ -145,3 +145,25 @@ fn an_inconsistent_setup_is_refused() {
     let on_bn254: Options = with(|it| it.curve = "bn254".parse().ok());
     assert_refused_with(text, &on_bn254, "the file is on bls12-381, but --curve says bn254");
 }
+
+#[test]
+fn the_keys_of_ecdsa_are_checked_in_both_forms_of_sec1() {
+    // The generators, from SEC 2.
+    for (curve, x, y) in [
+        (
+            "secp256k1",
+            "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798",
+            "483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8",
+        ),
+        (
+            "p-256",
+            "6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296",
+            "4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5",
+        ),
+    ] {
+        let mut options = with(|it| (it.curve, it.encoding) = (curve.parse().ok(), "sec1".parse().ok()));
+        assert_eq!(findings(&check_with(format!("02{x}\n03{x}\n05{x}"), &options)), ["line 3: bad_flags"]);
+        options.encoding = "sec1-uncompressed".parse().ok();
+        assert_eq!(findings(&check_with(format!("04{x}{y}\n04{x}{x}"), &options)), ["line 2: not_on_curve"]);
+    }
+}

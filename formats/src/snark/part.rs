@@ -72,11 +72,16 @@ pub enum Role {
     BaseG1,
     /// τ in G2, without the generator before it.
     TauAloneG2,
+    AlphaG1,
     BetaG1,
     BetaG2,
     GammaG2,
     DeltaG1,
     DeltaG2,
+    /// `IC`, which weighs the public inputs.
+    InputBases,
+    /// P₀, Q₀, P₁, Q₁, … of gnark's commitments.
+    CommitmentKeys,
     /// The points of a snarkjs ceremony, in the file's order.
     ContributionG1,
     ContributionG2,

@@ -60,6 +60,11 @@ impl Setup {
         Ok(Self { lagrange: Some(Lagrange::new(g1_lagrange, &self)?), ..self })
     }
 
+    /// τH, which determines every other point.
+    pub fn tau_in_g2(&self) -> G2 {
+        self.tau_h.point()
+    }
+
     pub(super) fn lagrange(&self) -> Result<&Lagrange, Error> {
         let built_in = || (self == Self::mainnet()).then_some(&lagrange::MAINNET);
         let missing =
@@ -114,7 +119,6 @@ pub(super) fn built_in<P: Point>(hex: &str) -> P {
     P::decode(ENCODING, &const_hex::decode(hex).expect("built-in hex")).expect("a built-in point")
 }
 
-// τH determines every other point.
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         self.tau_h.point() == other.tau_h.point()

@@ -21,7 +21,7 @@ use crate::{
 };
 use pointgate_formats::json::{Object, Path, Value};
 
-const CELLS_PER_BLOB: u64 = 128;
+const CELLS_PER_BLOB: u64 = pointgate_proofs::kzg::CELLS_PER_BLOB as u64;
 
 const fn setup(name: &'static str, marks: &'static [&'static str], members: &'static [Member]) -> Shape {
     let notation = Notation::Ethereum;

@@ -117,7 +117,7 @@ pub const LAYOUTS: &[&Layout] = &[
 
 // Groth16.
 
-pub const ALPHA: Part = Part::g1("alpha", Illegal);
+pub const ALPHA: Part = Part::g1("alpha", Illegal).role(Role::AlphaG1);
 pub const BETA: Part = Part::g2("beta", Illegal).role(Role::BetaG2);
 pub const GAMMA: Part = Part::g2("gamma", Illegal).role(Role::GammaG2);
 pub const DELTA: Part = Part::g2("delta", Illegal).role(Role::DeltaG2);
@@ -126,9 +126,9 @@ pub const DELTA_G1: Part = Part::g1("delta_g1", Illegal).role(Role::DeltaG1);
 /// A verifier needs neither of these two, so keys that were converted from another layout leave them blank.
 pub const SPARE_BETA_G1: Part = Part { identity: Unusual, ..BETA_G1 };
 pub const SPARE_DELTA_G1: Part = Part { identity: Unusual, ..DELTA_G1 };
-pub const IC: Part = Part::g1("IC", Unusual);
+pub const IC: Part = Part::g1("IC", Legal).role(Role::InputBases);
 /// P and Q for each of gnark's commitments.
-pub const COMMITMENT_KEYS: Part = Part::g2("commitment_keys", Illegal);
+pub const COMMITMENT_KEYS: Part = Part::g2("commitment_keys", Illegal).role(Role::CommitmentKeys);
 /// The one pair that keys had before gnark 0.11, with or without commitments.
 pub const LEGACY_COMMITMENT_KEY: Part = Part::g2("legacy_commitment_key", Legal);
 pub const A_QUERY: Part = Part::g1("A", Legal);
