@@ -132,6 +132,11 @@ impl Cpu {
         self.instructions.on_common_field::<4, 5, 6, W>(&record.p(), work)
     }
 
+    /// On the integers mod r, which must have four words.
+    pub fn on_scalars<W: OnPrime>(self, record: &Record, work: W) -> W::Output {
+        self.instructions.on_common_field::<4, 5, 6, W>(&record.r(), work)
+    }
+
     /// For the curves whose G2 lies over Fp2, on a back end that can cross lanes.
     pub fn on_cross_lane<W: OnCrossLane>(self, record: &Record, work: W) -> Option<W::Output> {
         let p = &record.p();
@@ -182,16 +187,30 @@ impl Cpu {
     }
 }
 
+/// A value for each back end, made on first use.
+pub(crate) struct PerBackend<T>([OnceLock<T>; Backend::ALL.len()]);
+
+impl<T> PerBackend<T> {
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; Backend::ALL.len()])
+    }
+
+    /// `make` must not use the thread pool, which could bring this thread back here.
+    pub fn get(&self, cpu: Cpu, make: impl FnOnce() -> T) -> &T {
+        self.0[cpu.backend as usize].get_or_init(make)
+    }
+}
+
 /// A value for each curve and back end, made on first use and kept for the life of the process.
-pub(crate) struct PerCurve<T>([[OnceLock<T>; Backend::ALL.len()]; Curve::NAMES.len()]);
+pub(crate) struct PerCurve<T>([PerBackend<T>; Curve::NAMES.len()]);
 
 impl<T> PerCurve<T> {
     pub const fn new() -> Self {
-        Self([const { [const { OnceLock::new() }; Backend::ALL.len()] }; Curve::NAMES.len()])
+        Self([const { PerBackend::new() }; Curve::NAMES.len()])
     }
 
     /// `make` must not use the thread pool, which could bring this thread back here.
     pub fn get(&self, curve: Curve, cpu: Cpu, make: impl FnOnce() -> T) -> &T {
-        self.0[curve as usize][cpu.backend as usize].get_or_init(make)
+        self.0[curve as usize].get(cpu, make)
     }
 }

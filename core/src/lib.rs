@@ -64,6 +64,7 @@ mod options;
 mod pairing;
 mod parallel;
 mod points;
+mod polynomials;
 mod report;
 
 #[cfg(feature = "arkworks")]

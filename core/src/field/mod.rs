@@ -18,7 +18,7 @@ mod tests;
 mod traits;
 mod word_field;
 
-pub(crate) use arch::{AVX512_IS_MODELLED, InstructionSet, prefetch};
+pub(crate) use arch::{AVX512_IS_MODELLED, InstructionSet, prefetch, sha256_pair};
 pub(crate) use extension::Extension;
 pub(crate) use in_place::{Degree, Unrolled};
 pub(crate) use power::Exponent;

@@ -213,6 +213,10 @@ pub(crate) trait Prime: Field<Prime = Self> {
     fn modulus(&self) -> &BigUint;
     /// Lane i from `integers[i]`, which is below p.
     fn import(&self, integers: &[Self::Integer; MAX_LANES]) -> Self::Elem;
+    /// The same times a constant that is not zero, if that is cheaper.
+    fn import_scaled(&self, integers: &[Self::Integer; MAX_LANES]) -> Self::Elem {
+        self.import(integers)
+    }
     /// Each lane as an integer below p.
     fn export(&self, a: &Self::Elem) -> [Self::Integer; MAX_LANES];
     /// The lanes of `mask` whose Legendre symbol is 1; so not zero.

@@ -264,6 +264,10 @@ impl<const N: usize> Prime for WordField<N> {
         self.mul(&Words(integers[0].0), &self.r_squared)
     }
 
+    fn import_scaled(&self, integers: &[BigInt<N>; MAX_LANES]) -> Words<N> {
+        Words(integers[0].0)
+    }
+
     fn export(&self, a: &Words<N>) -> [BigInt<N>; MAX_LANES] {
         [BigInt(self.reduce(&Wide([a.0, [0; N]])).0); MAX_LANES]
     }

@@ -17,7 +17,7 @@ pub(crate) trait Loader: Sync {
 }
 
 /// Points in a back end's own form, known by their indices.
-pub(crate) trait Bases: Sync {
+pub(crate) trait Bases: Send + Sync {
     /// The table that the plan fills from these points, and what [`Plan::run`] says of it.
     fn fill_table(&self, plan: &mut dyn Plan) -> (Box<dyn Bases + '_>, Vec<Option<Signed>>);
     fn export(&self, indices: &[u32]) -> PointList;

@@ -128,6 +128,14 @@ impl BucketPlan {
         Self::in_rounds(passes, buckets, &additions)
     }
 
+    /// One window of `width` bits, in which each of these elements has its digit.
+    pub(super) fn of_digits(width: u32, digits: Vec<(i32, u32)>) -> Self {
+        let pass = Pass { radix: Radix::Binary, width: width - 1, first_slot: 0 };
+        let mut additions = Vec::with_capacity(digits.len());
+        additions.extend(digits.into_iter().filter_map(|(digit, element)| pass.addition(digit, element)));
+        Self::in_rounds(vec![pass], 1 << (width - 1), &additions)
+    }
+
     fn in_rounds(passes: Vec<Pass>, buckets: u32, additions: &[Addition]) -> Self {
         let depth_bits = (additions.len() / ROUND_ADDITIONS).clamp(4, DEEPEST_SLOT).ilog2();
         let depth = 1 << depth_bits;

@@ -38,7 +38,7 @@ struct GroupParts {
 /// The caller asks only for groups and operations that the curve offers.
 pub(crate) struct Context {
     pub curve: Curve,
-    cpu: Cpu,
+    pub cpu: Cpu,
     modulus: Vec<u64>,
     /// Of r.
     pub order_bits: u32,

@@ -17,6 +17,7 @@ mod pairing;
 mod pairing_peers;
 mod pairing_public;
 mod plain;
+mod polynomials;
 mod public;
 mod support;
 mod tate_variants;

@@ -3,10 +3,10 @@
 //! A blob's commitment is the sum of its scalars times the Lagrange points. That is linear in the blob, so the blobs
 //! whose commitments are given share one such sum. A hash is not, so each of the others needs a sum of its own.
 
+use super::domain::DOMAIN;
 use super::items::{HASH_BYTES, check_versioned_hash};
 use super::lagrange::Lagrange;
-use super::values::{BlobValues, combined};
-use super::{BLOB_SCALARS, ENCODING, Fr, G1, POINT_BYTES, Setup};
+use super::{BLOB_SCALARS, BlobValues, ENCODING, Fr, G1, POINT_BYTES, Setup};
 use crate::report::{Fault, InField};
 use crate::{Error, Reason, Report, Verifier};
 use ark_ff::Field;
@@ -111,7 +111,7 @@ impl Verifier {
             if !verification.identifies() && outcomes.iter().any(|(_, outcome)| outcome.is_err()) {
                 break;
             }
-            let scalars = parallel_map(blobs, |&(_, values, _)| combined(&[(Fr::ONE, values)]));
+            let scalars = Vec::from_iter(blobs.iter().map(|(_, values, _)| values.scalars()));
             for (&(index, _, hash), point) in blobs.iter().zip(lagrange.commit(&verification, &scalars)) {
                 let commitment: Commitment = point.encode(ENCODING)?.try_into().expect("a compressed point");
                 let matches = check_versioned_hash(hash, &commitment).in_field("versioned_hash");
@@ -161,7 +161,7 @@ impl SumClaims for CommitmentClaims<'_> {
             ((weight, values), (-weight, commitment))
         };
         let (blobs, mut terms): (Vec<_>, Vec<_>) = items.iter().map(weighted).unzip();
-        terms.push((Fr::ONE, self.lagrange.commit(self.verification, &[combined(&blobs)])[0]));
+        terms.push((Fr::ONE, self.lagrange.commit(self.verification, &[DOMAIN.weighted_sum(self.verification, &blobs)])[0]));
         terms
     }
 }

@@ -10,12 +10,11 @@
 //! raises each equation to a weight and moves its right side to the left.
 
 use super::claim::{Claim, Statement};
-use super::domain::{CELL_ROOTS, bit_reversed, powers, roots_of_unity};
-use super::values::{CellValues, added_up, interpolate};
-use super::{CELL_SCALARS, CELLS_PER_BLOB, Fr, G1, Setup};
+use super::domain::{CELL_ROOTS, DOMAIN, bit_reversed, powers, roots_of_unity};
+use super::{CELL_SCALARS, CELLS_PER_BLOB, CellValues, Fr, G1, Setup};
 use ark_ff::{AdditiveGroup, Field};
 use ark_poly::EvaluationDomain;
-use pointgate_core::typed::{Bls12_381, ClaimSize, Claims, Point, Product, Verification, Weights, parallel_map};
+use pointgate_core::typed::{Bls12_381, ClaimSize, Claims, Point, Product, Verification, Weights};
 
 /// The well-formed items of one call.
 pub(super) struct Batch<'a> {
@@ -90,7 +89,7 @@ impl Claims for Batch<'_> {
                     extension_proofs.extend(cells.of_proofs.iter().zip(&claim.proofs).map(|(b, &p)| (weight * b, p)));
                     product.push(-weight * cells.total, claim.commitment, h);
                     product.push(weight * cells.vanishing, proof_sum, h);
-                    for ((column, w), cell) in remainders.columns.iter_mut().zip(&cells.of_blob).zip(blob.cells()) {
+                    for ((column, w), cell) in remainders.columns.iter_mut().zip(&cells.of_blob).zip(blob.blocks()) {
                         column.push((weight * w, cell));
                     }
                 }
@@ -102,7 +101,7 @@ impl Claims for Batch<'_> {
             product.push(Fr::ONE, weighted_proofs, tau_64_h);
             product.push(-t, weighted_proofs, h);
         }
-        product.push_fixed(&remainders.coefficients(), &self.setup.g1_bases, h);
+        product.push_fixed(&remainders.coefficients(self.verification), &self.setup.g1_bases, h);
     }
 }
 
@@ -154,17 +153,12 @@ impl Remainders<'_> {
         Self { constant: Fr::ZERO, columns: vec![Vec::new(); CELLS_PER_BLOB] }
     }
 
-    fn coefficients(&self) -> Vec<Fr> {
-        const COLUMNS_PER_JOB: usize = 8;
-        let used: Vec<_> = self.columns.iter().enumerate().filter(|(_, cells)| !cells.is_empty()).collect();
-        if used.is_empty() {
+    fn coefficients(&self, verification: &Verification) -> Vec<Fr> {
+        if self.columns.iter().all(Vec::is_empty) {
             return vec![self.constant];
         }
-        let interpolated = parallel_map(used.chunks(COLUMNS_PER_JOB), |columns| {
-            added_up(columns.iter().map(|(index, cells)| interpolate(*index, cells)))
-        });
-        let mut total = added_up(interpolated);
+        let mut total = DOMAIN.interpolate(verification, &self.columns);
         total[0] += self.constant;
-        total.to_vec()
+        total
     }
 }

@@ -4,7 +4,7 @@
 //! built-in points are enough to prove them.
 
 use super::domain::{CELL_ROOTS, bit_reversed, roots_of_unity};
-use super::items::{challenge, versioned_hash};
+use super::items::{challenges, versioned_hash};
 use super::setup::built_in;
 use super::{BLOB_SCALARS, Blob, CELL_SCALARS, CELLS_PER_BLOB, ENCODING, Fr, G1, Setup};
 use crate::Verifier;
@@ -41,7 +41,7 @@ impl Sidecar {
         let commitment = encoded_sums(&[at_tau(&polynomial)]).remove(0);
 
         // Horner's rule at z passes through the coefficients of the quotient by X − z.
-        let z = challenge(&blob, &commitment);
+        let z = challenges([(&blob[..], &commitment[..])])[0];
         let mut quotient = polynomial[1..].to_vec();
         for degree in (1..quotient.len()).rev() {
             quotient[degree - 1] = quotient[degree - 1] + z * quotient[degree];

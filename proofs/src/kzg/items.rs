@@ -1,12 +1,12 @@
 //! The items as callers give them, and what each one claims.
 
-use super::claim::{EncodedClaim, Place, Statement};
-use super::values::{BlobValues, CellValues};
-use super::{BLOB_SCALARS, CELLS_PER_BLOB, Fr, POINT_BYTES};
+use super::claim::{EncodedClaim, Place, Stated, Statement};
+use super::{BLOB_SCALARS, BlobValues, CELLS_PER_BLOB, CellValues, Fr, POINT_BYTES};
 use crate::Reason;
 use crate::report::{Fault, InField};
 use crate::scalar::{self, SCALAR_BYTES};
 use ark_ff::PrimeField;
+use pointgate_core::typed::sha256_each;
 use sha2::{Digest, Sha256};
 
 pub(super) const HASH_BYTES: usize = 32;
@@ -48,15 +48,12 @@ impl<'a> Blob<'a> {
         if let Some(hash) = self.versioned_hash {
             check_versioned_hash(hash, commitment).map_err(|reason| place.in_versioned_hash(reason))?;
         }
-        let statement = match self.proofs.len() {
-            1 => {
-                let z = challenge(self.blob, commitment);
-                Statement::Opening { z, y: values.evaluate(z) }
-            }
-            CELLS_PER_BLOB => Statement::Extension(values),
+        let stated = match self.proofs.len() {
+            1 => Stated::AtChallenge(values),
+            CELLS_PER_BLOB => Stated::Outright(Statement::Extension(values)),
             _ => return Err(Fault::new(Reason::BadCount, "proofs")),
         };
-        Ok(EncodedClaim { commitment, statement, proofs: self.proofs.clone(), place })
+        Ok(EncodedClaim { commitment, stated, proofs: self.proofs.clone(), place })
     }
 }
 
@@ -129,15 +126,11 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// The point at which a blob proof opens the blob.
-pub(super) fn challenge(blob: &[u8], commitment: &[u8]) -> Fr {
-    let digest = Sha256::new()
-        .chain_update("FSBLOBVERIFY_V1_")
-        .chain_update((BLOB_SCALARS as u128).to_be_bytes())
-        .chain_update(blob)
-        .chain_update(commitment)
-        .finalize();
-    Fr::from_be_bytes_mod_order(&digest)
+/// The point at which a blob proof opens each blob, which comes with its commitment.
+pub(super) fn challenges<'a>(blobs: impl IntoIterator<Item = (&'a [u8], &'a [u8])>) -> Vec<Fr> {
+    let head = [*b"FSBLOBVERIFY_V1_", (BLOB_SCALARS as u128).to_be_bytes()];
+    let messages = Vec::from_iter(blobs.into_iter().map(|(blob, commitment)| [head.as_flattened(), blob, commitment]));
+    sha256_each(&messages).iter().map(|digest| Fr::from_be_bytes_mod_order(digest)).collect()
 }
 
 /// The hash by which a transaction names the blob of this commitment.

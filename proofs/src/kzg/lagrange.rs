@@ -7,7 +7,7 @@ use crate::Error;
 use ark_ff::Field;
 use ark_poly::EvaluationDomain;
 use pointgate_core::Checkpoint;
-use pointgate_core::typed::{Equations, Point, Product, Verification};
+use pointgate_core::typed::{BaseTable, Bls12_381, Equations, Point, Product, Scalars, Verification};
 use std::sync::OnceLock;
 
 /// From Ethereum's KZG ceremony: the compressed points of `g1_lagrange`, back to back.
@@ -16,7 +16,7 @@ const MAINNET_POINTS: &[u8; BLOB_SCALARS * POINT_BYTES] = include_bytes!("mainne
 pub(super) static MAINNET: Lagrange = Lagrange(OnceLock::new());
 
 /// In the order of a blob's scalars. Only [`MAINNET`] starts empty, and is decoded for its first sum.
-pub(crate) struct Lagrange(OnceLock<Vec<G1>>);
+pub(crate) struct Lagrange(OnceLock<BaseTable<Bls12_381>>);
 
 impl Lagrange {
     /// `encoded` has the point of ωⁱ at index i, and must be the basis of the τ of `setup`.
@@ -25,17 +25,15 @@ impl Lagrange {
         if !is_basis(&points, setup)? {
             return Err(refusal("the setup's Lagrange points and its monomial points are not of one secret"));
         }
-        Ok(Self(bit_reversed(&points).into()))
+        Ok(Self(BaseTable::new(&bit_reversed(&points)).into()))
     }
 
     /// The commitment to each list of 4,096 scalars.
-    pub(super) fn commit(&self, verification: &Verification, blobs: &[Vec<Fr>]) -> Vec<G1> {
+    pub(super) fn commit(&self, verification: &Verification, blobs: &[Scalars<Bls12_381>]) -> Vec<G1> {
         // Others wait for the value, so its maker must neither pause nor take on a job of the pool that asks for it.
         let built_in = || Checkpoint::new(|| true).run(|| decoded(MAINNET_POINTS.as_chunks::<POINT_BYTES>().0));
-        let points =
-            self.0.get_or_init(|| bit_reversed(&built_in().expect("never abandoned").expect("built-in points")));
-        let terms = |scalars: &Vec<Fr>| scalars.iter().copied().zip(points.iter().copied()).collect();
-        verification.msm_each(&Vec::from_iter(blobs.iter().map(terms)))
+        let table = || BaseTable::new(&bit_reversed(&built_in().expect("never abandoned").expect("built-in points")));
+        verification.table_sums(self.0.get_or_init(table), blobs)
     }
 }
 

@@ -24,12 +24,10 @@ mod equation;
 pub mod example;
 mod items;
 mod lagrange;
-mod limbs;
 mod setup;
 #[cfg(test)]
 mod tests;
 mod transaction;
-mod values;
 
 pub use commitments::{Commitment, CommittedBlob};
 pub use items::{Blob, Cell, Opening, versioned_hash};
@@ -47,6 +45,8 @@ use pointgate_core::typed::{self, Bls12_381, Verification, parallel_map};
 type Fr = typed::Fr<Bls12_381>;
 type G1 = typed::G1<Bls12_381>;
 type G2 = typed::G2<Bls12_381>;
+type BlobValues<'a> = typed::Values<'a, Bls12_381, BLOB_SCALARS>;
+type CellValues<'a> = typed::Values<'a, Bls12_381, CELL_SCALARS>;
 
 /// The length of a blob.
 pub const BLOB_BYTES: usize = BLOB_SCALARS * crate::scalar::SCALAR_BYTES;

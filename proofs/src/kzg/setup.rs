@@ -4,7 +4,7 @@ use super::lagrange::{self, Lagrange};
 use super::{BLOB_SCALARS, CELL_SCALARS, ENCODING, Fr, G1, G2};
 use crate::{Error, Verifier};
 use ark_ff::Field;
-use pointgate_core::typed::{Bls12_381, Equations, FixedBases, Point, PreparedG2, Product, Verification};
+use pointgate_core::typed::{BaseTable, Bls12_381, Equations, FixedBases, Point, PreparedG2, Product, Verification};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
@@ -25,7 +25,7 @@ pub struct Setup {
 
 impl Setup {
     /// The most memory that the first call of [`Verifier::blob_commitments`] adds to a setup.
-    pub const TABLE_BYTES: usize = BLOB_SCALARS * size_of::<G1>();
+    pub const TABLE_BYTES: usize = BLOB_SCALARS * BaseTable::<Bls12_381>::BYTES_PER_POINT;
 
     /// The setup of Ethereum's mainnet and its public test networks. It is built in.
     pub fn mainnet() -> &'static Self {

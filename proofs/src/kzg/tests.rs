@@ -5,12 +5,10 @@
 use super::claim::{Claim, Statement};
 use super::commitments::CommitmentClaims;
 use super::equation::Batch;
-use super::values::{BlobValues, CellValues};
-use super::{CELL_BYTES, ENCODING, Fr, G1, G2, Setup, limbs};
+use super::{BlobValues, CELL_BYTES, CellValues, ENCODING, Fr, G1, G2, Setup};
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use num_bigint::BigUint;
-use pointgate_core::Reason;
 use pointgate_core::typed::{Bls12_381, Claims, Options, Point, Product, SumClaims, Verification, Weights};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -139,50 +137,10 @@ fn combined<'a>(batch: &'a Batch<'_>, items: &[usize], weights: Vec<Fr>) -> Prod
 }
 
 #[test]
-fn limb_arithmetic_agrees_with_big_integers_on_carry_edges() {
-    let r = modulus();
-    let montgomery_inverse = (BigUint::from(1u8) << 256u32).modinv(&r).unwrap();
-    let mut edges = vec![BigUint::ZERO, &r >> 1u8, (&r >> 1u8) + 1u8];
-    for bits in [0u32, 1, 64, 128, 192, 254] {
-        let power = BigUint::from(1u8) << bits;
-        edges.extend([&power - 1u8, &r - &power, power]);
-    }
-    edges.extend(scalars(1, 3).into_iter().map(BigUint::from));
-    let element = |integer: &BigUint| Fr::new_unchecked(integer.clone().try_into().unwrap());
-    let limbs_of = |element: Fr| BigUint::from(element.0);
-    let pairs: Vec<_> = edges.iter().flat_map(|a| edges.iter().map(move |b| (a, b))).collect();
-    for &(a, b) in &pairs {
-        assert_eq!(limbs_of(limbs::sum(&element(a), &element(b))), (a + b) % &r);
-        assert_eq!(limbs_of(limbs::difference(&element(a), &element(b))), (a + &r - b) % &r);
-        assert_eq!(limbs_of(limbs::sum_of_products([(&element(a), &element(b))])), a * b * &montgomery_inverse % &r);
-        for &(c, d) in pairs.iter().step_by(5) {
-            let computed = limbs::sum_of_products([(&element(a), &element(b)), (&element(c), &element(d))]);
-            assert_eq!(limbs_of(computed), (a * b + c * d) * &montgomery_inverse % &r);
-        }
-    }
-}
-
-#[test]
-fn values_are_in_range_exactly_below_r() {
-    let r = modulus();
-    for bits in [0u32, 64, 128, 192] {
-        let step = BigUint::from(1u8) << bits;
-        let refused = Some(Reason::ScalarOutOfRange);
-        for (value, expected) in [(&r - &step, None), (r.clone(), refused), (&r + &step, refused)] {
-            for position in [0, 63] {
-                let mut cell = [0; CELL_BYTES];
-                cell[32 * position..][..32].copy_from_slice(&value.to_bytes_be());
-                assert_eq!(CellValues::new(&cell).err(), expected, "{value:x}");
-            }
-        }
-    }
-}
-
-#[test]
 fn a_blob_evaluates_as_its_polynomial_inside_and_outside_the_domain() {
     let polynomial = Polynomial::random(2);
     for z in [Fr::ZERO, Fr::ONE, -Fr::ONE, DOMAIN[77], DOMAIN[4095], DOMAIN[4096], TAU] {
-        assert_eq!(polynomial.blob().evaluate(z), polynomial.at(z), "{z}");
+        assert_eq!(super::domain::DOMAIN.evaluate(&verification(), polynomial.blob(), z), polynomial.at(z), "{z}");
     }
 }
 

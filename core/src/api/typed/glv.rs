@@ -123,7 +123,7 @@ impl Lattice {
     }
 }
 
-fn words<F: PrimeField>(scalar: &F) -> [u64; 4] {
+pub(super) fn words<F: PrimeField>(scalar: &F) -> [u64; 4] {
     scalar.into_bigint().as_ref().try_into().expect("a scalar has four words")
 }
 
@@ -142,7 +142,12 @@ impl<F: PrimeField> Glv<F> {
 
     /// a and b, if the curve has the automorphism. A scalar that was made from short halves gets those back.
     pub(super) fn split(&self, scalar: &F) -> Option<[Half; 2]> {
-        Some(self.lattice.as_ref()?.split(words(scalar)))
+        self.split_words(words(scalar))
+    }
+
+    /// The same for an integer below r.
+    pub(super) fn split_words(&self, scalar: [u64; 4]) -> Option<[Half; 2]> {
+        Some(self.lattice.as_ref()?.split(scalar))
     }
 
     /// In halves if the curve has the automorphism, and otherwise whole.

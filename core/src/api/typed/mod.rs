@@ -19,11 +19,14 @@
 mod batches;
 mod claims;
 mod curves;
+mod digests;
+mod domain;
 mod glv;
 mod point;
 mod prepared;
 mod product;
 mod sums;
+mod table;
 #[cfg(test)]
 mod tests;
 mod verification;
@@ -31,10 +34,13 @@ mod verification;
 pub use batches::{Members, OnCurve};
 pub use claims::{ClaimSize, Claims, Equations, Weights};
 pub use curves::{Bls12_377, Bls12_381, Bn254, Fr, P256, PairingCurve, PrimeOrderCurve, Secp256k1, TypedCurve};
+pub use digests::sha256_each;
+pub use domain::{Domain, Scalars, Values};
 pub use point::{G1, G2, Point};
 pub use prepared::{FixedBases, G2Operand, PreparedG2};
 pub use product::Product;
 pub use sums::SumClaims;
+pub use table::BaseTable;
 pub use verification::Verification;
 
 #[doc(no_inline)]

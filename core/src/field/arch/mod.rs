@@ -8,7 +8,7 @@ mod x86;
 #[cfg(not(x86_kernels))]
 pub(crate) use portable::prefetch;
 #[cfg(x86_kernels)]
-pub(crate) use x86::prefetch;
+pub(crate) use x86::{prefetch, sha256_pair};
 
 use super::circuit::OnCrossLane;
 use super::{OnPrime, WordField};
@@ -17,6 +17,11 @@ use num_bigint::BigUint;
 
 /// Whether `ifma` and `avx512` run on a model of their instructions, as in unit tests built on a CPU without them.
 pub(crate) const AVX512_IS_MODELLED: bool = cfg!(all(test, x86_kernels, not(host_ifma)));
+
+#[cfg(not(x86_kernels))]
+pub(crate) fn sha256_pair(_: &[[&[[u8; 64]]; 2]]) -> Option<[[u8; 32]; 2]> {
+    None
+}
 
 /// The instructions of a back end, with the proof that this CPU has them.
 #[derive(Clone, Copy)]

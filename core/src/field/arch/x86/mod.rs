@@ -15,10 +15,12 @@ macro_rules! unroll {
 mod adx;
 mod avx2;
 mod avx512;
+mod sha;
 
 pub(crate) use adx::Adx;
 pub(crate) use avx2::{Avx2, Avx2Field};
 pub(crate) use avx512::{Avx512, Avx512Field};
+pub(crate) use sha::sha256_pair;
 
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 

@@ -320,6 +320,11 @@ impl<const N: usize, const L: usize> Prime for Avx512Field<N, L> {
         self.mul(&self.raw_vector(|lane| integers[lane].0), &self.r_squared)
     }
 
+    #[inline(always)]
+    fn import_scaled(&self, integers: &[BigInt<N>; MAX_LANES]) -> Vector<L> {
+        self.raw_vector(|lane| integers[lane].0)
+    }
+
     #[inline(never)]
     fn export(&self, a: &Vector<L>) -> [BigInt<N>; MAX_LANES] {
         let one = Cell::from_words(&[1]);
