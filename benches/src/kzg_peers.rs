@@ -29,6 +29,9 @@ pub enum Work<'a> {
     CellProofs(&'a [Blob]),
     BlobProofs(&'a [Blob]),
     Cells(&'a CellBatch),
+    /// With no proofs, the peers commit to each blob again, whether its commitment is given or only its hash.
+    Hashes(&'a [Blob]),
+    Commitments(&'a [Blob]),
 }
 
 fn settings() -> &'static KzgSettings {
@@ -102,6 +105,11 @@ fn c_kzg(work: Work<'_>) -> Side<'_> {
             let cells = Vec::from_iter(batch.cells.iter().copied().map(c_kzg::Cell::new));
             timed(1, move || verify(&cells))
         }
+        Work::Hashes(blobs) | Work::Commitments(blobs) => {
+            let typed = typed(blobs);
+            let commit = |blob: &c_kzg::Blob| *settings().blob_to_kzg_commitment(blob).expect("scalars below r").to_bytes();
+            timed(1, move || assert!(typed.iter().map(commit).eq(blobs.iter().map(|it| it.commitment))))
+        }
         Work::BlobProofs(blobs) => {
             let commitments = Vec::from_iter(blobs.iter().map(|blob| Bytes48::new(blob.commitment)));
             let proofs = Vec::from_iter(blobs.iter().map(|blob| Bytes48::new(blob.blob_proof)));
@@ -135,6 +143,9 @@ fn rust_eth_kzg(work: Work<'_>) -> Side<'_> {
             })
         }
         Work::Cells(batch) => timed(1, move || verify_cells(batch, batch.cells.iter().collect())),
+        Work::Hashes(blobs) | Work::Commitments(blobs) => timed(1, move || {
+            assert!(blobs.iter().all(|it| context.blob_to_kzg_commitment(typed(it)).is_ok_and(|own| own == it.commitment)));
+        }),
         Work::BlobProofs([blob]) => timed(1, move || {
             context.verify_blob_kzg_proof(typed(blob), &blob.commitment, &blob.blob_proof).expect("a true proof");
         }),

@@ -3,7 +3,7 @@
 use crate::document::{Table, figure};
 use crate::inputs::generator;
 use crate::kzg_peers::{Blob, CellBatch, Work, peers, prove};
-use crate::timing::{Side, best, best_of_list, timed};
+use crate::timing::{best, best_of_list, timed};
 use pointgate_proofs::kzg::{self, CELLS_PER_BLOB, example::Sidecar};
 use pointgate_proofs::{Report, Verifier};
 use rand::RngExt;
@@ -29,15 +29,23 @@ fn verify_cells(CellBatch { commitments, indices, cells, proofs }: &CellBatch) -
     Verifier::new().cells(&Vec::from_iter(items)).expect("good options")
 }
 
-fn ours(work: Work<'_>) -> Side<'_> {
-    timed(1, move || {
-        let report = match work {
-            Work::CellProofs(blobs) => verify_blobs(blobs, |blob| &blob.cell_proofs),
-            Work::BlobProofs(blobs) => verify_blobs(blobs, |blob| std::slice::from_ref(&blob.blob_proof)),
-            Work::Cells(cells) => verify_cells(cells),
-        };
-        assert!(report.is_valid());
-    })
+fn verify_without_proofs(blobs: &[Blob], with_commitments: bool) -> bool {
+    let hashes = Vec::from_iter(blobs.iter().map(|blob| kzg::versioned_hash(&blob.commitment)));
+    let items = blobs.iter().zip(&hashes).map(|(blob, hash)| {
+        let item = kzg::CommittedBlob::new(&blob.bytes).versioned_hash(hash);
+        if with_commitments { item.commitment(&blob.commitment) } else { item }
+    });
+    Verifier::new().blob_commitments(&Vec::from_iter(items)).expect("good options").is_valid()
+}
+
+fn run(work: Work<'_>) {
+    assert!(match work {
+        Work::CellProofs(blobs) => verify_blobs(blobs, |blob| &blob.cell_proofs).is_valid(),
+        Work::BlobProofs(blobs) => verify_blobs(blobs, |blob| std::slice::from_ref(&blob.blob_proof)).is_valid(),
+        Work::Cells(cells) => verify_cells(cells).is_valid(),
+        Work::Hashes(blobs) => verify_without_proofs(blobs, false),
+        Work::Commitments(blobs) => verify_without_proofs(blobs, true),
+    });
 }
 
 pub fn against_peers() -> String {
@@ -51,9 +59,39 @@ pub fn against_peers() -> String {
         ("1 blob with a blob proof", Work::BlobProofs(&blobs[..1]), 12),
         ("32 such blobs", Work::BlobProofs(&blobs), 8),
     ];
+    beside_peers(&rows)
+}
+
+pub fn without_proofs() -> String {
+    let blobs = random_blobs(6);
+    let first_call = timed(1, || run(Work::Hashes(&blobs[..1])))();
+    let table = beside_peers(&[
+        ("6 blobs against their versioned hashes", Work::Hashes(&blobs), 5),
+        ("The same, with commitments given", Work::Commitments(&blobs), 5),
+    ]);
+    format!("{table}\nThe first call of a process makes a table, and takes {} ms.\n", figure(first_call * 1e3))
+}
+
+/// What two threads achieve on one call, as a share of what they achieve on a call each.
+pub fn two_threads() -> String {
+    const CALLS: usize = 4;
+    let blobs = random_blobs(6);
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads");
+    let (shared, apart) = (pool(2), [pool(1), pool(1)]);
+    let mut table = Table::new("Six blobs | Two threads, ms | Against a call on each at once");
+    for (name, work) in [("With cell proofs", Work::CellProofs(&blobs)), ("By their hashes", Work::Hashes(&blobs))] {
+        let calls = |pool: &rayon::ThreadPool| pool.install(|| (0..CALLS).for_each(|_| run(work)));
+        let at_once = || std::thread::scope(|scope| apart.iter().for_each(|pool| _ = scope.spawn(|| calls(pool))));
+        let [together, each] = best(10, [timed(CALLS, || calls(&shared)), timed(2 * CALLS, at_once)]);
+        table.row(format!("{name} | {} | {:.0}%", figure(together * 1e3), 100.0 * each / together));
+    }
+    table.to_string()
+}
+
+fn beside_peers(rows: &[(&str, Work<'_>, usize)]) -> String {
     let mut table = Table::new("Work | pointgate, ms | c-kzg | rust_eth_kzg | Times faster");
-    for (name, work, rounds) in rows {
-        let times = best_of_list(rounds, [ours(work)].into_iter().chain(peers(work)).collect());
+    for &(name, work, rounds) in rows {
+        let times = best_of_list(rounds, [timed(1, move || run(work))].into_iter().chain(peers(work)).collect());
         let faster_peer = times[1..].iter().copied().fold(f64::INFINITY, f64::min);
         let [ours, c_kzg, rust] =
             [0, 1, 2].map(|side| times.get(side).map_or("not built".into(), |it| figure(it * 1e3)));
@@ -98,6 +136,15 @@ pub fn naming_costs() -> String {
     let with_blob_proofs = Vec::from_iter((0..BLOBS).map(Sidecar::with_blob_proof));
     table.row(naming("blobs with cell proofs", &with_cell_proofs, Sidecar::forged, verify));
     table.row(naming("blobs with blob proofs", &with_blob_proofs, Sidecar::forged, verify));
+    let negated = |mut sidecar: Sidecar| {
+        sidecar.commitment[0] ^= SIGN_FLAG;
+        sidecar
+    };
+    let verify = |sidecars: &[Sidecar]| {
+        let items = sidecars.iter().map(|it| kzg::CommittedBlob::new(&it.blob).commitment(&it.commitment));
+        Verifier::new().blob_commitments(&Vec::from_iter(items)).expect("good options").map_results(drop)
+    };
+    table.row(naming("blobs with commitments", &with_blob_proofs, negated, verify));
 
     let CellBatch { commitments, indices, cells, proofs } = CellBatch::of(&random_blobs(6));
     let numbered_proofs = Vec::from_iter(proofs.into_iter().enumerate());

@@ -44,6 +44,10 @@ pub enum Section {
     Operations,
     /// Blobs and cells beside c-kzg and rust_eth_kzg.
     Kzg,
+    /// Blobs without proofs, beside the same two.
+    Commitments,
+    /// Six blobs on two threads.
+    KzgThreads,
     /// The cost of naming false blobs and cells.
     FalseKzg,
     /// BLS signatures beside blst.
@@ -84,6 +88,8 @@ impl Section {
             Self::Pairings => Ok(pairings::single()),
             Self::Operations => Ok(operations::measure()),
             Self::Kzg => Ok(kzg::against_peers()),
+            Self::Commitments => Ok(kzg::without_proofs()),
+            Self::KzgThreads => Ok(kzg::two_threads()),
             Self::FalseKzg => Ok(kzg::naming_costs()),
             Self::Signatures => Ok(signatures::against_blst()),
             Self::FalseSignatures => Ok(signatures::naming_costs()),
