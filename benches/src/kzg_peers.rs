@@ -107,7 +107,8 @@ fn c_kzg(work: Work<'_>) -> Side<'_> {
         }
         Work::Hashes(blobs) | Work::Commitments(blobs) => {
             let typed = typed(blobs);
-            let commit = |blob: &c_kzg::Blob| *settings().blob_to_kzg_commitment(blob).expect("scalars below r").to_bytes();
+            let commit =
+                |blob: &c_kzg::Blob| *settings().blob_to_kzg_commitment(blob).expect("scalars below r").to_bytes();
             timed(1, move || assert!(typed.iter().map(commit).eq(blobs.iter().map(|it| it.commitment))))
         }
         Work::BlobProofs(blobs) => {
@@ -144,7 +145,9 @@ fn rust_eth_kzg(work: Work<'_>) -> Side<'_> {
         }
         Work::Cells(batch) => timed(1, move || verify_cells(batch, batch.cells.iter().collect())),
         Work::Hashes(blobs) | Work::Commitments(blobs) => timed(1, move || {
-            assert!(blobs.iter().all(|it| context.blob_to_kzg_commitment(typed(it)).is_ok_and(|own| own == it.commitment)));
+            assert!(
+                blobs.iter().all(|it| context.blob_to_kzg_commitment(typed(it)).is_ok_and(|own| own == it.commitment))
+            );
         }),
         Work::BlobProofs([blob]) => timed(1, move || {
             context.verify_blob_kzg_proof(typed(blob), &blob.commitment, &blob.blob_proof).expect("a true proof");

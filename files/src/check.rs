@@ -1,7 +1,7 @@
 //! The pipeline: this thread reads the file and sums the relations while others judge the chunks that it fills.
 
 use crate::{
-    Error, FileReport, Input, Judge, Options, Progress, Verdicts,
+    CheckOptions, Error, FileReport, Input, Judge, Progress, Refusals,
     chunk::{Chunk, Chunker},
     read::read,
     relations::Relations,
@@ -22,7 +22,7 @@ use std::{
 /// validates the points.
 pub fn check<'a>(
     input: Input<'a>,
-    options: &Options,
+    options: &CheckOptions,
     judge: Option<&dyn Judge>,
     progress: &'a dyn Progress,
 ) -> Result<FileReport, Error> {
@@ -35,14 +35,14 @@ pub fn check<'a>(
     };
     // The points of a setup are then judged as they are decoded for the relations.
     let relations_judge = judge.is_none() && options.method == Method::Auto;
-    let on_verdicts = |chunk: &Chunk, verdicts: &Verdicts| {
+    let on_refusals = |chunk: &Chunk, verdicts: &Refusals| {
         if relations_judge {
             progress.queued(chunk.slots.len() as u64);
             workers.record(chunk, verdicts)?;
         }
         Ok(())
     };
-    let mut relations = Relations::new(options, &on_verdicts);
+    let mut relations = Relations::new(options, &on_refusals);
     let mut repeats = Repeats::default();
 
     let file = thread::scope(|scope| {
@@ -97,7 +97,7 @@ pub fn check<'a>(
 /// Reads a file without judging it, and gives each point's location with its bytes, or why it has none.
 pub fn list_points(
     input: Input<'_>,
-    options: &Options,
+    options: &CheckOptions,
     mut visit: impl FnMut(String, Result<&[u8], Reason>),
 ) -> Result<(), Error> {
     read(input, options, &(), &mut |event| {
@@ -111,7 +111,7 @@ pub fn list_points(
 
 /// What the workers share.
 struct Workers<'a> {
-    options: &'a Options,
+    options: &'a CheckOptions,
     judge: Option<&'a dyn Judge>,
     progress: &'a dyn Progress,
     tally: Mutex<Tally>,
@@ -128,7 +128,7 @@ impl Workers<'_> {
             }
             let verdicts = match self.judge {
                 Some(judge) => judge.judge(chunk.kind, &chunk.bytes, self.options),
-                None => Verdicts::of(chunk.kind, &chunk.bytes, self.options),
+                None => Refusals::of(chunk.kind, &chunk.bytes, self.options),
             };
             if let Err(error) = verdicts.and_then(|verdicts| self.record(&chunk, &verdicts)) {
                 self.failure.get_or_init(|| error);
@@ -137,7 +137,7 @@ impl Workers<'_> {
         }
     }
 
-    fn record(&self, chunk: &Chunk, verdicts: &Verdicts) -> Result<(), Error> {
+    fn record(&self, chunk: &Chunk, verdicts: &Refusals) -> Result<(), Error> {
         self.progress.judged(chunk.slots.len() as u64);
         lock(&self.tally).add_chunk(chunk, verdicts)
     }

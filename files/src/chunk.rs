@@ -1,18 +1,18 @@
 //! Gathers a file's points into batches of one kind and of bounded size.
 
-use crate::{field::Kind, scan::Slot};
+use crate::{field::PointKind, scan::Slot};
 use std::num::NonZeroUsize;
 
 const MAX_CHUNK_BYTES: usize = 12 << 20;
 
 pub(crate) struct Chunk {
-    pub kind: Kind,
+    pub kind: PointKind,
     pub bytes: Vec<u8>,
     pub slots: Vec<Slot>,
 }
 
 impl Chunk {
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: PointKind) -> Self {
         Self { kind, bytes: Vec::new(), slots: Vec::new() }
     }
 
@@ -34,7 +34,7 @@ impl Chunker {
     }
 
     /// Gives the chunk that this point fills, if any.
-    pub fn push(&mut self, kind: Kind, slot: Slot, bytes: &[u8]) -> Option<Chunk> {
+    pub fn push(&mut self, kind: PointKind, slot: Slot, bytes: &[u8]) -> Option<Chunk> {
         let index = self.open.iter().position(|chunk| chunk.kind == kind).unwrap_or_else(|| {
             self.open.push(Chunk::new(kind));
             self.open.len() - 1

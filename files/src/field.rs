@@ -1,12 +1,12 @@
 //! A field is a set of points that a file gives one meaning, and so one group, encoding and identity rule.
 
-use crate::{Error, Options, role::Role};
+use crate::{CheckOptions, Error, role::Role};
 use pointgate_core::{Curve, Encoding, Group, Validator};
 pub(crate) use pointgate_formats::snark::{IdentityRule, Part};
 
 /// What a point's bytes claim to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct PointKind {
     /// Its curve.
     pub curve: Curve,
     /// Its group.
@@ -17,7 +17,7 @@ pub struct Kind {
     pub width: usize,
 }
 
-impl Kind {
+impl PointKind {
     pub(crate) fn new(curve: Curve, group: Group, encoding: Encoding) -> Result<Self, Error> {
         Ok(Self { curve, group, encoding, width: Validator::new(curve, group).encoding(encoding).width()? })
     }
@@ -28,7 +28,7 @@ impl Kind {
     }
 
     /// The points of a list, which says nothing about itself. `usual` overrides the curve's default encoding.
-    pub(crate) fn of_list(options: &Options, usual: Option<Encoding>) -> Result<Self, Error> {
+    pub(crate) fn of_list(options: &CheckOptions, usual: Option<Encoding>) -> Result<Self, Error> {
         let curve = options.curve.unwrap_or(Curve::Bls12_381);
         let group = options.group.unwrap_or(Group::G1);
         Self::new(curve, group, options.encoding.or(usual).unwrap_or_else(|| curve.default_encoding(group)))
@@ -45,7 +45,7 @@ impl Kind {
 }
 
 /// Two numbers that a field's [`Locator`] turns into a place in the user's file.
-pub(crate) type Place = [u64; 2];
+pub(crate) type Position = [u64; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Locator {
@@ -62,9 +62,9 @@ pub(crate) enum Locator {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Field {
+pub(crate) struct PointField {
     pub name: String,
-    pub kind: Kind,
+    pub kind: PointKind,
     pub identity: IdentityRule,
     pub locator: Locator,
     pub role: Option<Role>,
@@ -72,17 +72,17 @@ pub(crate) struct Field {
     pub distinct: bool,
 }
 
-impl Field {
-    pub fn new(name: impl Into<String>, kind: Kind, identity: IdentityRule, locator: Locator) -> Self {
+impl PointField {
+    pub fn new(name: impl Into<String>, kind: PointKind, identity: IdentityRule, locator: Locator) -> Self {
         Self { name: name.into(), kind, identity, locator, role: None, distinct: false }
     }
 
     /// The points that a layout calls `part`.
-    pub fn of(part: Part, name: impl Into<String>, kind: Kind, locator: Locator) -> Self {
+    pub fn of(part: Part, name: impl Into<String>, kind: PointKind, locator: Locator) -> Self {
         Self { role: part.role, ..Self::new(name, kind, part.identity, locator) }
     }
 
-    pub fn allows_identity(&self, options: &Options) -> bool {
+    pub fn allows_identity(&self, options: &CheckOptions) -> bool {
         match self.identity {
             IdentityRule::Legal | IdentityRule::Unusual => !options.reject_identity,
             IdentityRule::Dishonest => options.allow_identity && !options.reject_identity,
@@ -94,7 +94,7 @@ impl Field {
         Self { distinct, ..self }
     }
 
-    pub fn locate(&self, [first, second]: Place) -> String {
+    pub fn locate(&self, [first, second]: Position) -> String {
         let name = &self.name;
         match self.locator {
             Locator::Line if second == 0 => format!("line {first}"),

@@ -1,6 +1,6 @@
 //! The file of `--kzg-setup`, in any form that `pointgate check` reads.
 
-use crate::{Input, Options, list_points};
+use crate::{CheckOptions, Input, list_points};
 use anyhow::{Context, Result, ensure};
 use pointgate_proofs::kzg::{BLOB_SCALARS, Setup};
 use std::path::Path;
@@ -20,7 +20,7 @@ pub fn load_kzg_setup(path: &Path) -> Result<&'static Setup> {
 /// Reads and checks a setup.
 pub fn read_kzg_setup(input: Input) -> Result<Setup> {
     let [mut g1, mut g2, mut lagrange] = [const { Vec::new() }; 3];
-    list_points(input, &Options::default(), |location, point| {
+    list_points(input, &CheckOptions::default(), |location, point| {
         let location = location.to_ascii_lowercase();
         for (names, block) in [(G1_BLOCKS, &mut g1), (G2_BLOCKS, &mut g2), (LAGRANGE_BLOCKS, &mut lagrange)] {
             if names.iter().any(|name| location.contains(name)) {

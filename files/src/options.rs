@@ -33,7 +33,7 @@ pointgate_core::names! {
 
 /// How to read and check a file.
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct CheckOptions {
     /// `None` recognises the format by the content.
     pub format: Option<Format>,
     /// The curve of a list, BLS12-381 by default. A container must agree with it.
@@ -63,7 +63,7 @@ pub struct Options {
     pub max_listed: usize,
 }
 
-impl Default for Options {
+impl Default for CheckOptions {
     fn default() -> Self {
         Self {
             format: None,

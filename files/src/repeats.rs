@@ -2,8 +2,8 @@
 
 use crate::{
     Concern,
-    field::{Field, Locator},
-    scan::{FieldId, Outline, Point},
+    field::{Locator, PointField},
+    scan::{FieldId, FoundPoint, Outline},
 };
 use std::hash::{BuildHasher, RandomState};
 
@@ -22,13 +22,13 @@ pub(crate) struct Repeats {
 }
 
 impl Repeats {
-    pub fn push(&mut self, field: &Field, point: &Point<'_>) {
+    pub fn push(&mut self, field: &PointField, point: &FoundPoint<'_>) {
         if field.distinct && point.flaw.is_none() {
             self.incomplete |= self.record(field, point).is_none();
         }
     }
 
-    fn record(&mut self, field: &Field, point: &Point<'_>) -> Option<()> {
+    fn record(&mut self, field: &PointField, point: &FoundPoint<'_>) -> Option<()> {
         let index = self.fields.iter().position(|&id| id == point.slot.field).unwrap_or(self.fields.len());
         if index >> FIELD_BITS > 0 || self.entries.len() == MAX_ENTRIES {
             return None;

@@ -1,8 +1,8 @@
 //! The findings on a file.
 
 use crate::{
-    Concern, Error, Format, Options, Standing, Verdicts,
-    field::{Field, IdentityRule, Kind},
+    CheckOptions, Concern, Error, Format, Refusals, Standing,
+    field::{IdentityRule, PointField, PointKind},
     read::ReadFile,
     relations::Conclusions,
     scan::{FieldId, Slot},
@@ -46,7 +46,7 @@ pub struct FileReport {
     pub mainnet_setup: Option<bool>,
     /// How many points are invalid for each reason, listed or not.
     pub reasons: Vec<(Reason, u64)>,
-    locators: Vec<Field>,
+    locators: Vec<PointField>,
     invalid: Vec<(Slot, Reason)>,
     /// For the first entries of `invalid`.
     hints: Vec<Option<String>>,
@@ -58,7 +58,7 @@ pub struct FieldSummary {
     /// The section, block or JSON path.
     pub name: String,
     /// What the points were judged as.
-    pub kind: Kind,
+    pub kind: PointKind,
     /// The number of points.
     pub count: u64,
     /// How many are invalid.
@@ -114,7 +114,7 @@ impl FileReport {
         file: ReadFile,
         tally: Tally,
         conclusions: Conclusions,
-        options: &Options,
+        options: &CheckOptions,
     ) -> Result<Self, Error> {
         let ReadFile { format, sha256, bytes, mut outline } = file;
         let Conclusions { relations, concerns, not_checked, mainnet_setup, .. } = conclusions;
@@ -150,15 +150,15 @@ impl FileReport {
             outline.concerns.push(Concern::AllIdentity, "every point is the identity");
         }
         let (faults, warnings) = outline.concerns.sort(&options.allow);
-        let locators: Vec<Field> = outline.fields.into_iter().map(|(field, _)| field).collect();
+        let locators: Vec<PointField> = outline.fields.into_iter().map(|(field, _)| field).collect();
         let hints = tally.samples.iter().map(|(slot, (flaw, bytes))| {
             let validator = locators[usize::from(slot.field.0)].kind.validator().backend(options.backend);
             let from_bytes = || if bytes.is_empty() { None } else { validator.hint(bytes, flaw.reason) };
             flaw.hint.map(String::from).or_else(from_bytes)
         });
         // With no points, it is what the service would name for an empty list.
-        let kind = locators.first().map_or_else(|| Kind::ethereum(Group::G1), |field| Ok(field.kind))?;
-        let method = tally.method().map_or_else(|| Verdicts::of(kind, &[], options).map(|it| it.method), Ok)?;
+        let kind = locators.first().map_or_else(|| PointKind::ethereum(Group::G1), |field| Ok(field.kind))?;
+        let method = tally.method().map_or_else(|| Refusals::of(kind, &[], options).map(|it| it.method), Ok)?;
         let soundness_bits = relations.iter().fold(options.soundness_bits, |bits, relation| match relation.outcome {
             Outcome::Holds { soundness_bits } => bits.min(soundness_bits),
             _ => bits,
@@ -199,7 +199,7 @@ impl FileReport {
         self.standing() == Standing::Valid
     }
 
-    /// The invalid points in the file's order, up to [`Options::max_listed`].
+    /// The invalid points in the file's order, up to [`CheckOptions::max_listed`].
     pub fn invalid(&self) -> impl ExactSizeIterator<Item = BadPoint<'_>> {
         self.invalid.iter().enumerate().map(|(rank, &(slot, reason))| BadPoint {
             index: slot.index,

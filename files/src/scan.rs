@@ -1,10 +1,10 @@
 //! What a reader reports to: the fields and points that it finds, and its remarks.
 
 use crate::{
-    Error, Options,
+    CheckOptions, Error,
     concern::{Concern, Concerns},
     error::malformed,
-    field::{Field, Kind, Place},
+    field::{PointField, PointKind, Position},
     role::{Ceremony, SetupKind},
 };
 use pointgate_core::{Encoding, Reason};
@@ -19,13 +19,13 @@ pub(crate) struct FieldId(pub u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot {
     pub index: u64,
-    pub place: Place,
+    pub place: Position,
     pub field: FieldId,
     pub identity_allowed: bool,
 }
 
 /// Without a flaw, `bytes` has exactly the field's width. With one, it is only material for a hint.
-pub(crate) struct Point<'a> {
+pub(crate) struct FoundPoint<'a> {
     pub slot: Slot,
     pub bytes: &'a [u8],
     pub flaw: Option<Flaw>,
@@ -33,7 +33,7 @@ pub(crate) struct Point<'a> {
 
 /// What a reader finds, in the file's order.
 pub(crate) enum Event<'a> {
-    Point(&'a Field, Point<'a>),
+    Point(&'a PointField, FoundPoint<'a>),
     /// The points with a role from here to [`Event::SetupEnds`] belong together.
     SetupBegins(SetupKind),
     Ceremony(Ceremony),
@@ -48,23 +48,23 @@ pub(crate) struct Outline {
     /// The distinct layouts found, in words. Only JSON can have several.
     pub layouts: Vec<String>,
     /// By [`FieldId`], each with its number of points.
-    pub fields: Vec<(Field, u64)>,
+    pub fields: Vec<(PointField, u64)>,
     pub count: u64,
     pub concerns: Concerns,
     pub not_checked: Vec<String>,
 }
 
 pub(crate) struct Scan<'a> {
-    pub options: &'a Options,
+    pub options: &'a CheckOptions,
     outline: Outline,
-    ids: HashMap<Field, FieldId>,
+    ids: HashMap<PointField, FieldId>,
     in_setup: bool,
     consumer: Consumer<'a>,
     decoded: Vec<u8>,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(options: &'a Options, consumer: Consumer<'a>) -> Self {
+    pub fn new(options: &'a CheckOptions, consumer: Consumer<'a>) -> Self {
         let outline = Outline::default();
         Self { options, outline, ids: HashMap::new(), in_setup: false, consumer, decoded: Vec::new() }
     }
@@ -121,7 +121,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Declares a field, or finds it again.
-    pub fn field(&mut self, field: Field) -> Result<FieldId, Error> {
+    pub fn field(&mut self, field: PointField) -> Result<FieldId, Error> {
         if let Some(&id) = self.ids.get(&field) {
             return Ok(id);
         }
@@ -136,11 +136,11 @@ impl<'a> Scan<'a> {
         Ok(id)
     }
 
-    fn kind(&self, field: FieldId) -> Kind {
+    fn kind(&self, field: FieldId) -> PointKind {
         self.outline.fields[usize::from(field.0)].0.kind
     }
 
-    pub fn bytes(&mut self, field: FieldId, place: Place, bytes: &[u8]) -> Result<(), Error> {
+    pub fn bytes(&mut self, field: FieldId, place: Position, bytes: &[u8]) -> Result<(), Error> {
         let kind = self.kind(field);
         let flaw = match (kind.encoding, bytes) {
             _ if bytes.len() == kind.width => None,
@@ -151,7 +151,7 @@ impl<'a> Scan<'a> {
         self.emit(field, place, bytes, flaw)
     }
 
-    pub fn hex(&mut self, field: FieldId, place: Place, text: &[u8]) -> Result<(), Error> {
+    pub fn hex(&mut self, field: FieldId, place: Position, text: &[u8]) -> Result<(), Error> {
         let mut decoded = std::mem::take(&mut self.decoded);
         let outcome = match decode_hex(text, &mut decoded) {
             Ok(()) => self.bytes(field, place, &decoded),
@@ -162,24 +162,24 @@ impl<'a> Scan<'a> {
     }
 
     /// A point that the reader has put together from text.
-    pub fn converted(&mut self, field: FieldId, place: Place, point: Result<Vec<u8>, Flaw>) -> Result<(), Error> {
+    pub fn converted(&mut self, field: FieldId, place: Position, point: Result<Vec<u8>, Flaw>) -> Result<(), Error> {
         match point {
             Ok(bytes) => self.bytes(field, place, &bytes),
             Err(flaw) => self.flawed(field, place, flaw),
         }
     }
 
-    pub fn flawed(&mut self, field: FieldId, place: Place, flaw: Flaw) -> Result<(), Error> {
+    pub fn flawed(&mut self, field: FieldId, place: Position, flaw: Flaw) -> Result<(), Error> {
         self.emit(field, place, &[], Some(flaw))
     }
 
-    fn emit(&mut self, id: FieldId, place: Place, bytes: &[u8], flaw: Option<Flaw>) -> Result<(), Error> {
+    fn emit(&mut self, id: FieldId, place: Position, bytes: &[u8], flaw: Option<Flaw>) -> Result<(), Error> {
         let (field, count) = &mut self.outline.fields[usize::from(id.0)];
         let identity_allowed = field.allows_identity(self.options);
         let slot = Slot { index: self.outline.count, place, field: id, identity_allowed };
         *count += 1;
         self.outline.count += 1;
-        (self.consumer)(Event::Point(field, Point { slot, bytes, flaw }))
+        (self.consumer)(Event::Point(field, FoundPoint { slot, bytes, flaw }))
     }
 }
 

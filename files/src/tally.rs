@@ -1,7 +1,7 @@
 //! Collects verdicts in bounded memory. They arrive in any order, and the result does not depend on it.
 
 use crate::{
-    Error, Verdicts,
+    Error, Refusals,
     chunk::Chunk,
     scan::{FieldId, Flaw, Slot},
 };
@@ -53,7 +53,7 @@ impl Tally {
         self.refuse(slot, flaw, bytes);
     }
 
-    pub fn add_chunk(&mut self, chunk: &Chunk, verdicts: &Verdicts) -> Result<(), Error> {
+    pub fn add_chunk(&mut self, chunk: &Chunk, verdicts: &Refusals) -> Result<(), Error> {
         let refused = &verdicts.refused;
         if !refused.is_sorted_by(|left, right| left.0 < right.0)
             || refused.last().is_some_and(|&(index, _)| index >= chunk.slots.len())

@@ -7,7 +7,7 @@ use clap::{
     value_parser,
 };
 use pointgate_core::{Backend, Curve, Encoding, Group, Method};
-use pointgate_files::{Concern, Format, Options};
+use pointgate_files::{CheckOptions, Concern, Format};
 use std::{
     io::{self, IsTerminal},
     num::NonZeroUsize,
@@ -56,7 +56,7 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with = "reject_identity")]
     allow_identity: bool,
     /// A bad point or a broken relation passes with probability at most 2^-BITS
-    #[arg(long, value_name = "BITS", default_value_t = Options::default().soundness_bits)]
+    #[arg(long, value_name = "BITS", default_value_t = CheckOptions::default().soundness_bits)]
     #[arg(value_parser = value_parser!(u32).range(60..=256))]
     soundness_bits: u32,
     /// The membership test; the verdicts never depend on it
@@ -90,7 +90,7 @@ pub(crate) struct Arguments {
     #[arg(long, default_value_t = Backend::Auto)]
     backend: Backend,
     /// The most points in one batch or request
-    #[arg(long, value_name = "N", default_value_t = Options::default().chunk_points)]
+    #[arg(long, value_name = "N", default_value_t = CheckOptions::default().chunk_points)]
     chunk_points: NonZeroUsize,
     #[command(flatten)]
     pub(super) remote: RemoteArguments,
@@ -112,9 +112,9 @@ fn format_parser() -> impl TypedValueParser<Value = FormatChoice> {
 }
 
 impl Arguments {
-    pub(super) fn options(&self) -> Options {
+    pub(super) fn options(&self) -> CheckOptions {
         let for_a_person = (!self.json && io::stdout().is_terminal()).then_some(LISTED_ON_A_TERMINAL);
-        Options {
+        CheckOptions {
             format: self.format,
             curve: self.curve,
             group: self.group,
@@ -127,7 +127,7 @@ impl Arguments {
             method: self.method,
             backend: self.backend,
             chunk_points: self.chunk_points,
-            max_listed: self.max_listed.or(for_a_person).unwrap_or(Options::default().max_listed),
+            max_listed: self.max_listed.or(for_a_person).unwrap_or(CheckOptions::default().max_listed),
         }
     }
 }

@@ -81,7 +81,9 @@ fn invalid_entries<S: Serializer>(report: &FileReport, serializer: S) -> Result<
     }))
 }
 
-fn field_entry(FieldSummary { name, kind, count, invalid_count, identity_count, identity_allowed }: &FieldSummary) -> Value {
+fn field_entry(
+    FieldSummary { name, kind, count, invalid_count, identity_count, identity_allowed }: &FieldSummary,
+) -> Value {
     json!({
         "name": name, "curve": kind.curve.name(), "group": kind.group.name(), "encoding": kind.encoding.name(),
         "count": count, "invalid_count": invalid_count,

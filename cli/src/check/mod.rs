@@ -15,7 +15,7 @@ use crate::{
 };
 use anyhow::{Context, Result, ensure};
 use pointgate_core::Warning;
-use pointgate_files::{FileReport, Input, Judge, Options, Standing};
+use pointgate_files::{CheckOptions, FileReport, Input, Judge, Standing};
 use progress::Bar;
 use remote::RemoteJudge;
 use std::{io::Write, path::Path, process::ExitCode};
@@ -109,7 +109,13 @@ fn check_all(arguments: &Arguments) -> Result<u8> {
     Ok(worst)
 }
 
-fn check_file(path: &Path, name: &str, options: &Options, judge: Option<&dyn Judge>, bar: Bar) -> Result<FileReport> {
+fn check_file(
+    path: &Path,
+    name: &str,
+    options: &CheckOptions,
+    judge: Option<&dyn Judge>,
+    bar: Bar,
+) -> Result<FileReport> {
     let input = Input::open(path).with_context(|| format!("cannot open {name}"))?;
     pointgate_files::check(input, options, judge, &bar).with_context(|| format!("cannot check {name}"))
 }

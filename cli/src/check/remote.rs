@@ -1,7 +1,7 @@
 //! Has a running service judge the batches, through `POST /v1/validate`.
 
 use crate::client::{Client, Failure, RemoteArguments, Request};
-use pointgate_files::{Error, Judge, Kind, Options, Verdicts};
+use pointgate_files::{CheckOptions, Error, Judge, PointKind, Refusals};
 use pointgate_service::answer::Verdict;
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ impl RemoteJudge {
         Ok(Self { client: Client::new(url, arguments, concurrency)?, concurrency })
     }
 
-    fn ask(&self, kind: Kind, packed: &[u8], options: &Options) -> Result<Verdicts, Failure> {
+    fn ask(&self, kind: PointKind, packed: &[u8], options: &CheckOptions) -> Result<Refusals, Failure> {
         let count = packed.len() / kind.width;
         let query = [
             ("curve", kind.curve.name()),
@@ -43,7 +43,7 @@ impl Judge for RemoteJudge {
         self.concurrency
     }
 
-    fn judge(&self, kind: Kind, packed: &[u8], options: &Options) -> Result<Verdicts, Error> {
+    fn judge(&self, kind: PointKind, packed: &[u8], options: &CheckOptions) -> Result<Refusals, Error> {
         let mut method = None;
         let mut refused = Vec::new();
         let ask = |points: Range<usize>| {
@@ -53,12 +53,12 @@ impl Judge for RemoteJudge {
             Ok(())
         };
         self.client.in_parts(packed.len() / kind.width, ask).map_err(Error::Judge)?;
-        Ok(Verdicts { method: method.unwrap_or(options.method), refused })
+        Ok(Refusals { method: method.unwrap_or(options.method), refused })
     }
 }
 
 /// `None` unless the answer is complete, consistent, about `count` points and as sound as was asked.
-fn verdicts(answer: Verdict, count: usize, options: &Options) -> Option<Verdicts> {
+fn verdicts(answer: Verdict, count: usize, options: &CheckOptions) -> Option<Refusals> {
     let invalid = answer.invalid?;
     let consistent = answer.count == count as u64
         && answer.invalid_count == Some(invalid.len() as u64)
@@ -67,5 +67,5 @@ fn verdicts(answer: Verdict, count: usize, options: &Options) -> Option<Verdicts
     let refused = invalid.iter().map(|entry| {
         Some((usize::try_from(entry.index).ok().filter(|&index| index < count)?, entry.reason.parse().ok()?))
     });
-    consistent.then_some(Verdicts { method: answer.method.parse().ok()?, refused: refused.collect::<Option<_>>()? })
+    consistent.then_some(Refusals { method: answer.method.parse().ok()?, refused: refused.collect::<Option<_>>()? })
 }

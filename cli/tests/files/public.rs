@@ -210,7 +210,7 @@ const OTHER_TOOLS: [(&str, u64); 24] = [
 #[test]
 #[ignore = "needs the public files in POINTGATE_PUBLIC_DATA"]
 fn the_files_of_other_tools_are_valid_and_a_damaged_point_is_located() {
-    use pointgate_files::{Input, Options, list_points};
+    use pointgate_files::{CheckOptions, Input, list_points};
     for (name, count) in OTHER_TOOLS {
         let mut file = read(&format!("other-tools/{name}"));
         // That transcript is an excerpt.
@@ -220,7 +220,7 @@ fn the_files_of_other_tools_are_valid_and_a_damaged_point_is_located() {
         let mut first = None;
         let keep_first =
             |location, bytes: Result<&[u8], _>| _ = first.get_or_insert((location, bytes.unwrap().to_vec()));
-        list_points(Input::stream(&file[..]), &Options::default(), keep_first).unwrap();
+        list_points(Input::stream(&file[..]), &CheckOptions::default(), keep_first).unwrap();
         let (location, point) = first.unwrap();
         let x = &point[..32];
         let decimal = num_bigint::BigUint::from_bytes_be(x).to_string();
@@ -246,4 +246,15 @@ fn the_files_of_other_tools_are_valid_and_a_damaged_point_is_located() {
         let advice: Vec<&str> = refusal.split_once(": pass ").unwrap().1.split_whitespace().collect();
         assert_eq!(check(&file, &advice).code, 0, "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs the public files in POINTGATE_PUBLIC_DATA"]
+fn the_lagrange_points_of_another_setup_are_held_against_its_secret() {
+    let mut lines = lines("kzg-setup/trusted_setup.txt");
+    let read =
+        |lines: &[String]| pointgate_files::read_kzg_setup(pointgate_files::Input::stream(lines.join("\n").as_bytes()));
+    assert!(read(&lines).is_ok());
+    lines.swap(100, 101);
+    assert!(read(&lines).unwrap_err().to_string().contains("Lagrange points and its monomial points"));
 }

@@ -19,7 +19,8 @@ pub(crate) struct Multiples(Box<dyn Bases>);
 impl Multiples {
     /// For points of odd order. `image_power` is the power of the curve's Ψ that the second halves weigh.
     pub fn new(loader: &'static dyn Loader, points: &[&Coordinates], image_power: usize) -> Self {
-        let shifted = |slot| Vec::from_iter((0..=WIDTH).map(|bit| (bit == WIDTH).then_some(Signed { slot, negate: false })));
+        let shifted =
+            |slot| Vec::from_iter((0..=WIDTH).map(|bit| (bit == WIDTH).then_some(Signed { slot, negate: false })));
         let rows = Vec::from_iter((0..BLOCK as u32).map(shifted));
         let rows = Vec::from_iter(rows.iter().map(Vec::as_slice));
         let mut multiples = Vec::with_capacity(points.len() * WINDOWS);
@@ -27,7 +28,13 @@ impl Multiples {
             let mut windows = vec![Vec::from_iter(block.iter().map(|point| point.to_vec()))];
             for lower in 0..WINDOWS - 1 {
                 let bases = loader.load(&Vec::from_iter(windows[lower].iter().map(Vec::as_slice)), None);
-                windows.push(bases.horner(&rows[..block.len()]).into_iter().map(|total| total.expect("the order is odd")).collect());
+                windows.push(
+                    bases
+                        .horner(&rows[..block.len()])
+                        .into_iter()
+                        .map(|total| total.expect("the order is odd"))
+                        .collect(),
+                );
             }
             for point in 0..block.len() {
                 multiples.extend(windows.iter_mut().map(|window| std::mem::take(&mut window[point])));

@@ -20,7 +20,11 @@ fn edges(count: usize) -> Vec<Fr> {
     let powers = [0, 48, 52, 64, 96, 104, 128, 156, 192, 208, 240, 254].map(|bits| Fr::from(2).pow([bits]));
     let edges = powers.into_iter().flat_map(|power| [power - Fr::ONE, power, -power]);
     let mut random = ark_std::test_rng();
-    edges.chain([Fr::from(2).inverse().unwrap()]).chain(std::iter::repeat_with(|| Fr::rand(&mut random))).take(count).collect()
+    edges
+        .chain([Fr::from(2).inverse().unwrap()])
+        .chain(std::iter::repeat_with(|| Fr::rand(&mut random)))
+        .take(count)
+        .collect()
 }
 
 fn bytes(values: &[Fr]) -> Vec<u8> {
@@ -75,7 +79,8 @@ fn weighted_sums_and_interpolation_are_those_of_their_definitions() {
     let bytes = bytes(&values);
     let list = |rank: usize| Values::<Bls12_381, 16>::new(&bytes[rank * 512..][..512]).unwrap();
     // Block j has j mod 6 lists, so some have none and the lanes differ.
-    let blocks = Vec::from_iter((0..32).map(|j| Vec::from_iter((0..j % 6).map(|rank| (weights[j + rank], list(rank))))));
+    let blocks =
+        Vec::from_iter((0..32).map(|j| Vec::from_iter((0..j % 6).map(|rank| (weights[j + rank], list(rank))))));
     let sum_at = |j: usize, at: usize| (0..j % 6).map(|rank| weights[j + rank] * values[16 * rank + at]).sum::<Fr>();
     let sums = Vec::from_iter((0..32).map(|j| Vec::from_iter((0..16).map(|at| sum_at(j, at)))));
     let z = weights[39];
@@ -96,8 +101,10 @@ fn a_table_gives_the_sums_of_its_points() {
     let logs = Vec::from_iter([0, 1, 1, -1, 1 << 13].into_iter().chain(2..297).map(Fr::from));
     let terms = Vec::from_iter(logs.iter().map(|log| vec![(*log, G::generator())]));
     let table = BaseTable::new(&verifications().next().unwrap().msm_each(&terms));
-    let lists = [edges(300), edges(301)[1..].into(), vec![Fr::ZERO; 300], vec![edges(40)[39]; 300], vec![Fr::from(4096); 300]];
-    let expected = lists.each_ref().map(|list| G::generator() * list.iter().zip(&logs).map(|(a, b)| *a * b).sum::<Fr>());
+    let lists =
+        [edges(300), edges(301)[1..].into(), vec![Fr::ZERO; 300], vec![edges(40)[39]; 300], vec![Fr::from(4096); 300]];
+    let expected =
+        lists.each_ref().map(|list| G::generator() * list.iter().zip(&logs).map(|(a, b)| *a * b).sum::<Fr>());
     let lists = lists.map(|list| list.into_iter().collect());
     let three_threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for verification in verifications() {
@@ -109,8 +116,11 @@ fn a_table_gives_the_sums_of_its_points() {
 #[test]
 fn digests_in_pairs_are_those_of_each_message_alone() {
     let data = bytes(&edges(64));
-    for (head, body, tail) in [0, 32, 64].into_iter().flat_map(|head| (0..200).map(move |body| (head, body, body % 3 * 24))) {
-        let message = |start: usize, body| [&data[start..][..head], &data[start + 1200..][..body], &data[start + 1500..][..tail]];
+    for (head, body, tail) in
+        [0, 32, 64].into_iter().flat_map(|head| (0..200).map(move |body| (head, body, body % 3 * 24)))
+    {
+        let message =
+            |start: usize, body| [&data[start..][..head], &data[start + 1200..][..body], &data[start + 1500..][..tail]];
         let messages = [message(0, body), message(7, body), message(9, body), message(11, body + 1), message(13, body)];
         assert_eq!(sha256_each(&messages), messages.map(|parts| <[u8; 32]>::from(Sha256::digest(parts.concat()))));
     }

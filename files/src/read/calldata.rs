@@ -4,7 +4,7 @@ use super::{PROOF_VERIFIES, evidence};
 use crate::{
     Error,
     error::malformed,
-    field::{Field, Kind, Locator},
+    field::{Locator, PointField, PointKind},
     scan::Scan,
 };
 use pointgate_core::{Curve, Encoding, Group};
@@ -22,7 +22,8 @@ pub(super) fn starts_like_calldata(head: &[u8]) -> bool {
 
 /// Whether, read as `content`, it has a valid point of G1 after the first `skipped` points.
 fn has_g1_member(calldata: &Calldata<'_>, content: Content, curve: Curve, skipped: usize) -> bool {
-    let (Ok(kind), Ok(points)) = (Kind::new(curve, Group::G1, Encoding::Raw), calldata.points(content, curve)) else {
+    let (Ok(kind), Ok(points)) = (PointKind::new(curve, Group::G1, Encoding::Raw), calldata.points(content, curve))
+    else {
         return false;
     };
     points.into_iter().skip(skipped).any(|(.., point)| point.bytes.is_ok_and(|bytes| evidence::is_member(kind, &bytes)))
@@ -50,9 +51,9 @@ pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
     scan.not_checked(PROOF_VERIFIES);
     scan.not_checked("the other words, which are scalars");
     for (part, first_word, point) in calldata.points(content, curve)? {
-        let kind = Kind::new(curve, part.group, point.encoding)?;
+        let kind = PointKind::new(curve, part.group, point.encoding)?;
         let name = format!("{}, from word {}", part.name, first_word + 1);
-        let field = scan.field(Field::of(part, name, kind, Locator::Path))?;
+        let field = scan.field(PointField::of(part, name, kind, Locator::Path))?;
         scan.converted(field, [0, 0], point.bytes.map(Into::into))?;
     }
     Ok(())

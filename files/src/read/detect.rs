@@ -2,9 +2,9 @@
 
 use super::{binary, calldata, text};
 use crate::{
-    Error, Format, Input, Options,
+    CheckOptions, Error, Format, Input,
     error::malformed,
-    field::Kind,
+    field::PointKind,
     input::{GZIP_MAGIC, as_text},
 };
 use std::io::Read;
@@ -21,7 +21,7 @@ const WRAPPERS: [(&[u8], &str); 5] = [
     (b"r1cs\x01\0\0\0", "a circuit, which holds no points"),
 ];
 
-pub(super) fn format(head: &[u8], input: &mut Input<'_>, options: &Options) -> Result<Format, Error> {
+pub(super) fn format(head: &[u8], input: &mut Input<'_>, options: &CheckOptions) -> Result<Format, Error> {
     if let Some((_, what)) = WRAPPERS.iter().find(|(magic, _)| head.starts_with(magic)) {
         return Err(malformed!("the file is {what}"));
     }
@@ -68,10 +68,10 @@ fn hex_runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Refuses text whose long words are all decimal, base64 or the like: they may be good points in another notation.
-fn require_hex(text: &[u8], options: &Options) -> Result<(), Error> {
+fn require_hex(text: &[u8], options: &CheckOptions) -> Result<(), Error> {
     let words = text.split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
     let long_words: Vec<&[u8]> = words.filter(|word| word.len() >= LONG_RUN).collect();
-    let point_digits = Kind::of_list(options, None).map(|kind| 2 * kind.width).ok();
+    let point_digits = PointKind::of_list(options, None).map(|kind| 2 * kind.width).ok();
     let is_hex = |word: &&[u8]| {
         let others = word.iter().filter(|byte| !byte.is_ascii_hexdigit()).count();
         let is_decimal = word.iter().all(u8::is_ascii_digit) && word[0] != b'0' && Some(word.len()) != point_digits;

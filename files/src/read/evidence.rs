@@ -1,7 +1,7 @@
 //! Whether a way to read a file is the right one. A few of its points are validated: bytes that were not written as
 //! points of that kind almost never pass. Evidence only chooses the reading; it never counts as a verdict.
 
-use crate::{Error, Options, field::Kind, input::Seekable};
+use crate::{CheckOptions, Error, field::PointKind, input::Seekable};
 use pointgate_core::{Curve, Reason};
 use std::io::SeekFrom;
 
@@ -9,7 +9,7 @@ use std::io::SeekFrom;
 const CURVES: [Curve; 3] = [Curve::Bls12_381, Curve::Bn254, Curve::Bls12_377];
 
 /// The curves to try.
-pub(super) fn curves(options: &Options) -> &[Curve] {
+pub(super) fn curves(options: &CheckOptions) -> &[Curve] {
     options.curve.as_ref().map_or(&CURVES, std::slice::from_ref)
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn add(&mut self, kind: Kind, points: &[impl AsRef<[u8]> + Sync]) -> Result<(), Error> {
+    pub fn add(&mut self, kind: PointKind, points: &[impl AsRef<[u8]> + Sync]) -> Result<(), Error> {
         let invalid = kind.validator().reject_identity(true).validate(points)?.invalid;
         let with = |reason| invalid.iter().filter(|point| point.reason == reason).count();
         let members = points.len() - invalid.len();
@@ -43,7 +43,7 @@ impl Evidence {
     pub fn add_run(
         &mut self,
         file: &mut dyn Seekable,
-        kind: Kind,
+        kind: PointKind,
         start: u64,
         count: u64,
         most: u64,
@@ -71,12 +71,12 @@ impl Evidence {
 
 /// With a small cofactor, up to half of all compressed encodings are on the curve, and up to a quarter are members.
 /// Everywhere else chance plays no part.
-fn can_be_chance(kind: Kind) -> bool {
+fn can_be_chance(kind: PointKind) -> bool {
     let is_compressed = kind.width < 2 * kind.curve.modulus().len();
     is_compressed && kind.curve.cofactor(kind.group).is_some_and(|cofactor| cofactor.len() == 1)
 }
 
 /// Whether `bytes` are a member of the subgroup other than the identity.
-pub(super) fn is_member(kind: Kind, bytes: &[u8]) -> bool {
+pub(super) fn is_member(kind: PointKind, bytes: &[u8]) -> bool {
     kind.validator().reject_identity(true).validate(&[bytes]).is_ok_and(|report| report.invalid.is_empty())
 }

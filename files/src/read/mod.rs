@@ -10,9 +10,9 @@ mod snarkjs;
 mod text;
 
 use crate::{
-    Concern, Error, Format, Input, Options, Progress,
+    CheckOptions, Concern, Error, Format, Input, Progress,
     error::malformed,
-    field::Field,
+    field::PointField,
     input::{Observer, as_text, read_up_to},
     scan::{Consumer, Outline, Scan},
 };
@@ -33,7 +33,7 @@ pub(crate) struct ReadFile {
 /// Tells `consumer` of every point of the file, in the file's order.
 pub(crate) fn read<'a>(
     input: Input<'a>,
-    options: &Options,
+    options: &CheckOptions,
     progress: &'a dyn Progress,
     consumer: Consumer<'_>,
 ) -> Result<ReadFile, Error> {
@@ -54,7 +54,7 @@ pub(crate) fn read<'a>(
     if outline.count == 0 {
         outline.concerns.push(Concern::NoPoints, "the file holds no points");
     }
-    let overruled = |field: &Field| {
+    let overruled = |field: &PointField| {
         options.group.is_some_and(|group| group != field.kind.group)
             || options.encoding.is_some_and(|encoding| encoding != field.kind.encoding)
     };

@@ -64,7 +64,7 @@ pub(super) fn snarkjs<C: PairingCurve>(ceremony: &Ceremony, setup: &Summed<'_, C
     {
         chain.not_checked.push(SLOW_BEACON);
     }
-    let record = Record {
+    let record = ContributionPoints {
         contributions: &ceremony.contributions,
         seeds: &seeds,
         g1: setup.g1.all(Role::ContributionG1),
@@ -148,7 +148,7 @@ fn hashed<P: Point>(point: P) -> Result<Vec<u8>, pointgate_core::Error> {
 ///
 /// In a `.ptau` each has τ, α, β and three pairs (S, xS) in G1, and τ, β and three xR in G2. In a `.zkey` each has δ, S
 /// and xS in G1, and xR in G2.
-struct Record<'a, C: PairingCurve> {
+struct ContributionPoints<'a, C: PairingCurve> {
     contributions: &'a [Contribution],
     /// For each beacon that can be recomputed.
     seeds: &'a [Option<[u8; 32]>],
@@ -156,7 +156,7 @@ struct Record<'a, C: PairingCurve> {
     g2: &'a [G2<C>],
 }
 
-impl<C: PairingCurve> Record<'_, C> {
+impl<C: PairingCurve> ContributionPoints<'_, C> {
     /// `None` if it is out of reach.
     fn first_challenge(&self, power: u32, ceremony_power: u32) -> Result<Option<[u8; 64]>, Error> {
         if ceremony_power.max(power) > MAX_HASHED_POWER {
@@ -204,7 +204,7 @@ impl<C: PairingCurve> Record<'_, C> {
         let Some([tau_g2, beta_g2, ..]) = self.g2.last_chunk::<POWERS_G2>() else { return false };
         let second_g1 = setup.g1.powers.get(&Series::TauG1).and_then(|powers| powers.second);
         second_g1.is_none_or(|second| second == *tau)
-            && setup.tau_in_g2().ok().is_none_or(|[_, second]| second == *tau_g2)
+            && setup.g2.tau().is_none_or(|[_, second]| second == *tau_g2)
             && setup.g1.first(Series::AlphaTauG1) == Some(*alpha)
             && setup.g1.first(Series::BetaTauG1) == Some(*beta)
             && setup.g2.one(Role::BetaG2) == Some(*beta_g2)

@@ -14,7 +14,7 @@ use pointgate_core::typed::{Fr, G1, G2, PairingCurve, Point, Product, Verificati
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Claim {
+pub(super) enum SetupClaim {
     Generators,
     Base,
     Powers(Series),
@@ -26,7 +26,7 @@ pub(super) enum Claim {
     Witness,
 }
 
-impl Claim {
+impl SetupClaim {
     /// The claims of a setup whose points have these roles, in the order of the report.
     pub fn all(kind: SetupKind, roles: &BTreeSet<Role>) -> Vec<Self> {
         let has = |role| roles.contains(&role);
@@ -90,7 +90,7 @@ const ONE_POWER: &str = "the setup has only the zeroth power";
 
 impl<C: PairingCurve> Summed<'_, C> {
     /// Whether a claim other than a chain of contributions holds, or why that cannot be told.
-    pub fn holds(&self, claim: Claim) -> Result<bool, &'static str> {
+    pub fn holds(&self, claim: SetupClaim) -> Result<bool, &'static str> {
         let from_generator = |g1: Option<G1<C>>, g2| {
             let (g1, g2) = g1.zip(self.g2.one(g2)).ok_or("a point is blank")?;
             let start_g1 = self.g1.first(TauG1).unwrap_or(G1::generator());
@@ -98,24 +98,24 @@ impl<C: PairingCurve> Summed<'_, C> {
             Ok(self.have_same_ratio([start_g1, g1], [start_g2, g2]))
         };
         match claim {
-            Claim::Generators => {
+            SetupClaim::Generators => {
                 Ok(self.start_at(G1::generator()) && self.g2.first(TauG2).is_none_or(|first| first == G2::generator()))
             }
-            Claim::Base => Ok(self.g1.one(Role::BaseG1).is_some_and(|base| self.start_at(base))),
-            Claim::Powers(TauG2) => {
+            SetupClaim::Base => Ok(self.g1.one(Role::BaseG1).is_some_and(|base| self.start_at(base))),
+            SetupClaim::Powers(TauG2) => {
                 let shift = self.g2.powers.get(&TauG2).and_then(|powers| powers.shift()).ok_or(ONE_POWER)?;
                 Ok(self.have_same_ratio(self.tau_in_g1()?, shift))
             }
-            Claim::Powers(series) => {
+            SetupClaim::Powers(series) => {
                 let shift = self.g1.powers.get(&series).and_then(|powers| powers.shift()).ok_or(ONE_POWER)?;
                 Ok(self.have_same_ratio(shift, self.g2.tau().ok_or(ONE_POWER)?))
             }
-            Claim::Lagrange(TauG2) => {
+            SetupClaim::Lagrange(TauG2) => {
                 let basis = self.g2.bases.get(&TauG2).ok_or(ONE_POWER)?;
                 let is_scaled_right = basis.totals.iter().all(|&total| Some(total) == self.g2.first(TauG2));
                 Ok(is_scaled_right && self.have_same_ratio(self.tau_in_g1()?, basis.shift))
             }
-            Claim::Lagrange(series) => {
+            SetupClaim::Lagrange(series) => {
                 let basis = self.g1.bases.get(&series).ok_or(ONE_POWER)?;
                 let is_standard = series == TauG1 && self.kind != SetupKind::OwnGenerators;
                 let start = if is_standard { Some(G1::generator()) } else { self.g1.first(series) };
@@ -123,15 +123,15 @@ impl<C: PairingCurve> Summed<'_, C> {
                 let has_domain = !basis.lacks_domain || basis.has_every_size();
                 Ok(has_domain && is_scaled_right && self.have_same_ratio(basis.shift, self.g2.tau().ok_or(ONE_POWER)?))
             }
-            Claim::BetaG2 => from_generator(self.g1.one(Role::BetaG1).or(self.g1.first(BetaTauG1)), Role::BetaG2),
-            Claim::DeltaG2 => from_generator(self.g1.one(Role::DeltaG1), Role::DeltaG2),
-            Claim::BetaAndDelta => {
+            SetupClaim::BetaG2 => from_generator(self.g1.one(Role::BetaG1).or(self.g1.first(BetaTauG1)), Role::BetaG2),
+            SetupClaim::DeltaG2 => from_generator(self.g1.one(Role::DeltaG1), Role::DeltaG2),
+            SetupClaim::BetaAndDelta => {
                 let in_g1 = self.g1.one(Role::BetaG1).zip(self.g1.one(Role::DeltaG1));
                 let in_g2 = self.g2.one(Role::BetaG2).zip(self.g2.one(Role::DeltaG2));
                 let (in_g1, in_g2) = in_g1.zip(in_g2).ok_or("the key leaves them blank in G1")?;
                 Ok(self.have_same_ratio(in_g1.into(), in_g2.into()))
             }
-            Claim::Contributions | Claim::Witness => Err("the file has no record of them"),
+            SetupClaim::Contributions | SetupClaim::Witness => Err("the file has no record of them"),
         }
     }
 
@@ -161,7 +161,7 @@ impl<C: PairingCurve> Summed<'_, C> {
         if let Some(powers) = self.g1.powers.get(&TauG1) {
             return powers.first_two().ok_or(ONE_POWER);
         }
-        let basis = self.g1.bases.get(&TauG1).filter(|_| self.holds(Claim::Lagrange(TauG1)) == Ok(true));
+        let basis = self.g1.bases.get(&TauG1).filter(|_| self.holds(SetupClaim::Lagrange(TauG1)) == Ok(true));
         let moments = basis.and_then(|basis| Some([*basis.totals.first()?, basis.first_moment?]));
         moments.ok_or("the Lagrange block gives no τ to compare with")
     }

@@ -21,7 +21,7 @@ pub(super) struct Lagrange<P: Point> {
     basis: Basis,
     /// The points so far.
     count: u64,
-    domain: Option<Domain<P>>,
+    domain: Option<OpenBasis<P>>,
     /// Σ Lⱼ for each whole domain, which must be the series' first point.
     pub totals: Vec<P>,
     /// Σ ωʲLⱼ, the commitment to X, if it was asked for.
@@ -33,7 +33,7 @@ pub(super) struct Lagrange<P: Point> {
 }
 
 /// The basis that is streaming by.
-struct Domain<P: Point> {
+struct OpenBasis<P: Point> {
     left: u64,
     omega: Scalar<P>,
     /// ωʲ for the next point.
@@ -80,14 +80,14 @@ impl<P: Point> Lagrange<P> {
         }
     }
 
-    fn next_domain(&self) -> Option<Domain<P>> {
+    fn next_domain(&self) -> Option<OpenBasis<P>> {
         let Basis { of, non_residue, every_size, count } = self.basis;
         let size = if every_size { self.count + 1 } else { count };
         let squarings =
             Scalar::<P>::TWO_ADICITY.checked_sub(size.checked_ilog2()?).filter(|_| size.is_power_of_two())?;
         let generator = non_residue.map_or(Scalar::<P>::GENERATOR, |number| u64::from(number).into());
         let last_moment_is_free = every_size && of == Series::TauG1 && self.count + size == count;
-        Some(Domain {
+        Some(OpenBasis {
             left: size,
             omega: generator.pow(Scalar::<P>::TRACE).pow([1 << squarings]),
             root: Field::ONE,
@@ -98,7 +98,13 @@ impl<P: Point> Lagrange<P> {
         })
     }
 
-    fn add(&mut self, domain: &mut Domain<P>, points: &[P], weights: &mut Weights<P::Curve>, verification: &Verification) {
+    fn add(
+        &mut self,
+        domain: &mut OpenBasis<P>,
+        points: &[P],
+        weights: &mut Weights<P::Curve>,
+        verification: &Verification,
+    ) {
         let one = Scalar::<P>::ONE;
         let mut lower = vec![(one, self.shift[0])];
         let mut upper = vec![(one, self.shift[1])];
@@ -131,7 +137,7 @@ impl<P: Point> Lagrange<P> {
     }
 }
 
-impl<P: Point> Domain<P> {
+impl<P: Point> OpenBasis<P> {
     /// c₀ and c₁. With one pivot, c₁ is not used.
     fn pivot_weights(&self) -> [Scalar<P>; 2] {
         let [linear, quadratic] = self.weight_sums;

@@ -16,16 +16,16 @@ mod sums;
 mod weakness;
 
 use crate::{
-    Error, Options, Outcome, Relation, Verdicts,
+    CheckOptions, Error, Outcome, Refusals, Relation,
     chunk::Chunk,
     concern::Concerns,
     error::malformed,
-    field::{Field, IdentityRule},
+    field::{IdentityRule, PointField},
     role::Role,
-    scan::{Event, Point},
+    scan::{Event, FoundPoint},
 };
 use pointgate_core::typed::{self, Verification};
-use setup::{AnySetup, Description};
+use setup::{AnySetupSums, SetupOutline};
 use std::collections::BTreeMap;
 
 /// Bounds the memory of one multi-scalar multiplication: 65,536 compressed points of BLS12-381's G1.
@@ -72,33 +72,33 @@ impl Conclusions {
 }
 
 /// Told the verdicts on each batch of points with a role.
-pub(crate) type OnVerdicts<'a> = &'a dyn Fn(&Chunk, &Verdicts) -> Result<(), Error>;
+pub(crate) type OnRefusals<'a> = &'a dyn Fn(&Chunk, &Refusals) -> Result<(), Error>;
 
 /// Follows a file's events, and checks each setup in it.
 pub(crate) struct Relations<'a> {
-    options: &'a Options,
-    on_verdicts: OnVerdicts<'a>,
+    options: &'a CheckOptions,
+    on_refusals: OnRefusals<'a>,
     open: Option<OpenSetup>,
     pub conclusions: Conclusions,
 }
 
 struct OpenSetup {
-    description: Description,
+    description: SetupOutline,
     /// From the first point with a role on.
-    sums: Option<Box<dyn AnySetup>>,
+    sums: Option<Box<dyn AnySetupSums>>,
     pending: BTreeMap<Role, Chunk>,
 }
 
 impl<'a> Relations<'a> {
-    pub fn new(options: &'a Options, on_verdicts: OnVerdicts<'a>) -> Self {
-        Self { options, on_verdicts, open: None, conclusions: Conclusions::default() }
+    pub fn new(options: &'a CheckOptions, on_refusals: OnRefusals<'a>) -> Self {
+        Self { options, on_refusals, open: None, conclusions: Conclusions::default() }
     }
 
     pub fn take(&mut self, event: Event<'_>) -> Result<(), Error> {
         match event {
             Event::Point(field, point) => field.role.map_or(Ok(()), |role| self.push(role, field, &point)),
             Event::SetupBegins(kind) => {
-                let description = Description { kind, ..Description::default() };
+                let description = SetupOutline { kind, ..SetupOutline::default() };
                 self.open = Some(OpenSetup { description, sums: None, pending: BTreeMap::new() });
                 Ok(())
             }
@@ -112,7 +112,7 @@ impl<'a> Relations<'a> {
         }
     }
 
-    fn push(&mut self, role: Role, field: &Field, point: &Point<'_>) -> Result<(), Error> {
+    fn push(&mut self, role: Role, field: &PointField, point: &FoundPoint<'_>) -> Result<(), Error> {
         // `check` refuses to report on a file in which some point got no verdict.
         let Some(open) = &mut self.open else { return Ok(()) };
         let count = open.description.roles.entry(role).or_default();
@@ -133,7 +133,7 @@ impl<'a> Relations<'a> {
         chunk.push(point.slot, point.bytes);
         if chunk.slots.len() == self.options.chunk_points.get() || chunk.bytes.len() >= MAX_BATCH_BYTES {
             let chunk = std::mem::replace(chunk, Chunk::new(field.kind));
-            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, self.options)?)?;
+            (self.on_refusals)(&chunk, &sums.add(role, &chunk, self.options)?)?;
         }
         Ok(())
     }
@@ -141,14 +141,14 @@ impl<'a> Relations<'a> {
     fn conclude(&mut self) -> Result<(), Error> {
         let Some(OpenSetup { description, sums: Some(mut sums), pending }) = self.open.take() else { return Ok(()) };
         for (role, chunk) in pending.into_iter().filter(|(_, chunk)| !chunk.slots.is_empty()) {
-            (self.on_verdicts)(&chunk, &sums.add(role, &chunk, self.options)?)?;
+            (self.on_refusals)(&chunk, &sums.add(role, &chunk, self.options)?)?;
         }
         sums.conclude(&description, &verification(self.options, MAX_SOUNDNESS_BITS)?, &mut self.conclusions)
     }
 }
 
 /// No point or claim is in two batches, so each batch has the whole error budget.
-fn verification(options: &Options, most_bits: u32) -> Result<Verification, Error> {
+fn verification(options: &CheckOptions, most_bits: u32) -> Result<Verification, Error> {
     let options = typed::Options::new().soundness_bits(options.soundness_bits.min(most_bits)).backend(options.backend);
     Ok(Verification::new(options)?)
 }

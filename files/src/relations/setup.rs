@@ -3,12 +3,12 @@
 use super::{
     Conclusions,
     chain::{self, Chain},
-    claims::{Claim, Summed},
+    claims::{SetupClaim, Summed},
     sums::Sums,
     weakness,
 };
 use crate::{
-    Concern, Error, Options, Outcome, Relation, Verdicts,
+    CheckOptions, Concern, Error, Outcome, Refusals, Relation,
     chunk::Chunk,
     error::malformed,
     role::{Ceremony, Role, Series, SetupKind},
@@ -25,7 +25,7 @@ const MAINNET_G2_POINTS: u64 = 65;
 
 /// What the reader said about a setup.
 #[derive(Default)]
-pub(super) struct Description {
+pub(super) struct SetupOutline {
     pub kind: SetupKind,
     /// With the number of points in each.
     pub roles: BTreeMap<Role, u64>,
@@ -37,37 +37,37 @@ pub(super) struct Description {
 }
 
 /// Hides the curve.
-pub(super) trait AnySetup {
-    fn add(&mut self, role: Role, chunk: &Chunk, options: &Options) -> Result<Verdicts, Error>;
+pub(super) trait AnySetupSums {
+    fn add(&mut self, role: Role, chunk: &Chunk, options: &CheckOptions) -> Result<Refusals, Error>;
     fn conclude(
         &self,
-        description: &Description,
+        description: &SetupOutline,
         verification: &Verification,
         into: &mut Conclusions,
     ) -> Result<(), Error>;
 }
 
-pub(super) fn on(curve: Curve) -> Result<Box<dyn AnySetup>, Error> {
+pub(super) fn on(curve: Curve) -> Result<Box<dyn AnySetupSums>, Error> {
     match curve {
-        Curve::Bls12_381 => Ok(Setup::<typed::Bls12_381>::boxed()),
-        Curve::Bls12_377 => Ok(Setup::<typed::Bls12_377>::boxed()),
-        Curve::Bn254 => Ok(Setup::<typed::Bn254>::boxed()),
+        Curve::Bls12_381 => Ok(SetupSums::<typed::Bls12_381>::boxed()),
+        Curve::Bls12_377 => Ok(SetupSums::<typed::Bls12_377>::boxed()),
+        Curve::Bn254 => Ok(SetupSums::<typed::Bn254>::boxed()),
         _ => Err(malformed!("keys and setups are checked on bn254, bls12-381 and bls12-377, not on {curve}")),
     }
 }
 
-struct Setup<C: PairingCurve> {
+struct SetupSums<C: PairingCurve> {
     g1: Sums<G1<C>>,
     g2: Sums<G2<C>>,
 }
 
-impl<C: PairingCurve> Setup<C> {
-    fn boxed() -> Box<dyn AnySetup> {
+impl<C: PairingCurve> SetupSums<C> {
+    fn boxed() -> Box<dyn AnySetupSums> {
         Box::new(Self { g1: Sums::new(), g2: Sums::new() })
     }
 
     /// `relations_hold`: whether all of them were checked, and hold.
-    fn compare_with_mainnet(&self, description: &Description, relations_hold: bool, into: &mut Conclusions) {
+    fn compare_with_mainnet(&self, description: &SetupOutline, relations_hold: bool, into: &mut Conclusions) {
         let g2_powers = Role::Powers(Series::TauG2);
         let has_g1_size =
             description.roles.iter().all(|(&role, &count)| role == g2_powers || count == MAINNET_G1_POINTS);
@@ -82,8 +82,8 @@ impl<C: PairingCurve> Setup<C> {
     }
 }
 
-impl<C: PairingCurve> AnySetup for Setup<C> {
-    fn add(&mut self, role: Role, chunk: &Chunk, options: &Options) -> Result<Verdicts, Error> {
+impl<C: PairingCurve> AnySetupSums for SetupSums<C> {
+    fn add(&mut self, role: Role, chunk: &Chunk, options: &CheckOptions) -> Result<Refusals, Error> {
         match chunk.kind.group {
             Group::G1 => self.g1.add(role, chunk, options),
             _ => self.g2.add(role, chunk, options),
@@ -92,7 +92,7 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
 
     fn conclude(
         &self,
-        description: &Description,
+        description: &SetupOutline,
         verification: &Verification,
         into: &mut Conclusions,
     ) -> Result<(), Error> {
@@ -101,10 +101,10 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
         into.met_invalid_point |= is_spoiled;
         let summed = Summed { kind: description.kind, g1: &self.g1, g2: &self.g2, verification };
         let mut relations_hold = true;
-        for claim in Claim::all(description.kind, &description.roles.keys().copied().collect()) {
+        for claim in SetupClaim::all(description.kind, &description.roles.keys().copied().collect()) {
             let chain = match (claim, &description.ceremony) {
-                (Claim::Contributions, Some(ceremony)) if !is_spoiled => Some(chain::snarkjs(ceremony, &summed)?),
-                (Claim::Witness, _) if !is_spoiled => Some(chain::ethereum(&summed)?),
+                (SetupClaim::Contributions, Some(ceremony)) if !is_spoiled => Some(chain::snarkjs(ceremony, &summed)?),
+                (SetupClaim::Witness, _) if !is_spoiled => Some(chain::ethereum(&summed)?),
                 _ => None,
             };
             let outcome = summed.outcome(match &chain {
@@ -113,7 +113,7 @@ impl<C: PairingCurve> AnySetup for Setup<C> {
                 None => summed.holds(claim),
             });
             // Only a prover uses β and δ in G1, and keys that were made for a verifier alone may have anything there.
-            if claim == Claim::BetaAndDelta && description.is_verifying_key && outcome == Outcome::Broken {
+            if claim == SetupClaim::BetaAndDelta && description.is_verifying_key && outcome == Outcome::Broken {
                 let text = "β and δ in G1, which a verifier does not use, are not those in G2";
                 into.concerns.push(Concern::BetaDeltaMismatch, text);
                 continue;

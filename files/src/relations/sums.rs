@@ -2,14 +2,11 @@
 
 use super::{MAX_SOUNDNESS_BITS, Ratio, lagrange::Lagrange, powers::Powers, verification};
 use crate::{
-    Error, Options, Verdicts,
+    CheckOptions, Error, Refusals,
     chunk::Chunk,
     role::{Role, Series},
 };
-use pointgate_core::{
-    Reason,
-    typed::Point,
-};
+use pointgate_core::{Reason, typed::Point};
 use std::collections::{BTreeMap, btree_map::Entry};
 
 pub(super) struct Sums<P: Point> {
@@ -26,7 +23,7 @@ impl<P: Point> Sums<P> {
     }
 
     /// Decodes and judges the next points of a role, and sums them.
-    pub fn add(&mut self, role: Role, chunk: &Chunk, options: &Options) -> Result<Verdicts, Error> {
+    pub fn add(&mut self, role: Role, chunk: &Chunk, options: &CheckOptions) -> Result<Refusals, Error> {
         let verification = verification(options, u32::MAX)?;
         let encoded: Vec<&[u8]> = chunk.bytes.chunks_exact(chunk.kind.width).collect();
         let on_curve = verification.decode::<P>(chunk.kind.encoding, &encoded)?;
@@ -50,10 +47,10 @@ impl<P: Point> Sums<P> {
         if !self.is_spoiled && !points.is_empty() {
             self.sum(role, &points, options)?;
         }
-        Ok(Verdicts { method, refused })
+        Ok(Refusals { method, refused })
     }
 
-    fn sum(&mut self, role: Role, points: &[P], options: &Options) -> Result<(), Error> {
+    fn sum(&mut self, role: Role, points: &[P], options: &CheckOptions) -> Result<(), Error> {
         let verification = &verification(options, MAX_SOUNDNESS_BITS)?;
         match role {
             Role::Powers(series) => {

@@ -11,7 +11,8 @@ use pointgate_proofs::snark::weakness::{of_bases, of_commitment_keys, of_groth16
 
 pub(super) fn report<C: PairingCurve>(g1: &Sums<G1<C>>, g2: &Sums<G2<C>>, concerns: &mut Concerns) {
     let mut weaknesses = Vec::new();
-    if let (Some(alpha), Some(beta), Some(delta)) = (g1.one(Role::AlphaG1), g2.one(Role::BetaG2), g2.one(Role::DeltaG2)) {
+    if let (Some(alpha), Some(beta), Some(delta)) = (g1.one(Role::AlphaG1), g2.one(Role::BetaG2), g2.one(Role::DeltaG2))
+    {
         // gnark's proving keys have no γ. The identity equals none of the others.
         weaknesses.extend(of_groth16(alpha, [beta, g2.one(Role::GammaG2).unwrap_or(G2::identity()), delta]));
         weaknesses.extend(of_bases(alpha, g1.all(Role::InputBases)));

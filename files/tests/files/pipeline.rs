@@ -1,7 +1,7 @@
 use crate::{samples::*, support::*};
 use ark_bn254::Bn254;
 use pointgate_core::{Method, Reason};
-use pointgate_files::{Error, FileReport, Input, Judge, Kind, Options, Verdicts};
+use pointgate_files::{CheckOptions, Error, FileReport, Input, Judge, PointKind, Refusals};
 use sha2::{Digest, Sha256};
 use std::{
     io::{self, Read},
@@ -10,30 +10,30 @@ use std::{
 
 struct Crowd<F>(F);
 
-impl<F: Fn(Kind, &[u8]) -> Result<Verdicts, Error> + Sync> Judge for Crowd<F> {
+impl<F: Fn(PointKind, &[u8]) -> Result<Refusals, Error> + Sync> Judge for Crowd<F> {
     fn concurrency(&self) -> usize {
         4
     }
 
-    fn judge(&self, kind: Kind, packed: &[u8], _: &Options) -> Result<Verdicts, Error> {
+    fn judge(&self, kind: PointKind, packed: &[u8], _: &CheckOptions) -> Result<Refusals, Error> {
         self.0(kind, packed)
     }
 }
 
-fn in_chunks_of(points: usize) -> Options {
+fn in_chunks_of(points: usize) -> CheckOptions {
     with(|it| it.chunk_points = NonZeroUsize::new(points).unwrap())
 }
 
 fn check_stream(
     file: impl Read,
-    options: &Options,
-    judge: impl Fn(Kind, &[u8]) -> Result<Verdicts, Error> + Sync,
+    options: &CheckOptions,
+    judge: impl Fn(PointKind, &[u8]) -> Result<Refusals, Error> + Sync,
 ) -> Result<FileReport, Error> {
     pointgate_files::check(Input::stream(file), options, Some(&Crowd(judge)), &())
 }
 
-fn honestly(kind: Kind, packed: &[u8]) -> Result<Verdicts, Error> {
-    Verdicts::of(kind, packed, &Options::default())
+fn honestly(kind: PointKind, packed: &[u8]) -> Result<Refusals, Error> {
+    Refusals::of(kind, packed, &CheckOptions::default())
 }
 
 /// 60 lines, of which every third is bad, and the findings on them.
@@ -84,7 +84,7 @@ fn the_hash_covers_every_byte_of_a_file_or_stream() {
         g1(2).concat(),
         Sections::plonk::<Bn254>().bytes(),
     ] {
-        for report in [check(&file), check_stream(&file[..], &Options::default(), honestly).unwrap()] {
+        for report in [check(&file), check_stream(&file[..], &CheckOptions::default(), honestly).unwrap()] {
             assert_eq!((report.sha256, report.bytes), (Sha256::digest(&file).into(), file.len() as u64));
         }
     }
@@ -113,8 +113,8 @@ fn a_failing_judge_stops_the_reader_and_gives_no_report() {
 fn impossible_verdicts_are_errors() {
     for indices in [&[3][..], &[1, 1], &[2, 0]] {
         let refused: Vec<_> = indices.iter().map(|&index| (index, Reason::NotOnCurve)).collect();
-        let judge = |_, _: &[u8]| Ok(Verdicts { method: Method::Batch, refused: refused.clone() });
-        assert!(matches!(check_stream(&g1(3).concat()[..], &Options::default(), judge), Err(Error::Judge(_))));
+        let judge = |_, _: &[u8]| Ok(Refusals { method: Method::Batch, refused: refused.clone() });
+        assert!(matches!(check_stream(&g1(3).concat()[..], &CheckOptions::default(), judge), Err(Error::Judge(_))));
     }
 }
 
@@ -123,7 +123,11 @@ fn a_judge_that_passes_an_undecodable_point_cannot_make_relations_hold() {
     let file = KZG.text().replace(&hexes(&KZG.monomial)[2], &"00".repeat(48));
     for points in [3, 1000] {
         assert!(
-            check_stream(file.as_bytes(), &in_chunks_of(points), |_, _| Ok(Verdicts { method: Method::Batch, refused: vec![] })).is_err()
+            check_stream(file.as_bytes(), &in_chunks_of(points), |_, _| Ok(Refusals {
+                method: Method::Batch,
+                refused: vec![]
+            }))
+            .is_err()
         );
     }
 }

@@ -3,7 +3,7 @@
 use crate::{samples::*, support::*, writers::*};
 use ark_bn254::Bn254;
 use pointgate_core::Reason;
-use pointgate_files::{Format, Input, Options};
+use pointgate_files::{CheckOptions, Format, Input};
 use rand::{
     RngExt, SeedableRng,
     seq::{IndexedRandom, SliceRandom},
@@ -70,7 +70,7 @@ fn no_damaged_character_makes_a_line_vanish() {
             let mut file = clean.clone();
             file[position] = byte;
             let shown = String::from_utf8_lossy(&file);
-            match list_with(&file, &Options::default()) {
+            match list_with(&file, &CheckOptions::default()) {
                 Ok(listing) => {
                     let is_damaged = |point| matches!(point, &Err(Reason::BadHex | Reason::BadLength));
                     assert!(listing.iter().any(|(_, point)| is_damaged(point)), "{shown}");
@@ -131,7 +131,7 @@ fn vectors_give_back_their_points_and_refuse_any_other_length() {
             assert_eq!(bytes(list(&file)), points);
             let change = random.random_range(1..96);
             file.resize(if random.random() { file.len() + change } else { file.len() - change }, 0xa5);
-            assert!(list_with(&file, &Options::default()).is_err());
+            assert!(list_with(&file, &CheckOptions::default()).is_err());
         }
     }
 }

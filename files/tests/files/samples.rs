@@ -267,7 +267,8 @@ impl Sections {
     pub fn groth16<E: Snarkjs>() -> Self {
         let g1 = multiples::<E::G1Affine>(5);
         let g2 = multiples::<E::G2Affine>(5);
-        let header = [montgomery(&[g1[4], g1[1]]), montgomery(&[g2[1], g2[0]]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
+        let header =
+            [montgomery(&[g1[4], g1[1]]), montgomery(&[g2[1], g2[0]]), montgomery(&g1[2..3]), montgomery(&g2[2..3])];
         let transcript = blake2b(&[vec![7; 64], E::uncompressed(g1[0]), E::uncompressed(g1[2])].concat());
         let proof = montgomery(&[E::hash_to_g2(&transcript).mul_bigint([3]).into_affine()]);
         let contribution = [montgomery(&[g1[2], g1[0], g1[2]]), proof, transcript, words(&[0, 0])].concat();

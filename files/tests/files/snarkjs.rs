@@ -1,7 +1,7 @@
 use crate::{samples::*, support::*};
 use ark_bls12_381::Bls12_381;
 use ark_bn254::Bn254;
-use pointgate_files::{Input, Options};
+use pointgate_files::{CheckOptions, Input};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 #[test]
@@ -126,7 +126,7 @@ fn a_file_that_changes_after_the_look_ahead_is_refused() {
     ] {
         // The end is reached once to detect the format and once for the header.
         let file = Rewritten { file: Cursor::new(key.bytes()), next: Some(next), ends_to_go: 2 };
-        let error = list_input(Input::seekable(file), &Options::default()).unwrap_err();
+        let error = list_input(Input::seekable(file), &CheckOptions::default()).unwrap_err();
         assert_eq!(error.to_string(), "the file changed while it was being read");
     }
 }

@@ -1,30 +1,30 @@
 //! Short ways to read and check a file in memory.
 
 use pointgate_core::Reason;
-use pointgate_files::{Error, FileReport, Input, Options, Outcome};
+use pointgate_files::{CheckOptions, Error, FileReport, Input, Outcome};
 use std::io::Cursor;
 
 pub type Listing = Vec<(String, Result<Vec<u8>, Reason>)>;
 
-pub fn with(change: impl FnOnce(&mut Options)) -> Options {
-    let mut options = Options::default();
+pub fn with(change: impl FnOnce(&mut CheckOptions)) -> CheckOptions {
+    let mut options = CheckOptions::default();
     change(&mut options);
     options
 }
 
-pub fn list_input(input: Input<'_>, options: &Options) -> Result<Listing, Error> {
+pub fn list_input(input: Input<'_>, options: &CheckOptions) -> Result<Listing, Error> {
     let mut points = Vec::new();
     pointgate_files::list_points(input, options, |location, bytes| points.push((location, bytes.map(<[u8]>::to_vec))))?;
     Ok(points)
 }
 
-pub fn list_with(file: impl AsRef<[u8]>, options: &Options) -> Result<Listing, Error> {
+pub fn list_with(file: impl AsRef<[u8]>, options: &CheckOptions) -> Result<Listing, Error> {
     list_input(Input::seekable(Cursor::new(file.as_ref())), options)
 }
 
 #[track_caller]
 pub fn list(file: impl AsRef<[u8]>) -> Listing {
-    list_with(file, &Options::default()).unwrap()
+    list_with(file, &CheckOptions::default()).unwrap()
 }
 
 pub fn locations(listing: &Listing) -> Vec<&str> {
@@ -37,25 +37,25 @@ pub fn bytes(listing: Listing) -> Vec<Vec<u8>> {
 }
 
 #[track_caller]
-pub fn assert_refused_with(file: impl AsRef<[u8]>, options: &Options, cause: &str) {
+pub fn assert_refused_with(file: impl AsRef<[u8]>, options: &CheckOptions, cause: &str) {
     let message = list_with(file, options).expect_err(cause).to_string();
     assert!(message.contains(cause), "{message:?} lacks {cause:?}");
 }
 
 #[track_caller]
 pub fn assert_refused(file: impl AsRef<[u8]>, cause: &str) {
-    assert_refused_with(file, &Options::default(), cause);
+    assert_refused_with(file, &CheckOptions::default(), cause);
 }
 
 #[track_caller]
-pub fn check_with(file: impl AsRef<[u8]>, options: &Options) -> FileReport {
+pub fn check_with(file: impl AsRef<[u8]>, options: &CheckOptions) -> FileReport {
     let input = Input::seekable(Cursor::new(file.as_ref()));
     pointgate_files::check(input, options, None, &()).unwrap()
 }
 
 #[track_caller]
 pub fn check(file: impl AsRef<[u8]>) -> FileReport {
-    check_with(file, &Options::default())
+    check_with(file, &CheckOptions::default())
 }
 
 /// Each invalid point as "location: reason".

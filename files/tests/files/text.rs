@@ -1,6 +1,6 @@
 use crate::{samples::*, support::*};
 use pointgate_core::{Encoding, Reason};
-use pointgate_files::Options;
+use pointgate_files::CheckOptions;
 use std::num::NonZeroUsize;
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -142,7 +142,7 @@ fn an_inconsistent_setup_is_refused() {
     assert_refused("99999999999999999999999\n65\n", "the limit is");
     assert_refused(Kzg { g2: KZG.g2[..1].into(), ..KZG.clone() }.text(), "G2 monomial block has 1 points");
     assert_refused(Kzg { lagrange: KZG.lagrange[..6].into(), monomial: vec![], ..KZG.clone() }.text(), "power of two");
-    let on_bn254: Options = with(|it| it.curve = "bn254".parse().ok());
+    let on_bn254: CheckOptions = with(|it| it.curve = "bn254".parse().ok());
     assert_refused_with(text, &on_bn254, "the file is on bls12-381, but --curve says bn254");
 }
 

@@ -63,7 +63,8 @@ fn proving_keys_and_commitment_keys_follow_the_same_rules() {
     assert_unsafe(zkey.changed(|it| it.body(3)[64..].fill(0)), "unbound_input");
 
     let [p, q] = [2, 3].map(|factor| powers::<G2Affine>(factor, 1, 1)[0]);
-    let with_commitment = |q| [Key::<Bn254>::new().bellman(), counted32(0), counted32(1), uncompressed(&[p, q])].concat();
+    let with_commitment =
+        |q| [Key::<Bn254>::new().bellman(), counted32(0), counted32(1), uncompressed(&[p, q])].concat();
     assert!(check(with_commitment(q)).is_valid());
     assert_unsafe(with_commitment(-p), "related_key_points");
 }
@@ -75,7 +76,12 @@ fn a_tau_that_can_be_read_off_is_unsafe_in_every_layout() {
     assert_unsafe(Sections::ptau::<Bn254>(9).bytes(), "known_tau");
     let in_gnark = |tau: Fr, count| {
         let g1 = Vec::from_iter((0..count).map(|i| (G1Affine::generator() * tau.pow([i])).into_affine()));
-        [vector(&g1), uncompressed(&[G2Affine::generator(), (G2Affine::generator() * tau).into()]), uncompressed(&g1[..1])].concat()
+        [
+            vector(&g1),
+            uncompressed(&[G2Affine::generator(), (G2Affine::generator() * tau).into()]),
+            uncompressed(&g1[..1]),
+        ]
+        .concat()
     };
     assert_unsafe(in_gnark(-Fr::ONE, 2), "known_tau");
     // Only the powers show an order that does not divide 96.

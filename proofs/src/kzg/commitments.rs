@@ -161,7 +161,10 @@ impl SumClaims for CommitmentClaims<'_> {
             ((weight, values), (-weight, commitment))
         };
         let (blobs, mut terms): (Vec<_>, Vec<_>) = items.iter().map(weighted).unzip();
-        terms.push((Fr::ONE, self.lagrange.commit(self.verification, &[DOMAIN.weighted_sum(self.verification, &blobs)])[0]));
+        terms.push((
+            Fr::ONE,
+            self.lagrange.commit(self.verification, &[DOMAIN.weighted_sum(self.verification, &blobs)])[0],
+        ));
         terms
     }
 }

@@ -9,7 +9,8 @@ const BLOCK_BYTES: usize = 64;
 /// lengths may take little longer than one.
 pub fn sha256_each(messages: &[[&[u8]; 3]]) -> Vec<[u8; 32]> {
     let alone = |parts: &[&[u8]; 3]| parts.iter().fold(Sha256::new(), Digest::chain_update).finalize().into();
-    let digests = |neighbours: &[_]| together(neighbours).map_or_else(|| neighbours.iter().map(alone).collect(), Vec::from);
+    let digests =
+        |neighbours: &[_]| together(neighbours).map_or_else(|| neighbours.iter().map(alone).collect(), Vec::from);
     messages.chunks(2).flat_map(digests).collect()
 }
 

@@ -24,7 +24,11 @@ impl<'a, C: PairingCurve, const COUNT: usize> Values<'a, C, COUNT> {
         let () = Self::IS_USABLE;
         let (values, []) = bytes.as_chunks() else { return Err(Reason::BadLength) };
         let values: &[Value; COUNT] = values.try_into().map_err(|_| Reason::BadLength)?;
-        if are_below(values, Fr::<C>::MODULUS.as_ref()) { Ok(Self(values, PhantomData)) } else { Err(Reason::ScalarOutOfRange) }
+        if are_below(values, Fr::<C>::MODULUS.as_ref()) {
+            Ok(Self(values, PhantomData))
+        } else {
+            Err(Reason::ScalarOutOfRange)
+        }
     }
 
     /// Its blocks of `SIZE` values, in order.
@@ -96,23 +100,37 @@ impl<C: PairingCurve> Domain<C> {
     fn on(&self, verification: &Verification) -> &dyn Polynomials {
         let cpu = verification.backends::<C>().wide.cpu;
         let root = || super::glv::words(&Fr::<C>::get_root_of_unity(self.size as u64).expect("the size divides r − 1"));
-        &**self.polynomials.get(cpu, || cpu.on_scalars(C::CURVE.record(), BuildPolynomials { root: root(), size: self.size }))
+        &**self
+            .polynomials
+            .get(cpu, || cpu.on_scalars(C::CURVE.record(), BuildPolynomials { root: root(), size: self.size }))
     }
 
     /// p(z), for the polynomial p of degree below `COUNT` that has these values on block 0.
-    pub fn evaluate<const COUNT: usize>(&self, verification: &Verification, values: Values<'_, C, COUNT>, z: Fr<C>) -> Fr<C> {
+    pub fn evaluate<const COUNT: usize>(
+        &self,
+        verification: &Verification,
+        values: Values<'_, C, COUNT>,
+        z: Fr<C>,
+    ) -> Fr<C> {
         scalar(self.on(verification).evaluate(values.0, super::glv::words(&z)))
     }
 
     /// Σ weight·values, position by position.
-    pub fn weighted_sum<const COUNT: usize>(&self, verification: &Verification, lists: &[(Fr<C>, Values<'_, C, COUNT>)]) -> Scalars<C> {
+    pub fn weighted_sum<const COUNT: usize>(
+        &self,
+        verification: &Verification,
+        lists: &[(Fr<C>, Values<'_, C, COUNT>)],
+    ) -> Scalars<C> {
         Scalars(self.on(verification).weighted_sum(COUNT, &weighted(lists)), PhantomData)
     }
 
     /// The coefficients, lowest first, of ΣIⱼ, where Iⱼ has degree below `COUNT` and on block j the values Σ weight·values
     /// of `blocks[j]`.
-    #[expect(clippy::type_complexity, reason = "an alias would hide the shape from callers")]
-    pub fn interpolate<const COUNT: usize>(&self, verification: &Verification, blocks: &[Vec<(Fr<C>, Values<'_, C, COUNT>)>]) -> Vec<Fr<C>> {
+    pub fn interpolate<const COUNT: usize>(
+        &self,
+        verification: &Verification,
+        blocks: &[Vec<(Fr<C>, Values<'_, C, COUNT>)>],
+    ) -> Vec<Fr<C>> {
         const LEAST_JOB: usize = 16;
         let used = blocks.iter().enumerate().filter(|(_, lists)| !lists.is_empty());
         let mut used = Vec::from_iter(used.map(|(number, lists)| (number, weighted(lists))));

@@ -11,9 +11,9 @@ use super::{
     evidence::{self, Evidence},
 };
 use crate::{
-    Error, Format, Options,
+    CheckOptions, Error, Format,
     error::malformed,
-    field::{Field, Kind, Locator},
+    field::{Locator, PointField, PointKind},
     input::Seekable,
     role::SetupKind,
     scan::Scan,
@@ -32,7 +32,7 @@ const COUNT_BITS: u32 = 24;
 const REQUIRED_BITS: u32 = 26;
 
 /// The format of a binary file, or why there is none.
-pub(super) fn format(file: &mut dyn Seekable, length: u64, options: &Options) -> Result<Format, Error> {
+pub(super) fn format(file: &mut dyn Seekable, length: u64, options: &CheckOptions) -> Result<Format, Error> {
     let list = vector::format(file, length, options);
     let share_as_list = list.as_ref().map_or(0.0, |(_, evidence)| evidence.share());
     if share_as_list < 1.0 {
@@ -70,7 +70,7 @@ fn is_convincing(evidence: Evidence) -> bool {
 }
 
 /// The layout of a file in `format`.
-pub(super) fn plan(file: &mut dyn Seekable, length: u64, format: Format, options: &Options) -> Result<Fit, Error> {
+pub(super) fn plan(file: &mut dyn Seekable, length: u64, format: Format, options: &CheckOptions) -> Result<Fit, Error> {
     let mut fits = fits(file, length, Some(format), options)?;
     let name = format.name();
     let on_curve = options.curve.map(|curve| format!(" on {curve}")).unwrap_or_default();
@@ -94,7 +94,7 @@ fn fits(
     file: &mut dyn Seekable,
     length: u64,
     format: Option<Format>,
-    options: &Options,
+    options: &CheckOptions,
 ) -> Result<Vec<(Fit, Evidence)>, Error> {
     let mut fits = Vec::new();
     for layout in LAYOUTS.iter().filter(|layout| format.is_none_or(|format| format == format_of(layout))) {
@@ -113,7 +113,7 @@ fn sample(fit: &Fit, file: &mut dyn Seekable) -> Result<Evidence, Error> {
     let mut evidence = Evidence::default();
     for step in fit.steps.iter().take(MAX_SAMPLED_RUNS) {
         if let Content::Point(part, width) | Content::Points(part, width) = step.content {
-            let kind = Kind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
+            let kind = PointKind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
             evidence.add_run(file, kind, step.start, step.length / kind.width as u64, SAMPLES_PER_RUN)?;
         }
     }
@@ -143,9 +143,9 @@ pub(super) fn read(fit: &Fit, pass: &mut impl Read, scan: &mut Scan<'_>) -> Resu
                 io::copy(&mut body, &mut io::sink())?;
             }
             Content::Point(part, width) | Content::Points(part, width) if length > 0 => {
-                let kind = Kind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
+                let kind = PointKind { curve: fit.curve, group: part.group, encoding: fit.encoding, width };
                 let locator = if matches!(content, Content::Point(..)) { Locator::Byte } else { Locator::IndexAndByte };
-                let field = scan.field(Field::of(part, part.name, kind, locator))?;
+                let field = scan.field(PointField::of(part, part.name, kind, locator))?;
                 let index = indices.entry(part.name).or_insert(0);
                 read_run(&mut body, field, kind.width, [*index, start], scan)?;
                 *index += length / kind.width as u64;

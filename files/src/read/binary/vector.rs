@@ -1,9 +1,9 @@
 //! Binary points back to back: bare, or after the count that gnark and arkworks write.
 
 use crate::{
-    Error, Format, Options,
+    CheckOptions, Error, Format,
     error::malformed,
-    field::{Field, IdentityRule, Kind, Locator, Place},
+    field::{IdentityRule, Locator, PointField, PointKind, Position},
     input::{Seekable, read_up_to},
     read::{
         MEANING, changed_while_read,
@@ -49,8 +49,8 @@ impl Framing {
         }
     }
 
-    fn kind(&self, options: &Options) -> Result<Kind, Error> {
-        Kind::of_list(options, Some(self.encodings[0]))
+    fn kind(&self, options: &CheckOptions) -> Result<PointKind, Error> {
+        PointKind::of_list(options, Some(self.encodings[0]))
     }
 
     fn length(&self, count: u64, width: usize) -> u128 {
@@ -76,8 +76,8 @@ impl Framing {
         !self.flags_that_fit(count, length).is_empty()
     }
 
-    fn mismatch(&self, count: u64, length: u64, kind: Kind) -> Error {
-        let Kind { curve, group, encoding, width } = kind;
+    fn mismatch(&self, count: u64, length: u64, kind: PointKind) -> Error {
+        let PointKind { curve, group, encoding, width } = kind;
         let needed = self.length(count, width);
         let advice = match self.flags_that_fit(count, length).join("\n  ") {
             flags if !flags.is_empty() => format!("the length fits these, so say which it is:\n  {flags}"),
@@ -95,7 +95,11 @@ impl Framing {
 /// Whether a binary file is a list of the points that the flags describe, and what a sample of them showed.
 ///
 /// No width divides a count's size, so a length that fits a vector cannot also fit bare points of the same width.
-pub(super) fn format(mut file: &mut dyn Seekable, length: u64, options: &Options) -> Result<(Format, Evidence), Error> {
+pub(super) fn format(
+    mut file: &mut dyn Seekable,
+    length: u64,
+    options: &CheckOptions,
+) -> Result<(Format, Evidence), Error> {
     let mut head = Vec::new();
     file.rewind()?;
     read_up_to(&mut file, &mut head, 8)?;
@@ -110,7 +114,7 @@ pub(super) fn format(mut file: &mut dyn Seekable, length: u64, options: &Options
         if fits && evidence.looks_like_points() {
             return Ok((framing.format, evidence));
         }
-        let fits_as = |other: Kind| {
+        let fits_as = |other: PointKind| {
             framing.encodings.contains(&other.encoding) && framing.length(count, other.width) == length.into()
         };
         if let Some(other) = list.other_kind(start, options, fits_as)? {
@@ -125,9 +129,9 @@ pub(super) fn format(mut file: &mut dyn Seekable, length: u64, options: &Options
         }
     }
 
-    let kind = Kind::of_list(options, None)?;
+    let kind = PointKind::of_list(options, None)?;
     let evidence = list.sample(kind, 0)?;
-    let is_whole = |kind: Kind| length.is_multiple_of(kind.width as u64);
+    let is_whole = |kind: PointKind| length.is_multiple_of(kind.width as u64);
     let is_list = evidence.looks_like_points() && (evidence.share() == 1.0 || !list.hides_g2(kind)?);
     if is_list && is_whole(kind) {
         return Ok((Format::Packed, evidence));
@@ -139,7 +143,7 @@ pub(super) fn format(mut file: &mut dyn Seekable, length: u64, options: &Options
         return Err(malformed!("the file starts with packed points, but {}", leftover(length, kind)));
     }
     let advice = if is_whole(kind) { ". To check them as such all the same, pass --format packed" } else { "" };
-    let Kind { curve, group, encoding, .. } = kind;
+    let PointKind { curve, group, encoding, .. } = kind;
     Err(malformed!(
         "the file is binary and of no known layout, and its bytes are not {curve} {group} points in {encoding}{advice}"
     ))
@@ -152,7 +156,7 @@ struct List<'a> {
 }
 
 impl List<'_> {
-    fn sample(&mut self, kind: Kind, start: u64) -> Result<Evidence, Error> {
+    fn sample(&mut self, kind: PointKind, start: u64) -> Result<Evidence, Error> {
         let mut evidence = Evidence::default();
         evidence.add_run(self.file, kind, start, (self.length - start) / kind.width as u64, SAMPLES)?;
         Ok(evidence)
@@ -162,13 +166,13 @@ impl List<'_> {
     fn other_kind(
         &mut self,
         start: u64,
-        options: &Options,
-        fits: impl Fn(Kind) -> bool,
-    ) -> Result<Option<Kind>, Error> {
+        options: &CheckOptions,
+        fits: impl Fn(PointKind) -> bool,
+    ) -> Result<Option<PointKind>, Error> {
         for &curve in evidence::curves(options) {
             for &group in curve.groups().iter().filter(|&&group| group != Group::Gt) {
                 for encoding in curve.encodings(group) {
-                    let kind = Kind::new(curve, group, encoding)?;
+                    let kind = PointKind::new(curve, group, encoding)?;
                     if fits(kind) && self.sample(kind, start).map(|found| found.share() > 0.75 && found.bits >= 16)? {
                         return Ok(Some(kind));
                     }
@@ -179,8 +183,9 @@ impl List<'_> {
     }
 
     /// Whether two neighbours among the first G1 points are really one G2 point, as in a key of unknown layout.
-    fn hides_g2(&mut self, kind: Kind) -> Result<bool, Error> {
-        let Some(g2) = Kind::new(kind.curve, Group::G2, kind.encoding).ok().filter(|_| kind.group == Group::G1) else {
+    fn hides_g2(&mut self, kind: PointKind) -> Result<bool, Error> {
+        let Some(g2) = PointKind::new(kind.curve, Group::G2, kind.encoding).ok().filter(|_| kind.group == Group::G1)
+        else {
             return Ok(false);
         };
         let mut head = Vec::new();
@@ -190,7 +195,7 @@ impl List<'_> {
     }
 }
 
-fn leftover(length: u64, Kind { curve, group, encoding, width }: Kind) -> Error {
+fn leftover(length: u64, PointKind { curve, group, encoding, width }: PointKind) -> Error {
     malformed!(
         "{length} bytes is not a whole number of {width}-byte points ({curve} {group} in {encoding}): {} are left \
          over, so it is truncated or needs --curve, --group or --encoding",
@@ -199,7 +204,7 @@ fn leftover(length: u64, Kind { curve, group, encoding, width }: Kind) -> Error 
 }
 
 pub(in crate::read) fn read_packed(bytes: &mut impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let kind = Kind::of_list(scan.options, None)?;
+    let kind = PointKind::of_list(scan.options, None)?;
     let field = declare("packed points", kind, scan)?;
     let length = read_run(bytes, field, kind.width, [0, 0], scan)?;
     if length.is_multiple_of(kind.width as u64) { Ok(()) } else { Err(leftover(length, kind)) }
@@ -228,10 +233,10 @@ pub(in crate::read) fn read_counted(
     }
 }
 
-fn declare(layout: &str, kind: Kind, scan: &mut Scan<'_>) -> Result<FieldId, Error> {
+fn declare(layout: &str, kind: PointKind, scan: &mut Scan<'_>) -> Result<FieldId, Error> {
     scan.layout(layout);
     scan.not_checked(MEANING);
-    scan.field(Field::new("points", kind, IdentityRule::Legal, Locator::IndexAndByte))
+    scan.field(PointField::new("points", kind, IdentityRule::Legal, Locator::IndexAndByte))
 }
 
 /// Reads points until `bytes` ends. The first has this index and offset. Gives the number of bytes read.
@@ -239,7 +244,7 @@ pub(in crate::read) fn read_run(
     bytes: &mut impl Read,
     field: FieldId,
     width: usize,
-    [first, start]: Place,
+    [first, start]: Position,
     scan: &mut Scan<'_>,
 ) -> Result<u64, Error> {
     let mut block = Vec::new();

@@ -10,7 +10,7 @@ use super::MEANING;
 use crate::{
     Error,
     error::malformed,
-    field::{Field, IdentityRule, Kind, Locator},
+    field::{IdentityRule, Locator, PointField, PointKind},
     scan::{FieldId, Scan},
 };
 use pointgate_formats::json::{self, Object, Path, Sink, Value};
@@ -21,7 +21,7 @@ use std::io::Read;
 const SCALAR_DIGITS: usize = 78;
 
 pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let mut payload = Payload { scan, holds: Holds::Unknown, is_empty_list: false, list_kind: None };
+    let mut payload = Payload { scan, holds: Elements::Unknown, is_empty_list: false, list_kind: None };
     let top = json::stream(text, &mut payload)?;
     if !top.is_container() {
         return Err(malformed!("expected a JSON array or object"));
@@ -45,12 +45,12 @@ pub(super) fn read(text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
 }
 
 /// A request to the service says what its points are, but perhaps only after they have streamed by.
-fn require_declared_kind(object: &Object, kind: Kind) -> Result<(), Error> {
+fn require_declared_kind(object: &Object, kind: PointKind) -> Result<(), Error> {
     let name = |key| object.get(key).and_then(Value::text);
     let curve = name("curve").and_then(|name| name.parse().ok()).unwrap_or(kind.curve);
     let group = name("group").and_then(|name| name.parse().ok()).unwrap_or(kind.group);
     let usual = if (curve, group) == (kind.curve, kind.group) { kind.encoding } else { curve.default_encoding(group) };
-    let declared = Kind::new(curve, group, name("encoding").and_then(|name| name.parse().ok()).unwrap_or(usual))?;
+    let declared = PointKind::new(curve, group, name("encoding").and_then(|name| name.parse().ok()).unwrap_or(usual))?;
     if declared == kind {
         Ok(())
     } else {
@@ -61,33 +61,33 @@ fn require_declared_kind(object: &Object, kind: Kind) -> Result<(), Error> {
 /// The array that is streaming by.
 struct Payload<'a, 'b> {
     scan: &'a mut Scan<'b>,
-    holds: Holds,
+    holds: Elements,
     is_empty_list: bool,
-    list_kind: Option<Kind>,
+    list_kind: Option<PointKind>,
 }
 
 /// The first element that is not null tells.
 #[derive(Clone, Copy)]
-enum Holds {
+enum Elements {
     Unknown,
     Records,
     /// `only_scalars`: every element so far is a decimal number too short for a point.
     Points {
         field: FieldId,
-        kind: Kind,
+        kind: PointKind,
         only_scalars: bool,
     },
 }
 
 impl Payload<'_, '_> {
     fn begin_list(&mut self, path: &Path<'_>, nulls: u64) -> Result<(), Error> {
-        let kind = Kind::of_list(self.scan.options, None)?;
+        let kind = PointKind::of_list(self.scan.options, None)?;
         self.scan.layout("JSON array of hex points");
         self.scan.not_checked(MEANING);
-        let field = Field::new(format!("{path}[*]"), kind, IdentityRule::Legal, Locator::Path).distinct(true);
+        let field = PointField::new(format!("{path}[*]"), kind, IdentityRule::Legal, Locator::Path).distinct(true);
         let field = self.scan.field(field)?;
         self.list_kind = Some(kind);
-        self.holds = Holds::Points { field, kind, only_scalars: true };
+        self.holds = Elements::Points { field, kind, only_scalars: true };
         (0..nulls).try_for_each(|index| self.scan.converted(field, [index, 0], notation::hex(&Value::Null)))
     }
 }
@@ -97,13 +97,13 @@ impl Sink for Payload<'_, '_> {
 
     fn element(&mut self, path: &Path<'_>, index: u64, element: Value) -> Result<(), Error> {
         match (self.holds, &element) {
-            (Holds::Unknown, Value::Null) => return Ok(()),
-            (Holds::Unknown, Value::Object(_) | Value::Array(_)) => self.holds = Holds::Records,
-            (Holds::Unknown, _) => self.begin_list(path, index)?,
+            (Elements::Unknown, Value::Null) => return Ok(()),
+            (Elements::Unknown, Value::Object(_) | Value::Array(_)) => self.holds = Elements::Records,
+            (Elements::Unknown, _) => self.begin_list(path, index)?,
             _ => {}
         }
         match &mut self.holds {
-            Holds::Points { field, kind, only_scalars } => {
+            Elements::Points { field, kind, only_scalars } => {
                 let is_scalar = |text: &str| {
                     notation::is_decimal(text) && text.len() <= SCALAR_DIGITS && text.len() != 2 * kind.width
                 };
@@ -118,12 +118,12 @@ impl Sink for Payload<'_, '_> {
     }
 
     fn end(&mut self, path: &Path<'_>, length: u64) -> Result<(), Error> {
-        match std::mem::replace(&mut self.holds, Holds::Unknown) {
-            Holds::Points { only_scalars: true, .. } => {
+        match std::mem::replace(&mut self.holds, Elements::Unknown) {
+            Elements::Points { only_scalars: true, .. } => {
                 Err(malformed!("{path} holds decimal numbers, as snarkjs's public.json does, and no points"))
             }
-            Holds::Unknown if length > 0 => Err(malformed!("{path} holds only nulls, and no points")),
-            Holds::Unknown => {
+            Elements::Unknown if length > 0 => Err(malformed!("{path} holds only nulls, and no points")),
+            Elements::Unknown => {
                 self.is_empty_list = true;
                 Ok(())
             }

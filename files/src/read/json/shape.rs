@@ -2,9 +2,9 @@
 
 use super::{ethereum, notation::Notation, snark};
 use crate::{
-    Error, Options,
+    CheckOptions, Error,
     error::{malformed, quoted},
-    field::Kind,
+    field::PointKind,
     read::evidence,
     role::SetupKind,
     scan::Scan,
@@ -41,8 +41,8 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn kind(self, group: Group) -> Result<Kind, Error> {
-        Kind::new(self.curve, group, self.encoding)
+    pub fn kind(self, group: Group) -> Result<PointKind, Error> {
+        PointKind::new(self.curve, group, self.encoding)
     }
 }
 
@@ -58,7 +58,7 @@ impl Shape {
         }
     }
 
-    pub fn reading(&self, object: &Object, path: &Path<'_>, options: &Options) -> Result<Reading, Error> {
+    pub fn reading(&self, object: &Object, path: &Path<'_>, options: &CheckOptions) -> Result<Reading, Error> {
         let notation = self.notation;
         let encodings: &[Encoding] = match notation {
             Notation::Ethereum => return Ok(Reading { notation, curve: Curve::Bls12_381, encoding: Encoding::Zcash }),

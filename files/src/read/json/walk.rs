@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Concern, Error,
     error::malformed,
-    field::{Field, Kind, Locator, Place},
+    field::{Locator, PointField, PointKind, Position},
     read::{PROOF_VERIFIES, binary::layouts::PROOF, evidence},
     scan::Scan,
 };
@@ -41,7 +41,7 @@ fn pass_over(path: &Path<'_>, scan: &mut Scan<'_>) -> Result<(), Error> {
 }
 
 /// Each point's path is written out, so without a limit one long key would cost its length for every value under it.
-fn pattern(path: &Path<'_>) -> Result<(String, Place), Error> {
+fn pattern(path: &Path<'_>) -> Result<(String, Position), Error> {
     Some(path.pattern())
         .filter(|(pattern, _)| pattern.len() <= MAX_PATH_BYTES)
         .ok_or_else(|| malformed!("the path of a point is longer than {MAX_PATH_BYTES} bytes"))
@@ -110,7 +110,7 @@ fn listed(member: &Member, value: &Value, path: &Path<'_>, reading: Reading, sca
             for (index, point) in (0..).zip(points) {
                 if !(matches!(holds, Holds::WithGaps(_)) && point.is_gap()) {
                     let (pattern, place) = pattern(&if is_array { Path::Element(path, index) } else { *path })?;
-                    let field = scan.field(Field::of(part, pattern, kind, Locator::Path))?;
+                    let field = scan.field(PointField::of(part, pattern, kind, Locator::Path))?;
                     scan.converted(field, place, reading.notation.bytes(point, kind.group, kind.width))?;
                 }
             }
@@ -175,7 +175,7 @@ fn named(name: Name, value: &Value, path: &Path<'_>, among_points: bool, scan: &
     let (pattern, place) = pattern(path)?;
     // A sync committee is drawn with replacement, and one key signs many messages.
     let distinct = name.is_distinct && !pattern.contains("committee") && !pattern.contains("message");
-    let field = Field::new(pattern, Kind::ethereum(group)?, name.identity, Locator::Path).distinct(distinct);
+    let field = PointField::new(pattern, PointKind::ethereum(group)?, name.identity, Locator::Path).distinct(distinct);
     let field = scan.field(field)?;
     scan.converted(field, place, notation::hex(value))
 }
@@ -192,7 +192,7 @@ fn wrapped_proof(key: &str, value: &Value, path: &Path<'_>, scan: &mut Scan<'_>)
     if let Some(start @ (0 | SELECTOR_BYTES)) = bytes.len().checked_sub(PROOF_BYTES) {
         let mut rest = &bytes[start..];
         for part in PROOF {
-            let kind = Kind::new(Curve::Bn254, part.group, Encoding::Evm)?;
+            let kind = PointKind::new(Curve::Bn254, part.group, Encoding::Evm)?;
             points.extend(rest.split_off(..kind.width).map(|point| (part, kind, point)));
         }
     }
@@ -204,7 +204,7 @@ fn wrapped_proof(key: &str, value: &Value, path: &Path<'_>, scan: &mut Scan<'_>)
     scan.not_checked(PROOF_VERIFIES);
     let (pattern, place) = pattern(path)?;
     for (part, kind, point) in points {
-        let field = scan.field(Field::of(part, format!("{pattern}, {}", part.name), kind, Locator::Path))?;
+        let field = scan.field(PointField::of(part, format!("{pattern}, {}", part.name), kind, Locator::Path))?;
         scan.bytes(field, place, point)?;
     }
     Ok(true)

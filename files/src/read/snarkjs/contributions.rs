@@ -24,12 +24,12 @@ const G2: Part = Part::g2("contributions, G2", Illegal).role(Role::ContributionG
 
 /// A count, and for each contribution its points, hashes, type and parameters. A `.zkey` starts with the circuit's hash.
 #[derive(Clone, Copy)]
-pub(super) enum Transcript {
+pub(super) enum CeremonyPhase {
     PowersOfTau { power: u32, ceremony_power: u32 },
     Groth16,
 }
 
-impl Transcript {
+impl CeremonyPhase {
     pub fn read(
         self,
         body: &mut Take<impl Read>,

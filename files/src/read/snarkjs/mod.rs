@@ -11,53 +11,53 @@ use super::{binary::read_run, changed_while_read, confirm};
 use crate::{
     Concern, Error, Format,
     error::malformed,
-    field::{Field, Kind, Locator, Part},
+    field::{Locator, Part, PointField, PointKind},
     input::Seekable,
     role::SetupKind,
     scan::Scan,
 };
-use contributions::Transcript;
+use contributions::CeremonyPhase;
 use pointgate_core::{Curve, Encoding, Group};
 use std::{
     collections::BTreeMap,
     io::{self, Read},
 };
-use table::{Section, Table};
+use table::{Section, Sections};
 
 pub(super) struct Plan {
-    table: Table,
+    table: Sections,
     curve: Curve,
     layout: String,
     /// By section id. The other sections are only hashed.
-    contents: BTreeMap<u32, Content>,
+    contents: BTreeMap<u32, SectionUse>,
     not_checked: Vec<&'static str>,
 }
 
-enum Content {
+enum SectionUse {
     /// Bytes that the plan was made from, and the points among them, by offset.
     Header(Vec<u8>, Vec<(usize, Part)>),
     /// Nothing but points.
     Run(Part),
-    Contributions(Transcript),
+    Contributions(CeremonyPhase),
     /// Scalars and indices.
     NoPoints,
 }
 
-fn field(part: Part, section: u32, curve: Curve, locator: Locator) -> Result<Field, Error> {
-    Ok(Field::of(part, format!("section {section} ({})", part.name), kind(curve, part.group)?, locator))
+fn field(part: Part, section: u32, curve: Curve, locator: Locator) -> Result<PointField, Error> {
+    Ok(PointField::of(part, format!("section {section} ({})", part.name), kind(curve, part.group)?, locator))
 }
 
-fn kind(curve: Curve, group: Group) -> Result<Kind, Error> {
-    Kind::new(curve, group, Encoding::Snarkjs)
+fn kind(curve: Curve, group: Group) -> Result<PointKind, Error> {
+    PointKind::new(curve, group, Encoding::Snarkjs)
 }
 
 impl Plan {
     pub fn new(file: &mut dyn Seekable, length: u64, format: Format) -> Result<Self, Error> {
-        let table = Table::read(file, length, format)?;
+        let table = Sections::read(file, length, format)?;
         if format == Format::Ptau { ptau::plan(file, table) } else { zkey::plan(file, table) }
     }
 
-    fn start(table: Table, curve: Curve, layout: String) -> Self {
+    fn start(table: Sections, curve: Curve, layout: String) -> Self {
         Self { table, curve, layout, contents: BTreeMap::new(), not_checked: Vec::new() }
     }
 
@@ -71,12 +71,12 @@ impl Plan {
                 part.name
             ));
         }
-        self.contents.insert(id, Content::Run(part.with_count(count)));
+        self.contents.insert(id, SectionUse::Run(part.with_count(count)));
         Ok(())
     }
 
     /// Requires a section to exist.
-    fn expect(&mut self, id: u32, content: Content) -> Result<Section, Error> {
+    fn expect(&mut self, id: u32, content: SectionUse) -> Result<Section, Error> {
         self.contents.insert(id, content);
         self.table.section(id)
     }
@@ -91,7 +91,7 @@ impl Plan {
             confirm(pass, &section.entry())?;
             let mut body = pass.take(section.length);
             match self.contents.get(&section.id) {
-                Some(Content::Header(bytes, parts)) => {
+                Some(SectionUse::Header(bytes, parts)) => {
                     confirm(&mut body, bytes)?;
                     for (offset, part) in parts {
                         let field = field(*part, section.id, self.curve, Locator::Byte)?;
@@ -100,13 +100,15 @@ impl Plan {
                         scan.bytes(field, [0, section.start + *offset as u64], point)?;
                     }
                 }
-                Some(Content::Run(part)) => {
+                Some(SectionUse::Run(part)) => {
                     let field = field(*part, section.id, self.curve, Locator::IndexAndByte)?;
                     let width = field.kind.width;
                     let field = scan.field(field)?;
                     read_run(&mut body, field, width, [0, section.start], scan)?;
                 }
-                Some(Content::Contributions(transcript)) => transcript.read(&mut body, *section, self.curve, scan)?,
+                Some(SectionUse::Contributions(transcript)) => {
+                    transcript.read(&mut body, *section, self.curve, scan)?
+                }
                 content => {
                     if content.is_none() {
                         scan.raise(

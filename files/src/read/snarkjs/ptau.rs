@@ -1,6 +1,6 @@
 //! `.ptau`: the powers of τ from a ceremony's first phase.
 
-use super::{Content, Plan, contributions::Transcript, table::Table};
+use super::{Plan, SectionUse, contributions::CeremonyPhase, table::Sections};
 use crate::{
     Error,
     error::malformed,
@@ -18,7 +18,7 @@ const MAX_POWER: u32 = 32;
 /// snarkjs derives its roots of unity from the least non-residue, which is the same in both its scalar fields.
 const NON_RESIDUE: u8 = 5;
 
-pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error> {
+pub(super) fn plan(file: &mut dyn Seekable, table: Sections) -> Result<Plan, Error> {
     let mut header = table.header(file, 1)?;
     let curve = header.curve()?;
     let power = header.u32()?;
@@ -30,7 +30,7 @@ pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error>
     let stage = if prepared { ", prepared for phase 2" } else { "" };
     let mut plan =
         Plan::start(table, curve, format!("snarkjs powers of tau, power {power} of {ceremony_power}{stage}"));
-    plan.expect(1, Content::Header(header.finish()?, Vec::new()))?;
+    plan.expect(1, SectionUse::Header(header.finish()?, Vec::new()))?;
 
     let size = 1u64 << power;
     let series = [
@@ -48,7 +48,7 @@ pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error>
         }
     }
     plan.expect_run(6, Part::g2("betaG2", Illegal).role(Role::BetaG2), 1)?;
-    plan.expect(7, Content::Contributions(Transcript::PowersOfTau { power, ceremony_power }))?;
+    plan.expect(7, SectionUse::Contributions(CeremonyPhase::PowersOfTau { power, ceremony_power }))?;
     plan.not_checked.push(SECRET_IS_GONE);
     Ok(plan)
 }

@@ -30,12 +30,12 @@ impl Section {
 }
 
 /// Sections with distinct ids that cover the file exactly, in its order.
-pub(super) struct Table {
+pub(super) struct Sections {
     magic: &'static str,
     pub sections: Vec<Section>,
 }
 
-impl Table {
+impl Sections {
     pub fn read(file: &mut dyn Seekable, length: u64, format: Format) -> Result<Self, Error> {
         let magic = format.name();
         let mut preface = Header::at(file, 0, FRAME_BYTES, "the file's first 12 bytes".into())?;

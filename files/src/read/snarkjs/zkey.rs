@@ -1,10 +1,10 @@
 //! `.zkey`: a Groth16, PLONK or FFLONK proving key.
 
 use super::{
-    Content, Plan,
-    contributions::Transcript,
+    Plan, SectionUse,
+    contributions::CeremonyPhase,
     kind,
-    table::{Header, Table},
+    table::{Header, Sections},
 };
 use crate::{
     Error,
@@ -35,7 +35,7 @@ impl Sizes {
 
 type Protocol = fn(&mut Plan, Header, Sizes) -> Result<(), Error>;
 
-pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error> {
+pub(super) fn plan(file: &mut dyn Seekable, table: Sections) -> Result<Plan, Error> {
     let mut first = table.header(file, 1)?;
     let (name, protocol): (_, Protocol) = match first.u32()? {
         1 => ("Groth16", groth16),
@@ -58,7 +58,7 @@ pub(super) fn plan(file: &mut dyn Seekable, table: Table) -> Result<Plan, Error>
     }
 
     let mut plan = Plan::start(table, curve, format!("snarkjs {name} proving key"));
-    plan.expect(1, Content::Header(first.finish()?, Vec::new()))?;
+    plan.expect(1, SectionUse::Header(first.finish()?, Vec::new()))?;
     plan.not_checked.extend([KEY_MATCHES_CIRCUIT, "the sections of scalars that describe the circuit"]);
     protocol(&mut plan, header, sizes)?;
     Ok(plan)
@@ -85,11 +85,11 @@ fn groth16(plan: &mut Plan, header: Header, Sizes { wires, public, domain }: Siz
     plan.expect_run(9, H_QUERY, domain)?;
 
     // A count, then a matrix, a row, a column and a scalar for each coefficient.
-    let length = plan.expect(4, Content::NoPoints)?.length;
+    let length = plan.expect(4, SectionUse::NoPoints)?.length;
     if length % (12 + SCALAR_BYTES) != 4 {
         return Err(malformed!("section 4 has {length} bytes, which is not a whole number of coefficients"));
     }
-    plan.expect(10, Content::Contributions(Transcript::Groth16)).map(drop)
+    plan.expect(10, SectionUse::Contributions(CeremonyPhase::Groth16)).map(drop)
 }
 
 fn plonk(plan: &mut Plan, mut header: Header, sizes: Sizes) -> Result<(), Error> {
@@ -121,7 +121,7 @@ fn expect_gates(plan: &mut Plan, header: &mut Header, sizes: Sizes) -> Result<()
 }
 
 fn expect_scalars(plan: &mut Plan, id: u32, expected: u128) -> Result<(), Error> {
-    match plan.expect(id, Content::NoPoints)?.length {
+    match plan.expect(id, SectionUse::NoPoints)?.length {
         length if u128::from(length) == expected => Ok(()),
         length => Err(malformed!("section {id} has {length} bytes, but the header calls for {expected}")),
     }
@@ -134,5 +134,5 @@ fn end_header(plan: &mut Plan, mut header: Header, parts: &[Part]) -> Result<(),
         offsets.push((header.offset, part));
         header.take(kind(plan.curve, part.group)?.width)?;
     }
-    plan.expect(2, Content::Header(header.finish()?, offsets)).map(drop)
+    plan.expect(2, SectionUse::Header(header.finish()?, offsets)).map(drop)
 }

@@ -7,12 +7,12 @@ use super::{
 use crate::{
     Error,
     error::{malformed, quoted},
-    field::Kind,
+    field::PointKind,
     scan::{FieldId, Scan},
 };
 use std::io::Read;
 
-pub(super) fn read(text: impl Read, field: FieldId, kind: Kind, scan: &mut Scan<'_>) -> Result<(), Error> {
+pub(super) fn read(text: impl Read, field: FieldId, kind: PointKind, scan: &mut Scan<'_>) -> Result<(), Error> {
     let mut words = Words::new(text, 2 * kind.width);
     let preamble = Preamble::read(&mut words)?;
     if preamble.data.is_empty() {

@@ -12,7 +12,7 @@ pub(super) use setup::{read_setup, starts_like_setup};
 use super::MEANING;
 use crate::{
     Error,
-    field::{Field, IdentityRule, Kind, Locator},
+    field::{IdentityRule, Locator, PointField, PointKind},
     input::read_up_to,
     scan::Scan,
 };
@@ -24,10 +24,10 @@ const HEAD_BYTES: usize = 1 << 16;
 
 /// A list of hex points, or a table with columns of them.
 pub(super) fn read_points(mut text: impl Read, scan: &mut Scan<'_>) -> Result<(), Error> {
-    let kind = Kind::of_list(scan.options, None)?;
+    let kind = PointKind::of_list(scan.options, None)?;
     let mut head = Vec::new();
     read_up_to(&mut text, &mut head, HEAD_BYTES)?;
-    let field = scan.field(Field::new("points", kind, IdentityRule::Legal, Locator::Line).distinct(true))?;
+    let field = scan.field(PointField::new("points", kind, IdentityRule::Legal, Locator::Line).distinct(true))?;
     let text = head.chain(text);
     match Table::recognise(&head, kind, scan.options.column)? {
         Some(table) => table.read(text, field, scan)?,

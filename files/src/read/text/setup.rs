@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error,
     error::{malformed, quoted},
-    field::{Field, Kind, Locator},
+    field::{Locator, PointField, PointKind},
     read::{
         binary::layouts::{G1_LAGRANGE, G1_POWERS, G2_POWERS},
         kzg::{self, MAX_BLOCK_POINTS},
@@ -89,8 +89,12 @@ pub(in crate::read) fn read_setup(text: impl Read, scan: &mut Scan<'_>) -> Resul
     scan.begin_setup(SetupKind::EthereumKzg)?;
     let mut points = points.iter();
     for (part, size) in blocks {
-        let field =
-            Field::of(part.with_count(size as u64), part.name, Kind::ethereum(part.group)?, Locator::IndexAndLine);
+        let field = PointField::of(
+            part.with_count(size as u64),
+            part.name,
+            PointKind::ethereum(part.group)?,
+            Locator::IndexAndLine,
+        );
         let field = scan.field(field)?;
         for (index, word) in (0..).zip(points.by_ref().take(size)) {
             scan.hex(field, [index, word.line], &word.text)?;

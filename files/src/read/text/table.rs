@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Concern, Error,
     error::{malformed, quoted},
-    field::Kind,
+    field::PointKind,
     scan::{FieldId, Flaw, Scan, hex_digits},
 };
 use pointgate_core::Reason;
@@ -45,7 +45,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(head: &[u8], separator: u8, kind: Kind) -> Self {
+    fn new(head: &[u8], separator: u8, kind: PointKind) -> Self {
         let mut rows = Rows::new(head, separator);
         let rows = iter::from_fn(|| rows.next().ok()?).take(SAMPLED_ROWS).collect();
         Self { separator, rows, point_digits: 2 * kind.width }
@@ -123,7 +123,7 @@ fn label(row: &Row, point_digits: usize) -> Option<&[u8]> {
 
 impl Table {
     /// How to read a file that starts with `head`. `None` is a plain list, in which every word is a point.
-    pub fn recognise(head: &[u8], kind: Kind, column: Option<NonZeroUsize>) -> Result<Option<Self>, Error> {
+    pub fn recognise(head: &[u8], kind: PointKind, column: Option<NonZeroUsize>) -> Result<Option<Self>, Error> {
         let samples = SEPARATORS.map(|separator| Sample::new(head, separator, kind));
         let Some(sample) = samples.iter().min_by_key(|sample| Reverse(sample.score())) else { return Ok(None) };
         let table = |model: &Row, columns: Vec<usize>| Self {

@@ -44,24 +44,26 @@ fn digests(runs: &[[&[[u8; 64]]; 2]]) -> [[u8; 32]; 2] {
         for (first, second) in first.iter().zip(*second) {
             let before = states;
             let mut schedules = [[_mm_setzero_si128(); 4]; 2];
-            for (quarter, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() { unroll!(STEP < 4 => {
-                // SAFETY: the slice has 16 bytes, and the load needs no alignment.
-                let constants = unsafe { _mm_loadu_si128(constants[4 * STEP..][..4].as_ptr().cast()) };
-                for (stream, block) in [first, second].into_iter().enumerate() {
-                    let (words, [abef, cdgh]) = (&mut schedules[stream], &mut states[stream]);
-                    words[STEP] = if quarter == 0 {
-                        // SAFETY: likewise.
-                        _mm_shuffle_epi8(unsafe { _mm_loadu_si128(block[16 * STEP..][..16].as_ptr().cast()) }, big_endian)
-                    } else {
-                        let (next, older, last) = (words[(STEP + 1) % 4], words[(STEP + 2) % 4], words[(STEP + 3) % 4]);
-                        let partial = _mm_sha256msg1_epu32(words[STEP], next);
-                        _mm_sha256msg2_epu32(_mm_add_epi32(partial, _mm_alignr_epi8::<4>(last, older)), last)
-                    };
-                    let sums = _mm_add_epi32(words[STEP], constants);
-                    *cdgh = _mm_sha256rnds2_epu32(*cdgh, *abef, sums);
-                    *abef = _mm_sha256rnds2_epu32(*abef, *cdgh, _mm_shuffle_epi32::<0x0e>(sums));
-                }
-            }); }
+            for (quarter, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() {
+                unroll!(STEP < 4 => {
+                    // SAFETY: the slice has 16 bytes, and the load needs no alignment.
+                    let constants = unsafe { _mm_loadu_si128(constants[4 * STEP..][..4].as_ptr().cast()) };
+                    for (stream, block) in [first, second].into_iter().enumerate() {
+                        let (words, [abef, cdgh]) = (&mut schedules[stream], &mut states[stream]);
+                        words[STEP] = if quarter == 0 {
+                            // SAFETY: likewise.
+                            _mm_shuffle_epi8(unsafe { _mm_loadu_si128(block[16 * STEP..][..16].as_ptr().cast()) }, big_endian)
+                        } else {
+                            let (next, older, last) = (words[(STEP + 1) % 4], words[(STEP + 2) % 4], words[(STEP + 3) % 4]);
+                            let partial = _mm_sha256msg1_epu32(words[STEP], next);
+                            _mm_sha256msg2_epu32(_mm_add_epi32(partial, _mm_alignr_epi8::<4>(last, older)), last)
+                        };
+                        let sums = _mm_add_epi32(words[STEP], constants);
+                        *cdgh = _mm_sha256rnds2_epu32(*cdgh, *abef, sums);
+                        *abef = _mm_sha256rnds2_epu32(*abef, *cdgh, _mm_shuffle_epi32::<0x0e>(sums));
+                    }
+                });
+            }
             for (half, earlier) in states.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
                 *half = _mm_add_epi32(*half, *earlier);
             }
