@@ -14,7 +14,7 @@ fn a_fault_decides_the_verdict_until_it_is_waived_by_its_own_name() {
     let mut unknown_section = Sections::ptau::<Bn254>(TAU);
     unknown_section.1.push((99, vec![1; 64]));
     let unrecorded = Sections::ptau::<Bn254>(TAU).changed(|it| *it.body(7) = vec![0; 4]);
-    let identity = format!("c0{}", "00".repeat(47));
+    let identity = [&[0xc0][..], &[0; 47]].concat();
     for (file, code, standing) in [
         (json!({"pubkey": p, "backup": hex(order_three())}).to_string().into(), "passed_over", Standing::Incomplete),
         (json!({"pubkey": p, "fees": {hex(order_three()): 1}}).to_string().into(), "passed_over", Standing::Incomplete),
@@ -28,7 +28,7 @@ fn a_fault_decides_the_verdict_until_it_is_waived_by_its_own_name() {
         (vec![0; 8], "no_points", Standing::Incomplete),
         (unrecorded, "no_contribution", Standing::Invalid),
         (Kzg { lagrange: vec![], ..Kzg::new(1) }.text().into(), "known_tau", Standing::Invalid),
-        (format!("{identity}\n{identity}").into(), "all_identity", Standing::Invalid),
+        (identity.repeat(2), "all_identity", Standing::Invalid),
     ] {
         let concern: Concern = code.parse().unwrap();
         let others = Concern::ALL.iter().copied().filter(|other| *other != concern).collect();
@@ -91,5 +91,6 @@ fn an_object_may_have_any_number_of_members_named_like_points() {
     let mut object: Map<_, _> = (0..1 << 15).map(|index| (format!("{index}_proof"), json!(0))).collect();
     object.insert("pubkey".into(), json!(g1_hex(1)[0]));
     assert_eq!(locations(&list(json!(object).to_string())), ["$.pubkey"]);
-    assert_refused(json!({"k".repeat(600): g1_hex(1)}).to_string(), "longer than 512 bytes");
+    let nested = (0..5).fold(json!(g1_hex(1)), |inner, _| json!({"k".repeat(120): inner}));
+    assert_refused(nested.to_string(), "longer than 512 bytes");
 }

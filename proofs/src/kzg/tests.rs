@@ -304,8 +304,8 @@ fn the_sum_of_commitments_is_the_naive_one_for_the_weights_drawn() {
 #[test]
 fn false_commitments_escape_no_more_often_than_the_bound() {
     const TRIALS: usize = 24;
-    // The bound at 2 bits is 6 escapes. This is six deviations more; a missing weight gives 24.
-    const MOST_ESCAPES: usize = 18;
+    // The first check at 2 bits has weights of 4, so 1.5 escapes are expected. More than this have a chance below 10⁻⁵.
+    const MOST_ESCAPES: usize = 8;
     let polynomial = Polynomial::random(17);
     for neighbour in [Fr::ZERO, -Fr::ONE] {
         let blobs = [(&polynomial, Fr::ONE), (&polynomial, neighbour)];

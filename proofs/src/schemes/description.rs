@@ -48,6 +48,8 @@ pub struct Description {
     pub result: &'static [Field],
     /// The most bytes in the values of results, for each unit of weight.
     pub result_bytes: usize,
+    /// What a call allocates whatever its weight, if that is much.
+    pub call_bytes: usize,
     /// The size of a table that its first call makes, and the process keeps.
     pub table_bytes: usize,
     /// The kind of key that it takes, if any.
@@ -70,6 +72,7 @@ impl Description {
             item: S::ITEM,
             result: S::RESULT,
             result_bytes: S::RESULT_BYTES,
+            call_bytes: S::CALL_BYTES,
             table_bytes: S::TABLE_BYTES,
             key: S::KEY,
             caches_keys: S::CACHES_KEYS,

@@ -23,6 +23,8 @@ pub(super) trait Scheme: PartialEq + Send + Sync + Sized + 'static {
     const RESULT: &[Field] = &[];
     /// The most bytes in the values of results, for each unit of weight.
     const RESULT_BYTES: usize = 0;
+    /// What a call allocates whatever its weight, if that is much.
+    const CALL_BYTES: usize = 0;
     /// The size of a table that its first call makes, and the process keeps.
     const TABLE_BYTES: usize = 0;
     /// The kind of key that it takes. Its options then hold that kind's fields and [`KEY_NAME`](super::KEY_NAME).

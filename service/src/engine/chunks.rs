@@ -37,7 +37,8 @@ impl Plan {
 
     pub(super) fn working_memory(self, job: &Job) -> usize {
         let weight_under_way = self.width * (self.chunk_weight + job.heaviest_item - 1);
-        weight_under_way.min(job.weight) * job.operation().memory_per_weight()
+        let operation = job.operation();
+        weight_under_way.min(job.weight) * operation.memory_per_weight() + self.width * operation.memory_per_call()
     }
 
     /// Each item is in exactly one chunk, so the bound on its error is that of one library call.

@@ -138,6 +138,11 @@ pub(crate) trait Operation: DynEq + Send + Sync {
     /// An allowance for what [`run`](Self::run) allocates for each unit of weight.
     fn memory_per_weight(&self) -> usize;
 
+    /// And for what it allocates whatever the weight.
+    fn memory_per_call(&self) -> usize {
+        0
+    }
+
     /// An allowance for an answer's `results`, held and rendered, for each unit of weight.
     fn result_memory_per_weight(&self) -> usize {
         0

@@ -81,6 +81,10 @@ impl Operation for Verify {
         self.configured.memory_per_weight() + self.result_memory_per_weight()
     }
 
+    fn memory_per_call(&self) -> usize {
+        self.scheme.call_bytes
+    }
+
     /// A result is held as bytes, and rendered as hex.
     fn result_memory_per_weight(&self) -> usize {
         3 * self.scheme.result_bytes + self.scheme.result.len() * BYTES_PER_RESULT_FIELD

@@ -1,6 +1,6 @@
 //! `/v1/verify/blob-commitments`.
 
-use super::CURVE;
+use super::{CURVE, MEMORY_PER_WEIGHT};
 use crate::{
     Backend, Error, Report, Verifier,
     kzg::{CommittedBlob, Setup, example::Sidecar, versioned_hash},
@@ -31,8 +31,6 @@ pub const BLOBS_COMMITMENT: Field = Field::new("commitment", 12, Kind::Bytes, "T
 const SUM_WEIGHT: usize = 96;
 /// It also takes as long as validating this many compressed points.
 const SUM_POINTS: usize = 768;
-/// A sum holds its scalars, and the additions that they call for.
-const SUM_MEMORY: usize = 3 << 20;
 
 #[derive(PartialEq)]
 pub(in crate::schemes) struct BlobCommitments;
@@ -43,6 +41,8 @@ impl Scheme for BlobCommitments {
     const ITEM: &Kind = &Kind::Object("CommittedBlobItem", &[COMMITMENT, BLOB, VERSIONED_HASH]);
     const RESULT: &[Field] = &[BLOBS_COMMITMENT];
     const RESULT_BYTES: usize = crate::kzg::POINT_BYTES;
+    /// One sum at a time: its digits, additions and buckets.
+    const CALL_BYTES: usize = 3 << 20;
     const TABLE_BYTES: usize = Setup::TABLE_BYTES;
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
@@ -71,7 +71,7 @@ impl Scheme for BlobCommitments {
     }
 
     fn memory_per_weight(&self) -> usize {
-        SUM_MEMORY / SUM_WEIGHT
+        MEMORY_PER_WEIGHT
     }
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {

@@ -127,3 +127,16 @@ fn each_wrong_blob_is_named_also_where_the_errors_cancel() {
         assert_eq!((quick.is_valid(), quick.results.len()), (fault.is_none(), 0));
     }
 }
+
+#[test]
+fn every_blob_of_a_long_list_is_held_against_its_hash() {
+    let blob = vec![0; BLOB_BYTES];
+    let (right, wrong) = (hash_of(&peers_commitment(&blob)), [1; 32]);
+    for bad in [&[69][..], &[3, 69]] {
+        let item = |at| CommittedBlob::new(&blob).versioned_hash(if bad.contains(&at) { &wrong } else { &right });
+        for (identify, named) in [(true, bad), (false, &bad[..1])] {
+            let report = Verifier::new().identify(identify).blob_commitments(&Vec::from_iter((0..70).map(item))).unwrap();
+            assert_eq!(Vec::from_iter(report.invalid.iter().map(|invalid| invalid.index)), named);
+        }
+    }
+}
