@@ -9,9 +9,7 @@ pub type Listing = Result<Vec<(String, Result<Vec<u8>, Reason>)>, String>;
 
 /// The default options, with a format.
 pub fn options(format: Option<Format>) -> CheckOptions {
-    let mut options = CheckOptions::default();
-    options.format = format;
-    options
+    CheckOptions { format, ..CheckOptions::default() }
 }
 
 /// Reads a file, and checks what must hold for any file.

@@ -213,8 +213,14 @@ fn the_files_of_other_tools_are_valid_and_a_damaged_point_is_located() {
     use pointgate_files::{CheckOptions, Input, list_points};
     for (name, count) in OTHER_TOOLS {
         let mut file = read(&format!("other-tools/{name}"));
-        // That transcript is an excerpt.
-        let honest = report(&file, if name.ends_with("current_state_10.json") { 2 } else { 0 });
+        // That transcript is an excerpt, and that key is from a test setup with a small τ.
+        let code = match name {
+            "kzg-ceremony/current_state_10.json" => 2,
+            "snarkjs/fflonk_circuit.zkey" => 1,
+            _ => 0,
+        };
+        let honest = report(&file, code);
+        assert_eq!(honest["faults"][0]["code"] == "known_tau", code == 1, "{name}");
         assert_eq!(json!([honest["count"], honest["warnings"]]), json!([count, []]), "{name}");
 
         let mut first = None;

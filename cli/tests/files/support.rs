@@ -104,9 +104,11 @@ pub fn doublings<A: AffineRepr>(count: usize) -> Vec<String> {
     A::Group::normalize_batch(&points.take(count).collect::<Vec<_>>()).into_iter().map(encode).collect()
 }
 
-/// The lines of a c-kzg setup in monomial form, with τ = 2.
+/// The lines of a c-kzg setup in monomial form, with τ = 2¹².
 pub fn setup_lines() -> Vec<String> {
-    [vec!["8".into(), "3".into()], doublings::<G1Affine>(8), doublings::<G2Affine>(3)].concat()
+    let powers = |doublings: Vec<String>| doublings.into_iter().step_by(12).collect();
+    [vec!["8".into(), "3".into()], powers(doublings::<G1Affine>(8 * 12)), powers(doublings::<G2Affine>(3 * 12))]
+        .concat()
 }
 
 /// 100 lines, with an identity and three bad points.

@@ -135,7 +135,8 @@ fn every_blob_of_a_long_list_is_held_against_its_hash() {
     for bad in [&[69][..], &[3, 69]] {
         let item = |at| CommittedBlob::new(&blob).versioned_hash(if bad.contains(&at) { &wrong } else { &right });
         for (identify, named) in [(true, bad), (false, &bad[..1])] {
-            let report = Verifier::new().identify(identify).blob_commitments(&Vec::from_iter((0..70).map(item))).unwrap();
+            let report =
+                Verifier::new().identify(identify).blob_commitments(&Vec::from_iter((0..70).map(item))).unwrap();
             assert_eq!(Vec::from_iter(report.invalid.iter().map(|invalid| invalid.index)), named);
         }
     }
