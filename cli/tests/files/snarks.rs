@@ -213,6 +213,7 @@ fn memory_is_at_most_eight_times_the_files_and_64_mib() {
         (json!(vec![json!({"proof": ""}); 60_000]), &with_inputs[..]),
         (json!(vec![json!({"proof": "", "inputs": vec![1; 300]}); 1000]), &with_inputs[..1]),
         (bundle(60_000), &[]),
+        (json!([vec![json!("0x03f9")], vec![json!(0); 340_000]].concat()), &[]),
         (deep, &[]),
     ] {
         let file = file.to_string();

@@ -110,6 +110,7 @@ fn a_file_that_is_not_wholly_understood_gets_no_verdict() {
         (r#"{"result": [{"blob": "", "proof": ""}]}"#, "engine_getBlobs"),
         (r#"[{"blob": "", "kzg_commitment": "", "kzg_proof": ""}, {}]"#, "$[1] has no member"),
         (r#"{"index": 1, "column": [""], "kzg_commitments": [], "kzg_proofs": [""]}"#, "as many of each"),
+        ("// saved\n{\"blobs\": []}", "remove the text before line 2"),
         ("[]", "its list is empty"),
         (r#"{"version": "fulu", "data": []}"#, "its list is empty"),
         (r#"{"id": 1, "error": {"code": -32000}}"#, "an error answer"),

@@ -72,9 +72,9 @@ fn verify(document: &Document<'_>, mut examination: Examination<'_>) -> Result<V
     let intended = examination.take_network();
     examination.begin("signatures", Vec::new())?;
     let entries: Vec<_> = document.records().iter().map(Entry::read).collect::<Result<_>>()?;
-    let deposits = Vec::from_iter(entries.iter().map(|entry| entry.as_ref().map(Entry::deposit).map_err(Fault::clone)));
+    let deposits = entries.iter().map(|entry| entry.as_ref().map(Entry::deposit).map_err(Fault::clone));
     let Screening { network, signing_roots, mut warnings, .. } =
-        Screening::new(&deposits, intended, examination.allowed())?;
+        Screening::new(&Vec::from_iter(deposits), intended, examination.allowed())?;
     for ((record, entry), root) in document.records().iter().zip(entries).zip(signing_roots) {
         let signed = |entry: Entry<'_>| {
             Ok(vec![PUBLIC_KEY.with(entry.pubkey), MESSAGE.with(root?), SIGNATURE.with(entry.signature)])

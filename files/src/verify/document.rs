@@ -78,6 +78,12 @@ impl<'a> Document<'a> {
     /// Fails with the cause, if the file is empty or is no sound tree although it starts like one.
     pub fn explain_unreadable(&self) -> Result<()> {
         ensure!(self.contents.text().is_none_or(|text| !text.trim().is_empty()), "it is empty");
+        let lines = self.contents.text().unwrap_or_default().lines().map(str::trim);
+        let first = lines.enumerate().find(|(_, line)| !(line.is_empty() || line.starts_with(['#', '/', '`'])));
+        if let Some((index, _)) = first.filter(|(_, line)| line.starts_with(['{', '['])) {
+            let is_text = !self.contents.bytes().contains(&0);
+            ensure!(self.records.is_some() || !is_text, "JSON has no comments; remove the text before line {}", index + 1);
+        }
         match &self.records {
             Some(Err(error)) => Err(anyhow!("{error}")),
             Some(Ok(records)) if records.nodes.is_empty() => Err(anyhow!("its list is empty")),

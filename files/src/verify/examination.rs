@@ -254,7 +254,10 @@ impl<'a> Examination<'a> {
             let location = locations[invalid.index].clone();
             self.found.invalid.push(Located { index: first + invalid.index, location, value: invalid });
         }
-        ensure!(self.found.invalid.len() <= MAX_INVALID, "more than {MAX_INVALID} of its items are invalid");
+        if let Some(Located { location, value, .. }) = self.found.invalid.first() {
+            let is_bounded = self.found.invalid.len() <= MAX_INVALID;
+            ensure!(is_bounded, "more than {MAX_INVALID} of its items are invalid; the first, {location}, is {}", value.reason);
+        }
         for ((index, location), result) in (first..).zip(locations).zip(report.results) {
             self.found.results.extend(result.map(|value| Located { index, location, value }));
         }

@@ -48,10 +48,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(&self) -> Result<Vec<Self>> {
-        let values = self.value.array().with_context(|| format!("{self} is not an array"))?;
+        self.each_entry().map(Iterator::collect).with_context(|| format!("{self} is not an array"))
+    }
+
+    pub fn each_entry(&self) -> Option<impl Iterator<Item = Self> + use<'a>> {
+        let values = self.value.array()?;
         let path: Rc<str> = self.to_string().into();
-        let entry = |(index, value)| Self { value, path: path.clone(), index: Some(index) };
-        Ok(values.iter().enumerate().map(entry).collect())
+        Some(values.iter().enumerate().map(move |(index, value)| Self { value, path: path.clone(), index: Some(index) }))
     }
 
     pub fn text(&self) -> Result<&'a str> {

@@ -31,8 +31,10 @@ impl<'a> Records<'a> {
     /// One record, or a list of them.
     fn add_payload(&mut self, payload: Node<'a>, depth: usize) -> Result<()> {
         ensure!(depth <= MAX_DEPTH, "{payload} lies in more than {MAX_DEPTH} envelopes");
-        let entries = payload.entries().unwrap_or_else(|_| vec![payload]);
-        entries.into_iter().try_for_each(|entry| self.add(entry, depth))
+        match payload.each_entry() {
+            Some(mut entries) => entries.try_for_each(|entry| self.add(entry, depth)),
+            None => self.add(payload, depth),
+        }
     }
 
     fn add(&mut self, node: Node<'a>, depth: usize) -> Result<()> {
