@@ -7,7 +7,6 @@ use pointgate_core::Backend;
 use pointgate_files::verify::{Demands, KeyFile, kinds, read_inputs, read_versioned_hashes};
 use pointgate_proofs::{
     Waiver,
-    request::Member,
     schemes::{
         KEY_NAME,
         groth16::COMMITMENT_HASH,
@@ -15,6 +14,7 @@ use pointgate_proofs::{
         snark_item::ENCODING,
         sp1,
         transactions::{CHAIN_ID, MAX_BLOBS, WRAPPER_VERSION},
+        zkvm::RELEASE,
     },
     signatures::Network,
     snark::{CommitmentHash, ProofEncoding},
@@ -165,9 +165,9 @@ impl Arguments {
                 KEY_NAME.with(key_name.clone()),
                 ENCODING.with(encoding.map(ProofEncoding::name)),
                 COMMITMENT_HASH.with(commitment_hash.map(CommitmentHash::name)),
-                sp1::PROGRAM_KEY.with(program_key),
-                risc0::IMAGE_ID.with(image_id),
-                Member { name: "release", value: release.clone().into() },
+                sp1::ONLY_PROGRAM_KEY.with(program_key),
+                risc0::ONLY_IMAGE_ID.with(image_id),
+                RELEASE.with(release.clone()),
                 sp1::VK_ROOT.with(vk_root),
                 risc0::CONTROL_ROOT.with(control_root),
                 risc0::CONTROL_ID.with(bn254_control_id),

@@ -197,6 +197,45 @@ fn every_case_gives_its_exit_code() {
     }
 }
 
+#[test]
+fn a_saved_proof_must_agree_with_itself() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/proofs");
+    let cases: Vec<Value> = serde_json::from_slice(&fs::read(folder.join("cases.json")).unwrap()).unwrap();
+    let with_change = |name: &str, old: &[u8], new: &[u8]| {
+        let mut file = fs::read(folder.join(name)).unwrap();
+        let start = file.windows(old.len()).position(|window| window == old).unwrap();
+        file[start..][..new.len()].copy_from_slice(new);
+        let arguments = cases.iter().find_map(|case| case["args"].as_str()?.strip_prefix(name)).unwrap();
+        let arguments = Vec::from_iter(arguments.split_whitespace());
+        let key = folder.join(arguments[1]);
+        let run = verify(file, &[&["--json", "--key", key.to_str().unwrap()], &arguments[2..]].concat());
+        assert_eq!(run.code, 1, "{}", run.stderr);
+        findings(&run.json())
+    };
+    assert_eq!(with_change("risc0-receipt.json", b"Halted", b"Paused"), ["$: hash_mismatch"]);
+    // The first digits of the output's digest.
+    assert_eq!(with_change("sp1-saved.bin", b"384038958425", b"384038958426"), ["the file: hash_mismatch"]);
+}
+
+#[test]
+#[ignore = "needs POINTGATE_PUBLIC_DATA"]
+fn what_the_zkvms_saved_verifies_under_their_built_in_releases() {
+    let data = env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set");
+    let cases: Vec<Value> = serde_json::from_slice(&fs::read(Path::new(&data).join("snarks/zkvm_proofs.json")).unwrap()).unwrap();
+    let cases = Vec::from_iter(cases.iter().filter(|case| !case["saved"].is_null() || !case["receipt"].is_null()));
+    assert_eq!(cases.len(), 11);
+    for case in cases {
+        let (file, flag, program) = match case["saved"].as_str() {
+            Some(saved) => (const_hex::decode(saved).unwrap(), "--program-key", &case["program_key"]),
+            None => (case["receipt"].to_string().into_bytes(), "--image-id", &case["image_id"]),
+        };
+        let flags = ["--json", flag, program.as_str().unwrap(), "--allow=withdrawn_release"];
+        let waived = verify(&file, &flags);
+        assert_eq!((waived.code, &waived.json()["results"]), (0, &json!([{"release": case["release"]}])));
+        assert_eq!(verify(&file, &flags[..3]).code, i32::from(!waived.json()["warnings"].is_null()));
+    }
+}
+
 /// The report on the first file shows that it is done, and the second, a pipe that stays open, keeps the process alive.
 #[test]
 #[cfg(target_os = "linux")]
