@@ -48,7 +48,7 @@ fn add(report: &mut Report<Computed>, answer: Verification, scheme: &Description
         && answer.invalid_count == Some(invalid.len() as u64)
         && answer.valid == invalid.is_empty()
         && answer.soundness_bits >= report.soundness_bits
-        && answer.results.len() == if scheme.result.is_empty() { 0 } else { items.len() }
+        && [0, items.len()].contains(&answer.results.len())
         && invalid.is_sorted_by(|entry, next| entry.index < next.index)
         && invalid.iter().all(|entry| entry.index < answer.count);
     is_complete.then_some(())?;
@@ -56,6 +56,10 @@ fn add(report: &mut Report<Computed>, answer: Verification, scheme: &Description
         let mut invalid = Invalid::new(items.start + entry.index as usize, entry.reason.parse().ok()?);
         (invalid.field, invalid.hint) = (entry.field, entry.hint);
         report.invalid.push(invalid);
+    }
+    // Some schemes compute results only under some options.
+    if !answer.results.is_empty() {
+        report.results.resize(items.start, None);
     }
     for result in &answer.results {
         let result = Datum::from_json(&Kind::Object("", scheme.result), result)?;

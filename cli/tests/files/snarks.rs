@@ -286,6 +286,7 @@ fn the_files_of_other_projects_verify_as_they_were_saved() {
         let read = |name| fs::read(folder.join(name)).unwrap();
         let [key, inputs] =
             [bench.flag("key", read("verification_key.json")), bench.flag("inputs", read("public.json"))];
-        assert_eq!(bench.findings(read("proof.json"), &[&key, &inputs]), VALID);
+        // Some of these test keys had no phase-2 contribution.
+        assert_eq!(bench.findings(read("proof.json"), &[&key, &inputs, "--allow=gamma_equals_delta"]), VALID);
     }
 }
