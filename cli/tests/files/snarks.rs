@@ -221,7 +221,8 @@ fn a_saved_proof_must_agree_with_itself() {
 #[ignore = "needs POINTGATE_PUBLIC_DATA"]
 fn what_the_zkvms_saved_verifies_under_their_built_in_releases() {
     let data = env::var_os("POINTGATE_PUBLIC_DATA").expect("POINTGATE_PUBLIC_DATA is not set");
-    let cases: Vec<Value> = serde_json::from_slice(&fs::read(Path::new(&data).join("snarks/zkvm_proofs.json")).unwrap()).unwrap();
+    let cases: Vec<Value> =
+        serde_json::from_slice(&fs::read(Path::new(&data).join("snarks/zkvm_proofs.json")).unwrap()).unwrap();
     let cases = Vec::from_iter(cases.iter().filter(|case| !case["saved"].is_null() || !case["receipt"].is_null()));
     assert_eq!(cases.len(), 11);
     for case in cases {

@@ -82,7 +82,11 @@ impl<'a> Document<'a> {
         let first = lines.enumerate().find(|(_, line)| !(line.is_empty() || line.starts_with(['#', '/', '`'])));
         if let Some((index, _)) = first.filter(|(_, line)| line.starts_with(['{', '['])) {
             let is_text = !self.contents.bytes().contains(&0);
-            ensure!(self.records.is_some() || !is_text, "JSON has no comments; remove the text before line {}", index + 1);
+            ensure!(
+                self.records.is_some() || !is_text,
+                "JSON has no comments; remove the text before line {}",
+                index + 1
+            );
         }
         match &self.records {
             Some(Err(error)) => Err(anyhow!("{error}")),

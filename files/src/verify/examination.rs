@@ -23,7 +23,7 @@ const REQUEST_BYTES: usize = 16 << 20;
 const ITEM_BYTES: usize = 2 << 10;
 const ENTRY_BYTES: usize = 128;
 /// Bounds the report on a file of tiny items.
-const MAX_INVALID: usize = 1 << 16;
+const MAX_INVALID: usize = 1 << 15;
 
 /// Who verifies the requests.
 pub struct Runner<'a> {
@@ -256,7 +256,11 @@ impl<'a> Examination<'a> {
         }
         if let Some(Located { location, value, .. }) = self.found.invalid.first() {
             let is_bounded = self.found.invalid.len() <= MAX_INVALID;
-            ensure!(is_bounded, "more than {MAX_INVALID} of its items are invalid; the first, {location}, is {}", value.reason);
+            ensure!(
+                is_bounded,
+                "more than {MAX_INVALID} of its items are invalid; the first, {location}, is {}",
+                value.reason
+            );
         }
         for ((index, location), result) in (first..).zip(locations).zip(report.results) {
             self.found.results.extend(result.map(|value| Located { index, location, value }));

@@ -54,7 +54,11 @@ impl<'a> Node<'a> {
     pub fn each_entry(&self) -> Option<impl Iterator<Item = Self> + use<'a>> {
         let values = self.value.array()?;
         let path: Rc<str> = self.to_string().into();
-        Some(values.iter().enumerate().map(move |(index, value)| Self { value, path: path.clone(), index: Some(index) }))
+        Some(values.iter().enumerate().map(move |(index, value)| Self {
+            value,
+            path: path.clone(),
+            index: Some(index),
+        }))
     }
 
     pub fn text(&self) -> Result<&'a str> {

@@ -80,11 +80,14 @@ struct Claim {
     /// The output itself comes before its digest.
     outputs: Vec<Member<'static>>,
     /// Whether the rest of the file agrees, if the proof is of this program.
-    is_consistent: Box<dyn Fn(&[u8]) -> bool>,
+    is_consistent: ProgramTest,
 }
 
+type ProgramTest = Box<dyn Fn(&[u8]) -> bool>;
+
 pub(super) fn is_sp1(document: &Document<'_>) -> bool {
-    document.has_member(SP1_READER.marks) || (document.records().is_empty() && is_saved_proof(&document.contents.spelled()))
+    document.has_member(SP1_READER.marks)
+        || (document.records().is_empty() && is_saved_proof(&document.contents.spelled()))
 }
 
 impl Zkvm {
@@ -99,17 +102,24 @@ impl Zkvm {
             let Datum::Bytes(program) = demanded else {
                 let stated = claim.ok().and_then(|claim| claim.program).filter(|stated| stated.len() == 32);
                 let stated = stated.map(|stated| format!("; the file states {}", hex::encode(stated)));
-                bail!("a prover can prove any program, so name the one you want with {flag}{}", stated.unwrap_or_default())
+                bail!(
+                    "a prover can prove any program, so name the one you want with {flag}{}",
+                    stated.unwrap_or_default()
+                )
             };
             let item = claim.and_then(|claim| {
                 if claim.program.is_some_and(|stated| stated != **program) {
-                    return Err(Fault::new(Reason::NotAllowed, name).hint(format!("it is for another program than {flag}")));
+                    return Err(
+                        Fault::new(Reason::NotAllowed, name).hint(format!("it is for another program than {flag}"))
+                    );
                 }
                 if !(claim.is_consistent)(program) {
-                    return Err(Fault::of_whole(Reason::HashMismatch).hint("its own claim is not this program's success with this output"));
+                    return Err(Fault::of_whole(Reason::HashMismatch)
+                        .hint("its own claim is not this program's success with this output"));
                 }
                 examination.show(location, claim.outputs[0].clone());
-                Ok([vec![self.proof.field.with(claim.proof), self.program.field.with(&program[..])], claim.outputs].concat())
+                Ok([vec![self.proof.field.with(claim.proof), self.program.field.with(&program[..])], claim.outputs]
+                    .concat())
             });
             examination.add(location, item)
         };
@@ -135,7 +145,9 @@ impl Zkvm {
         }
         ensure!(!outputs.is_empty(), "{record} has no member {}", self.outputs[0].names[0]);
         let (program, outputs) = (program?.transpose(), outputs.into_iter().collect::<Result<_, _>>());
-        Ok(proof.and_then(|proof| Ok(Claim { proof, program: program?, outputs: outputs?, is_consistent: Box::new(|_| true) })))
+        Ok(proof.and_then(|proof| {
+            Ok(Claim { proof, program: program?, outputs: outputs?, is_consistent: Box::new(|_| true) })
+        }))
     }
 }
 
@@ -158,6 +170,8 @@ fn receipt(record: &Node<'_>) -> Result<Claim> {
         proof: receipt.seal.clone(),
         program: receipt.image_id.map(Vec::from),
         outputs: vec![risc0::JOURNAL.with(receipt.journal.clone())],
-        is_consistent: Box::new(move |program| program.try_into().is_ok_and(|program| receipt.claims_success_of(program))),
+        is_consistent: Box::new(move |program| {
+            program.try_into().is_ok_and(|program| receipt.claims_success_of(program))
+        }),
     })
 }
