@@ -2,6 +2,7 @@
 //!
 //! Results of more than two words are returned through `rdi`, so the arguments are in `rsi`, `rdx` and `rcx`.
 
+use crate::fp7;
 use crate::routine::{ADD, Chain, LOAD, Routine, SUB, after};
 use std::ops::RangeInclusive;
 
@@ -89,6 +90,10 @@ const FP2: [Kernel; 11] = [
     }),
 ];
 
+/// For Fp[X]/(X⁷ − 2), which only BW14-351 has.
+const FP7: [Kernel; 2] =
+    [("mul_wide", "(_: &E, _: &E, _: &M) -> W", fp7::product), ("square_wide", "(_: &E, _: &M) -> W", fp7::square)];
+
 /// The real and the imaginary part, of `words` words each.
 fn parts(place: &str, words: usize) -> [String; 2] {
     [0, words].map(|index| after(place, index))
@@ -106,7 +111,7 @@ fn each_part(r: &mut Routine, chain: Chain, words: usize, piece: fn(&mut Routine
 }
 
 /// Puts a + b, not reduced, on the stack.
-fn plain_sum(r: &mut Routine, a: &str, b: &str) -> String {
+pub fn plain_sum(r: &mut Routine, a: &str, b: &str) -> String {
     let sum = r.reserve(r.n);
     r.linear(ADD, a, b);
     r.store_window(&sum);
@@ -160,11 +165,13 @@ pub fn source() -> String {
     const PRIME_TYPES: &str = "type E = Words<N>; type W = Wide<N>; type M = Modulus<N>; type T = WordTable<N>;";
     const FP2_TYPES: &str =
         "type E = [Words<N>; 2]; type W = [Wide<N>; 2]; type M = AnyModulus; type T = Fp2Table<E, W>;";
+    const FP7_TYPES: &str =
+        "type E = [Words<N>; 7]; type W = [Wide<N>; 7]; type M = AnyModulus; type T = Fp7Table<E, W>;";
     let prime = WORD_COUNTS.map(|n| (format!("words{n}"), n, PRIME_TYPES, &PRIME[..]));
     let fp2 = FP2_WORD_COUNTS.map(|n| (format!("fp2{n}"), n, FP2_TYPES, &FP2[..]));
     let mut modules = String::new();
     let mut tables = String::new();
-    for (name, n, types, kernels) in prime.chain(fp2) {
+    for (name, n, types, kernels) in prime.chain(fp2).chain([("fp7".to_owned(), 6, FP7_TYPES, &FP7[..])]) {
         modules += &module(&name, n, types, kernels);
         tables += &format!("&{name}::TABLE,");
     }

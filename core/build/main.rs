@@ -1,6 +1,7 @@
 //! Decides whether the x86 kernels are built, and writes the assembly ones.
 
 mod adx;
+mod fp7;
 mod routine;
 
 use std::{env, fs, io, path::Path};

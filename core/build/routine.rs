@@ -27,10 +27,16 @@ fn word(base: &str, index: usize) -> String {
     format!("qword ptr [{}]", after(base, index))
 }
 
+/// A subroutine, and the place of the pointers that it reads.
+pub struct SumOfProducts {
+    label: usize,
+    pointers: String,
+}
+
 pub struct Routine {
     pub n: usize,
     lines: Vec<String>,
-    /// Rare paths, which go after the return.
+    /// Rare paths and subroutines, which go after the return.
     cold: Vec<String>,
     /// The words of stack in use.
     frame: usize,
@@ -41,7 +47,7 @@ impl Routine {
     pub fn write(n: usize, body: impl FnOnce(&mut Self)) -> String {
         let mut routine = Self { n, lines: Vec::new(), cold: Vec::new(), frame: 0 };
         body(&mut routine);
-        let body = routine.lines.join("\n");
+        let body = [routine.lines.join("\n"), routine.cold.join("\n")].concat();
         let frame = (routine.frame > 0).then_some(8 * routine.frame);
         let saved = REGISTERS[CALLER_SAVED..].iter().filter(|register| body.contains(**register));
         let mut lines: Vec<String> = saved.clone().map(|register| format!("push {register}")).collect();
@@ -281,6 +287,64 @@ impl Routine {
         self.complement_window();
         emit!(self, "clc");
         self.finish(ADD, &after(out, words - self.n));
+    }
+
+    /// Writes a subroutine for out = Σ xᵢ·yᵢ + `addend`, with `terms` products. They share a window of n + 1 words,
+    /// so the sum of all xᵢ must be below R, and the result below R². It leaves `r15`, `rcx`, `rsi` and `rdi` alone.
+    pub fn sum_of_products(&mut self, terms: usize, has_addend: bool) -> SumOfProducts {
+        let n = self.n;
+        let (label, pointers) = (self.lines.len() + self.frame, self.reserve(2 * terms + 2));
+        // Past the return address.
+        let pointer = |index: usize| word(&pointers, index + 1);
+        let at = |position: usize| REGISTERS[position % (n + 1)];
+        let [low, high, base] = [1, 2, 3].map(|index| REGISTERS[n + index]);
+        let start = self.lines.len();
+        emit!(self, "4{label}:");
+        if has_addend {
+            self.copy(base, &pointer(1));
+        }
+        (0..n).for_each(|j| self.copy(at(j), &if has_addend { word(base, j) } else { "0".to_owned() }));
+        for i in 0..n {
+            let top = at(i + n);
+            for term in 0..terms {
+                self.copy(base, &pointer(2 + 2 * term));
+                self.copy("rdx", &pointer(3 + 2 * term));
+                self.copy("rdx", &word("rdx", i));
+                let cleared = if term == 0 { top } else { low };
+                emit!(self, "xor {cleared}, {cleared}");
+                for j in 0..n {
+                    let (this, next, factor) = (at(i + j), at(i + j + 1), word(base, j));
+                    emit!(self, "mulx {high}, {low}, {factor}", "adox {this}, {low}", "adcx {next}, {high}");
+                }
+                emit!(self, "mov {low}, 0", "adox {top}, {low}");
+            }
+            self.copy(high, &pointer(0));
+            self.copy(&word(high, i), at(i));
+        }
+        if has_addend {
+            self.copy(base, &pointer(1));
+        }
+        for j in n..2 * n {
+            let (operation, this, other) = (ADD[usize::from(j > n)], at(j), word(base, j));
+            if has_addend {
+                emit!(self, "{operation} {this}, {other}");
+            }
+            self.copy(&word(high, j), this);
+        }
+        emit!(self, "ret");
+        self.cold.extend(self.lines.drain(start..));
+        SumOfProducts { label, pointers }
+    }
+
+    /// Calls it, with as many terms as it was written for. `addend` counts only if it has one.
+    pub fn call(&mut self, sum: &SumOfProducts, out: &str, addend: &str, terms: &[[String; 2]]) {
+        let places = [out, addend].into_iter().chain(terms.iter().flatten().map(String::as_str));
+        for (index, place) in places.enumerate() {
+            emit!(self, "lea rax, [{place}]");
+            self.copy(&word(&sum.pointers, index), "rax");
+        }
+        let label = sum.label;
+        emit!(self, "call 4{label}f");
     }
 
     /// out = a ± b mod pR.

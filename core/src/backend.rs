@@ -38,6 +38,9 @@ impl Backend {
 
 impl Cpu {
     const PORTABLE: Self = Self { backend: Backend::Portable, instructions: InstructionSet::Portable };
+    /// Not for a [`PerCurve`], which would take it for `portable`.
+    #[cfg(feature = "measure")]
+    pub const COUNTING: Self = Self { backend: Backend::Portable, instructions: InstructionSet::Counting };
 
     fn detect(backend: Backend) -> Option<Self> {
         if backend == Backend::Auto {

@@ -6,7 +6,7 @@
 //! | [`PairingChecker`] | Checks that products of pairings are 1, after validating their points |
 //! | [`Arithmetic`] | Clears cofactors, multiplies, and hashes to a group |
 //! | [`typed`] | Decoded points, sums and batches of pairing terms, for writing verifiers |
-//! | [`Curve`] | Says which groups, encodings and methods each of the 26 curves offers |
+//! | [`Curve`] | Says which groups, encodings and methods each of the 27 curves offers |
 //!
 //! Outside [`typed`], elements go in and come out as bytes. A bad point or a false equation is a verdict in a [`Report`]; an [`Error`]
 //! means that the call could not be answered.
@@ -39,8 +39,8 @@
 //! `arkworks` adds `Validator::validate_arkworks` and `Validator::decode_arkworks`, for the affine points of
 //! `ark-bls12-381`, `ark-bls12-377` and `ark-bn254`.
 //!
-//! `research-curves`, which is on by default, adds `bls12-446`, `p-521` and the BW, KSS18, BLS24 and BLS48 curves. They
-//! take over half of this crate's time to compile.
+//! `research-curves`, which is on by default, adds `bls12-446`, `bn446`, `p-521` and the BW, KSS18, BLS24 and BLS48
+//! curves. They take over half of this crate's time to compile.
 
 mod api;
 mod backend;

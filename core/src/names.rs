@@ -100,6 +100,7 @@ names! {
         Secp256k1 = "secp256k1",
         /// Also parsed from `secp256r1` and `prime256v1`.
         P256 = "p-256" | "secp256r1" | "prime256v1",
+        Bn446 = "bn446" if "research-curves",
     }
 }
 

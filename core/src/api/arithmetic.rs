@@ -147,7 +147,7 @@ impl Arithmetic {
     /// RFC 9380's `hash_to_curve` with `expand_message_xmd`, SHA-256 and k = 128, in G1 or G2.
     ///
     /// On bls12-381 these are the RFC's suites `BLS12381G1_XMD:SHA-256_SSWU_RO_` and `BLS12381G2_XMD:SHA-256_SSWU_RO_`.
-    /// On bn254 and the BW10 and BW14 curves the map is Shallue–van de Woestijne's, followed by
+    /// On bn254, bn446, bls12-446 and the BW10, BW13 and BW14 curves the map is Shallue–van de Woestijne's, followed by
     /// [`clear_cofactor`](Self::clear_cofactor).
     ///
     /// # Errors

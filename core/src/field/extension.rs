@@ -4,7 +4,7 @@
 //! (Aranha, Karabina, Longa, Gebotys and López, "Faster Explicit Formulas for Computing Pairings over Ordinary
 //! Curves", §3).
 
-use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, PrimeElem, Ring};
+use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, PrimeElem, Ring, Septic};
 use super::{Degree, MAX_PRODUCTS, Mask, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
@@ -25,6 +25,11 @@ macro_rules! return_fused {
             return fused.$routine($($argument),*);
         }
     };
+    (septic $field:ident.$routine:ident($($argument:expr),*)) => {
+        if const { F::LANES == 1 && D == 7 } && let Some(septic) = &$field.septic {
+            return septic.$routine($($argument),*);
+        }
+    };
 }
 
 const ONE_PLUS_X: Small = Small { constant: 1, linear: 1 };
@@ -37,6 +42,7 @@ pub(crate) struct Extension<F: Field, const D: usize> {
     /// ζ^i, where X ↦ ζX generates the Galois group.
     roots_of_unity: [PrimeElem<F>; D],
     fused: Option<Fused<F, D>>,
+    septic: Option<Septic<F, D>>,
 }
 
 /// A root of unity mod p of this prime order. For a step just above the prime field, with non-residue β, it is
@@ -63,13 +69,8 @@ where
             roots_of_unity[i] = prime.mul(&roots_of_unity[i - 1], &root);
         }
         let fused = base.fused().filter(|_| non_residue == Small::integer(-1));
-        Self { base, non_residue, roots_of_unity, fused }
-    }
-
-    /// The same field, composed from its base field's operations alone.
-    #[cfg(feature = "measure")]
-    pub fn unfused(self) -> Self {
-        Self { fused: None, ..self }
+        let septic = base.septic().filter(|_| non_residue == Small::integer(2));
+        Self { base, non_residue, roots_of_unity, fused, septic }
     }
 
     pub fn base(&self) -> &F {
@@ -273,6 +274,7 @@ where
     #[inline(never)]
     fn mul_wide(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Wide {
         return_fused!(self.mul_wide(a, b));
+        return_fused!(septic self.mul_wide(a, b));
         let base = &self.base;
         let diagonal = each!(|i| base.mul_wide(&a[i], &b[i]));
         self.karatsuba(&diagonal, &|i, j| {
@@ -283,6 +285,7 @@ where
     #[inline(never)]
     fn square_wide(&self, a: &Self::Elem) -> Self::Wide {
         return_fused!(self.square_wide(a));
+        return_fused!(septic self.square_wide(a));
         let base = &self.base;
         if self.is_complex() {
             return each!(|i| match i {

@@ -18,6 +18,8 @@ mod tests;
 mod traits;
 mod word_field;
 
+#[cfg(feature = "measure")]
+pub use arch::counting::Counts;
 pub(crate) use arch::{AVX512_IS_MODELLED, InstructionSet, prefetch, sha256_pair};
 pub(crate) use extension::Extension;
 pub(crate) use in_place::{Degree, Unrolled};

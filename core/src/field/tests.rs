@@ -1,8 +1,8 @@
 //! Every back end against plain big integers, on the values where carries go wrong.
 
 use super::circuit::{Builder, CrossLane, MAX_PRODUCT_WEIGHT, MAX_SUM_WEIGHT, OnCrossLane, Place, Wire};
+use super::{Accelerated, SquareRoots, integer};
 use super::{Cost, Extension, Field, InstructionSet, LazyReduction, MAX_LANES, Prime, Product, Ring, Small};
-use super::{SquareRoots, integer};
 use crate::backend::{Cpu, OnPrime};
 use crate::{Backend, Curve};
 use num_bigint::{BigInt, BigUint};
@@ -318,6 +318,33 @@ fn fused_routines_match_big_integers() {
     for curve in [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_446] {
         for constant in [1, 9] {
             cpu.on_prime(curve.record(), CompareComplex { xi: Small { constant, linear: 1 } });
+        }
+    }
+}
+
+/// At BW14-351's prime, and at the largest modulus that the routines take.
+#[test]
+#[cfg_attr(not(host_adx), ignore = "needs a CPU with ADX")]
+fn septic_routines_match_big_integers() {
+    let field = |p: &BigUint| InstructionSet::detect(Backend::Adx).unwrap().word_field::<6>(p);
+    let limit = BigUint::from(1u32) << 378;
+    assert!(field(&(&limit + 1u32)).septic::<7>().is_none());
+    for p in [Curve::Bw14_351.record().p(), &limit - 1u32] {
+        let (prime, values) = (field(&p), edge_values(&p, 32));
+        let routines = prime.septic::<7>().unwrap();
+        let mut random = ChaCha8Rng::seed_from_u64(3);
+        for round in 0..1000 {
+            // Half of the rounds keep to the values whose Montgomery forms are nearest to 0 and to p.
+            let choices = if round % 2 == 0 { &values[28..33] } else { &values };
+            let [x, y]: [[_; 7]; 2] = from_fn(|_| from_fn(|_| &choices[random.next_u32() as usize % choices.len()]));
+            let [a, b] = [x, y].map(|values| values.map(|value| load(&prime, std::slice::from_ref(value))));
+            for (found, y) in [(routines.mul_wide(&a, &b), y), (routines.square_wide(&a), x)] {
+                for (k, wide) in found.iter().enumerate() {
+                    let term = |i: usize| x[i] * y[(k + 7 - i) % 7] * (1 + u32::from(i > k));
+                    assert_eq!(unload(&prime, &prime.reduce(wide)), [(0..7).map(term).sum::<BigUint>() % &p]);
+                    assert!(BigUint::from(ark_ff::BigInt(wide.0[1])) < p, "a double-width value is below pR");
+                }
+            }
         }
     }
 }

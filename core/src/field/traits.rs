@@ -1,6 +1,6 @@
 //! What a field offers, in small traits that [`Field`] gathers.
 
-use super::arch::kernels::Fp2Kernels;
+use super::arch::kernels::{Fp2Kernels, Fp7Kernels};
 use super::{MAX_LANES, Mask, Product, Small, composed, integer};
 use ark_ff::BigInteger;
 use num_bigint::{BigInt, BigUint};
@@ -12,6 +12,7 @@ pub(crate) type Cell<F> = <F as Packing>::Cell;
 pub(crate) type PrimeElem<F> = Elem<<F as Field>::Prime>;
 pub(crate) type Integer<F> = <<F as Field>::Prime as Prime>::Integer;
 pub(super) type Fused<F, const D: usize> = Fp2Kernels<[Elem<F>; D], [<F as LazyReduction>::Wide; D]>;
+pub(super) type Septic<F, const D: usize> = Fp7Kernels<[Elem<F>; D], [<F as LazyReduction>::Wide; D]>;
 
 /// How elements lie in lanes and in storage.
 pub(crate) trait Packing: Clone + Send + Sync + 'static {
@@ -148,6 +149,11 @@ pub(crate) trait Cost {
 pub(crate) trait Accelerated: LazyReduction {
     /// Routines for whole elements of the extension by X^D = −1, if the back end has them.
     fn fused<const D: usize>(&self) -> Option<Fused<Self, D>> {
+        None
+    }
+
+    /// The same for X^D = 2.
+    fn septic<const D: usize>(&self) -> Option<Septic<Self, D>> {
         None
     }
 

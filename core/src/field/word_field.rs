@@ -5,7 +5,7 @@
 
 use super::arch::kernels::{Wide, WordKernels, Words};
 use super::arch::portable;
-use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, Ring};
+use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, Ring, Septic};
 use super::{MAX_LANES, Mask, Small, composed, gcd, integer};
 use ark_ff::BigInt;
 use num_bigint::BigUint;
@@ -218,6 +218,10 @@ impl<const N: usize> Cost for WordField<N> {}
 impl<const N: usize> Accelerated for WordField<N> {
     fn fused<const D: usize>(&self) -> Option<Fused<Self, D>> {
         self.kernels.fp2()
+    }
+
+    fn septic<const D: usize>(&self) -> Option<Septic<Self, D>> {
+        self.kernels.fp7()
     }
 }
 

@@ -67,7 +67,7 @@ fn maps_that_are_multiplications_have_their_documented_multiplier() {
     let bls = [Bls12_381, Bls12_377, Bls12_377Strong, Bls12_376Strong, Bls12_446, Bls24_315, Bls24_509, Bls48_575];
     let mut cases: Vec<(Curve, Group, BigInt)> = bls.map(|curve| (curve, G1, 1 - seed(curve))).into();
     cases.extend([Bw13_310, Bw19_286].map(|curve| (curve, G1, seed(curve).pow(2) - seed(curve) + 1)));
-    cases.extend([Bn254, Bn254Nogami, P256, P384, P521, Secp256k1].map(|curve| (curve, G1, 1.into())));
+    cases.extend([Bn254, Bn254Nogami, Bn446, P256, P384, P521, Secp256k1].map(|curve| (curve, G1, 1.into())));
     cases.push((Bw10_480, G1, seed(Bw10_480).pow(2) / 2));
     for curve in bls.into_iter().filter(|curve| curve.groups().contains(&G2)) {
         let cofactor = BigInt::from(number(&facts(curve)["g2"]["cofactor"]));

@@ -125,9 +125,9 @@ fn bn254_gives_the_published_hash_of_the_empty_message() {
 fn follows_the_rfc(curve: Curve) {
     let inputs: Vec<_> = (0..12).map(|byte| (vec![byte], DST.to_vec())).collect();
     assert_eq!(assert_follows_the_rfc(curve, Group::G1, &inputs), 3);
-    assert_follows_the_rfc(curve, Group::G2, &inputs[..1]);
+    point_groups(curve).skip(1).for_each(|g2| _ = assert_follows_the_rfc(curve, g2, &inputs[..1]));
 }
-for_each_curve!(follows_the_rfc: bw10_480 bw10_511 bw10_512 bw14_351 bw14_382);
+for_each_curve!(follows_the_rfc: bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 bw13_310 bls12_446 bn446);
 
 fn hashes_are_distinct_and_of_order_r(curve: Curve) {
     for group in point_groups(curve) {
@@ -138,7 +138,8 @@ fn hashes_are_distinct_and_of_order_r(curve: Curve) {
         assert_eq!((report.count, report.invalid), (16, Vec::new()), "{group}");
     }
 }
-for_each_curve!(hashes_are_distinct_and_of_order_r: bn254 bw10_480 bw10_511 bw10_512 bw14_351 bw14_382);
+for_each_curve!(hashes_are_distinct_and_of_order_r: bn254 bw10_480 bw10_511 bw10_512 bw14_351 bw14_382
+    bw13_310 bls12_446 bn446);
 
 #[test]
 fn what_is_not_offered_is_an_error() {

@@ -4,11 +4,11 @@ use crate::support::{refused_option, vectors};
 use crate::vectors::cases;
 use pointgate_core::{Arithmetic, Curve, Encoding, Group, PairingChecker, Reason, TateVariant, Validator};
 
-const RESEARCH_CURVES: [Curve; 13] = {
+const RESEARCH_CURVES: [Curve; 14] = {
     use Curve::*;
     [
         Bls12_446, Bw10_480, Bw10_511, Bw10_512, Bw14_351, Bw14_382, Kss18_676, Bls24_315, Bls24_509, Bls48_575,
-        Bw13_310, Bw19_286, P521,
+        Bw13_310, Bw19_286, P521, Bn446,
     ]
 };
 

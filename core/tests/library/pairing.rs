@@ -52,7 +52,7 @@ fn points(curve: Curve, group: Group, verdict: &str) -> Vec<Vec<u8>> {
 macro_rules! for_each_pairing {
     ($test:ident) => {
         for_each_curve!($test: bls12_381 bls12_377 bn254 bls12_377_strong bls12_376_strong bls12_446 bn254_nogami
-            bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 kss18_676);
+            bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 kss18_676 bn446);
     };
 }
 
@@ -218,19 +218,50 @@ fn options_that_do_not_go_together_are_errors() {
 }
 
 #[cfg(feature = "measure")]
-#[test]
-fn the_measured_variants_compute_the_same_pairing() {
-    use pointgate_core::measure_pairing::{BarePairing, Variant};
-    let curve = Curve::Bn254Nogami;
-    let [p, q] = [Group::G1, Group::G2].map(|group| points(curve, group, "valid").remove(0));
-    let value = PairingChecker::new(curve).product(&[(&p, &q)]).unwrap();
-    let words: Vec<u64> =
-        value.chunks(32).flat_map(|be| be.rchunks(8)).map(|be| u64::from_be_bytes(be.try_into().unwrap())).collect();
-    for &backend in backends() {
-        assert_eq!(BarePairing::new(curve, PairingAlgorithm::Miller, backend).unwrap().run(), words);
+mod measured_variants {
+    use super::*;
+    use num_bigint::BigUint;
+    use pointgate_core::Arithmetic;
+    use pointgate_core::measure_pairing::{BarePairing, NetVariant, Recurrence, Techniques, multiplication_by_net};
+
+    /// The pairing of the generators, as `BarePairing::value` writes it.
+    fn expected(curve: Curve) -> Vec<u64> {
+        let [p, q] = [Group::G1, Group::G2].map(|group| points(curve, group, "valid").remove(0));
+        let value = PairingChecker::new(curve).encoding(Encoding::Raw).product(&[(&p, &q)]).unwrap();
+        value.chunks(curve.modulus().len()).flat_map(|be| BigUint::from_bytes_be(be).to_u64_digits()).collect()
     }
-    for variant in [Variant::AsBuilt, Variant::EagerReduction, Variant::PlainSquaring] {
-        let expected = backends().contains(&Backend::Adx).then_some(&words);
-        assert_eq!(BarePairing::nogami(variant).ok().map(|pairing| pairing.run()).as_ref(), expected);
+
+    #[test]
+    fn compute_the_same_pairing() {
+        let curve = Curve::Bn254Nogami;
+        let words = expected(curve);
+        for &backend in backends() {
+            assert_eq!(BarePairing::new(curve, PairingAlgorithm::Miller, backend).unwrap().value(), words);
+        }
+        assert_eq!(BarePairing::counting(curve, PairingAlgorithm::Miller).value(), words);
+        for techniques in [Techniques::Basic, Techniques::CompressedSquaring, Techniques::LazyReduction] {
+            assert_eq!(BarePairing::nogami(techniques).value(), words, "{techniques:?}");
+        }
+    }
+
+    fn earlier_nets_agree_with_millers_loop(curve: Curve) {
+        let words = expected(curve);
+        for recurrence in [Recurrence::Original, Recurrence::Improved, Recurrence::InversionFree] {
+            for [is_on_twist, is_lazy] in [[false, true], [true, false], [true, true]] {
+                let variant = NetVariant { recurrence, is_on_twist, is_lazy };
+                assert_eq!(BarePairing::by_net(curve, variant).value(), words, "{variant:?}");
+            }
+        }
+    }
+    for_each_curve!(earlier_nets_agree_with_millers_loop: bls12_381 kss18_676);
+
+    #[test]
+    fn the_original_net_multiplies() {
+        let raw = Arithmetic::new(Curve::P384, Group::G1).encoding(Encoding::Raw);
+        let multiple = raw.multiply(&raw.generator().unwrap(), &[0x5b; 47]).unwrap();
+        for is_lazy in [false, true] {
+            let x = multiplication_by_net(Curve::P384, &BigUint::from_bytes_be(&[0x5b; 47]), is_lazy)();
+            assert_eq!(x, BigUint::from_bytes_be(&multiple[..48]));
+        }
     }
 }

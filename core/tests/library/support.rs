@@ -111,7 +111,8 @@ macro_rules! for_each_curve {
     ($(#[$attribute:meta])* $test:ident) => {
         crate::support::for_each_curve!([test $(, $attribute)*] $test: bls12_381 bls12_377 bn254 bls12_377_strong
             bls12_376_strong bls12_446 bn254_nogami bw10_480 bw10_511 bw10_512 bw14_351 bw14_382 kss18_676 bls24_315
-            bls24_509 bls48_575 bw13_310 bw19_286 p_384 p_521 secp256k1 p_256 ed25519 jubjub bandersnatch baby_jubjub);
+            bls24_509 bls48_575 bw13_310 bw19_286 p_384 p_521 secp256k1 p_256 ed25519 jubjub bandersnatch baby_jubjub
+            bn446);
     };
     ($test:ident: $($curve:ident)*) => {
         crate::support::for_each_curve!([test] $test: $($curve)*);

@@ -239,7 +239,7 @@ pub(super) static BLS12_446: Record = Record {
     torsion: Some(Torsion { exponent: |z| z - 1, x: 6 }),
     prefilter: None,
     x_only: &[],
-    hashing: None,
+    hashing: Some(Hashing::Svdw),
     edwards: None,
 };
 

@@ -97,6 +97,52 @@ pub(super) static BN254_NOGAMI: Record = Record {
     edwards: None,
 };
 
+pub(super) static BN446: Record = Record {
+    family: Family::Bn,
+    seed: "4000000000000000001000000001",
+    p: "2400000000000000002400000002d00000000d800000021c0000001800000000870000000b0400000057c00000015c00\
+        0000132000000067",
+    r: "2400000000000000002400000002d00000000d800000021c00000017a0000000870000000ad400000054c00000015600\
+        0000126000000061",
+    a: 0,
+    b: "101",
+    root_of_unity: "4800000000000000003600000004800000000d800000024000000019e00000004800000006300000002e",
+    encodings: Encodings::BASIC,
+    g1: Points {
+        generator: "2400000000000000002400000002d00000000d800000021c0000001800000000870000000b0400000057c00000015c00\
+            000013200000006600000000000000000000000000000000000000000000000000000000000000000000000000000000\
+            00000000000000000000000000000010",
+        cofactor: "1",
+        clearing: &[],
+        membership: Membership { least_prime: None, relation: |z| vec![2 * z + 1, -6 * z.pow(2) - 2 * z] },
+    },
+    pairing: Some(Pairing {
+        degree: 2,
+        non_residue: -1,
+        xi: Small { constant: 16, linear: 1 },
+        twist: Twist::D,
+        g2: Points {
+            generator: "1dfcebae017ec74d18bfcf2cabb36b7b53b64ad3de65b2e1f7991a38adb90be52ff2ac01b15eddaaeb92de6338a40f24\
+                a5052a3bba1f755d04cc6e0e84fc2fe13ffcb9b6f716ae188d1532b57754ca4fbd9058e3b7c6419933e76d470ba8365e\
+                21dab35662cd74c0a381020df944cdd213043ee14f4be8fbf314d15d49acd7928dd6d12cf903d5485f8eda2b343a2f8e\
+                43a61d9ff1fc74788dba03b064498b143171a0885ad9ec37091f93beb46071dedf410dc5a7662dd8b4bbc8be5d3a8662\
+                009a4c2c0577f82a2337d208379f21c65f90fe1d90482cc48dec83bfb8ad8e45",
+            cofactor: "2400000000000000002400000002d00000000d800000021c0000001860000000870000000b340000005ac00000016200\
+                000013e00000006d",
+            clearing: &[Factor::Map(|z| vec![z, 3 * z, z, constant(1)])],
+            membership: Membership { least_prime: Some(13), relation: |z| vec![z + 1, z, z, -2 * z] },
+        },
+        gt: Membership { least_prime: Some(LARGE), relation: |z| vec![z + 1, z, z, -2 * z] },
+        formula: BN_ATE,
+        algorithms: &[PairingAlgorithm::Miller],
+    }),
+    torsion: None,
+    prefilter: None,
+    x_only: &[],
+    hashing: Some(Hashing::Svdw),
+    edwards: None,
+};
+
 /// The hard part is the multiple of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. It takes three multiplications
 /// fewer than the exact one of Aranha et al., and gives the values of other libraries.
 const BN_ATE: Formula = Formula {

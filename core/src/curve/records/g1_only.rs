@@ -3,7 +3,7 @@
 use crate::Encoding;
 use crate::curve::polynomial::constant;
 use crate::curve::record::{
-    Encodings, Factor, Family, Format, LARGE, Membership, NO_RELATION, Points, Prefilter, Record, Torsion,
+    Encodings, Factor, Family, Format, Hashing, LARGE, Membership, NO_RELATION, Points, Prefilter, Record, Torsion,
 };
 
 pub(super) static BLS24_315: Record = Record {
@@ -117,7 +117,7 @@ pub(super) static BW13_310: Record = Record {
     torsion: Some(Torsion { exponent: |z| z.pow(2) - z + 1, x: 3 }),
     prefilter: Some(Prefilter { primes: &[3], least_prime_left: 1069, cubic: true }),
     x_only: &[],
-    hashing: None,
+    hashing: Some(Hashing::Svdw),
     edwards: None,
 };
 

@@ -21,6 +21,7 @@ impl Curve {
             Self::Bls12_446 => &bls12::BLS12_446,
             Self::Bn254 => &bn::BN254,
             Self::Bn254Nogami => &bn::BN254_NOGAMI,
+            Self::Bn446 => &bn::BN446,
             Self::Bw10_480 => &bw::BW10_480,
             Self::Bw10_511 => &bw::BW10_511,
             Self::Bw10_512 => &bw::BW10_512,

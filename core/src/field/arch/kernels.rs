@@ -51,9 +51,14 @@ impl<const N: usize> Modulus<N> {
         self.has_two_spare_bits() && self.words[N - 1] >> 31 != 0
     }
 
+    /// Their sums reach 38p², which must be a double-width value.
+    fn suits_fp7_routines(&self) -> bool {
+        self.words[N - 1] >> 58 == 0
+    }
+
     fn erased(&self) -> AnyModulus {
         let mut erased = AnyModulus::default();
-        assert!(2 * N + 1 < erased.len() && self.suits_fp2_routines());
+        assert!(2 * N + 1 < erased.len());
         erased[..N].copy_from_slice(&self.words);
         erased[N] = self.minus_inverse;
         erased[2 * N + 1] = ((1 << 72) / (u128::from(self.words[N - 1]) + 1)) as u64;
@@ -67,14 +72,7 @@ pub(crate) struct WordKernels<const N: usize> {
     modulus: Modulus<N>,
     table: WordTable<N>,
     fp2: Option<Fp2Table<[Words<N>; 2], [Wide<N>; 2]>>,
-}
-
-/// A modulus with routines for whole elements `E` of Fp[u]/(u² + 1), and their double-width values `W`. Composed from
-/// the prime field's routines, a tower spends a quarter of its time between them.
-#[derive(Clone)]
-pub(crate) struct Fp2Kernels<E, W> {
-    modulus: AnyModulus,
-    table: Fp2Table<E, W>,
+    fp7: Option<Fp7Table<[Words<N>; 7], [Wide<N>; 7]>>,
 }
 
 impl<const N: usize> WordKernels<N> {
@@ -84,9 +82,11 @@ impl<const N: usize> WordKernels<N> {
         p: &BigUint,
         table: WordTable<N>,
         fp2: Option<Fp2Table<[Words<N>; 2], [Wide<N>; 2]>>,
+        fp7: Option<Fp7Table<[Words<N>; 7], [Wide<N>; 7]>>,
     ) -> Self {
         let modulus = Modulus::new(p);
-        Self { modulus, table, fp2: fp2.filter(|_| modulus.suits_fp2_routines()) }
+        let fp2 = fp2.filter(|_| modulus.suits_fp2_routines());
+        Self { modulus, table, fp2, fp7: fp7.filter(|_| modulus.suits_fp7_routines()) }
     }
 
     pub fn modulus(&self) -> &Modulus<N> {
@@ -97,6 +97,12 @@ impl<const N: usize> WordKernels<N> {
     pub fn fp2<const D: usize>(&self) -> Option<Fp2Kernels<[Words<N>; D], [Wide<N>; D]>> {
         let table: &dyn Any = self.fp2.as_ref()?;
         Some(Fp2Kernels { table: *table.downcast_ref()?, modulus: self.modulus.erased() })
+    }
+
+    /// `None` unless D = 7.
+    pub fn fp7<const D: usize>(&self) -> Option<Fp7Kernels<[Words<N>; D], [Wide<N>; D]>> {
+        let table: &dyn Any = self.fp7.as_ref()?;
+        Some(Fp7Kernels { table: *table.downcast_ref()?, modulus: self.modulus.erased() })
     }
 }
 
@@ -130,14 +136,22 @@ word_routines! {
     sub_wide(a: &Wide<N>, b: &Wide<N>; modulus) -> Wide<N>;
 }
 
-macro_rules! fp2_routines {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
+macro_rules! extension_routines {
+    ($(#[$about:meta])* $kernels:ident, $table:ident: $($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
+        /// A modulus with routines for whole elements `E` of an extension, and their double-width values `W`.
+        $(#[$about])*
+        #[derive(Clone)]
+        pub(crate) struct $kernels<E, W> {
+            modulus: AnyModulus,
+            table: $table<E, W>,
+        }
+
         #[derive(Clone, Copy)]
-        pub(super) struct Fp2Table<E, W> {
+        pub(super) struct $table<E, W> {
             $(pub $name: unsafe extern "C" fn($($type,)* &AnyModulus) -> $result,)*
         }
 
-        impl<E, W> Fp2Kernels<E, W> {
+        impl<E, W> $kernels<E, W> {
             $($(#[$doc])*
             #[inline(always)]
             pub fn $name(&self, $($argument: $type),*) -> $result {
@@ -149,7 +163,9 @@ macro_rules! fp2_routines {
     };
 }
 
-fp2_routines! {
+extension_routines! {
+    /// Fp[u]/(u² + 1). Composed from the prime field's routines, a tower spends a quarter of its time between them.
+    Fp2Kernels, Fp2Table:
     add(a: &E, b: &E) -> E;
     sub(a: &E, b: &E) -> E;
     mul_wide(a: &E, b: &E) -> W;
@@ -165,4 +181,11 @@ fp2_routines! {
     times_nine_plus_u(a: &E) -> E;
     /// a + (9 + u)·b.
     add_times_nine_plus_u(a: &W, b: &W) -> W;
+}
+
+extension_routines! {
+    /// Fp[X]/(X⁷ − 2). Composed, a product spends half of its time on additions.
+    Fp7Kernels, Fp7Table:
+    mul_wide(a: &E, b: &E) -> W;
+    square_wide(a: &E) -> W;
 }

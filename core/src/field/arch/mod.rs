@@ -1,5 +1,7 @@
 //! All that depends on the CPU, and with it all `unsafe` code and every `cfg` for a platform.
 
+#[cfg(feature = "measure")]
+pub(super) mod counting;
 pub(super) mod kernels;
 pub(super) mod portable;
 #[cfg(x86_kernels)]
@@ -27,6 +29,8 @@ pub(crate) fn sha256_pair(_: &[[&[[u8; 64]]; 2]]) -> Option<[[u8; 32]; 2]> {
 #[derive(Clone, Copy)]
 pub(crate) enum InstructionSet {
     Portable,
+    #[cfg(feature = "measure")]
+    Counting,
     #[cfg(x86_kernels)]
     Adx(x86::Adx),
     #[cfg(x86_kernels)]
@@ -54,6 +58,8 @@ impl InstructionSet {
     pub fn word_field<const N: usize>(self, p: &BigUint) -> WordField<N> {
         let kernels = match self {
             Self::Portable => portable::kernels(p),
+            #[cfg(feature = "measure")]
+            Self::Counting => counting::kernels(p),
             #[cfg(x86_kernels)]
             Self::Adx(cpu) => cpu.kernels(p),
             #[cfg(x86_kernels)]

@@ -6,11 +6,14 @@ use super::kernels::{Modulus, Wide, WordKernels, WordTable, Words};
 use num_bigint::BigUint;
 use std::array::from_fn;
 
+pub(super) fn table<const N: usize>() -> WordTable<N> {
+    WordTable { add, sub, mul, square, mul_wide, square_wide, reduce, add_wide, sub_wide }
+}
+
 #[allow(unsafe_code)]
 pub(super) fn kernels<const N: usize>(p: &BigUint) -> WordKernels<N> {
-    let table = WordTable { add, sub, mul, square, mul_wide, square_wide, reduce, add_wide, sub_wide };
     // SAFETY: these routines are safe Rust.
-    unsafe { WordKernels::new(p, table, None) }
+    unsafe { WordKernels::new(p, table(), None, None) }
 }
 
 /// Portable Rust has no hint for the cache.
@@ -111,7 +114,7 @@ extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Word
 }
 
 #[inline(always)]
-extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
+pub(super) extern "C" fn mul_wide<const N: usize>(a: &Words<N>, b: &Words<N>) -> Wide<N> {
     let mut low = [0; N];
     let mut window = [0; N];
     let mut i = 0;
@@ -127,7 +130,7 @@ extern "C" fn square_wide<const N: usize>(a: &Words<N>) -> Wide<N> {
 }
 
 #[inline(always)]
-extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
+pub(super) extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
     let mut window = wide.0[0];
     let mut i = 0;
     while i < N {

@@ -1,10 +1,9 @@
-//! A prime field with no double-width values, to measure what lazy reduction gains.
+//! A field that reduces each of its products at once, to measure what lazy reduction gains in the tower above it.
 
-use crate::field::{Accelerated, Cost, Field, LazyReduction, MAX_LANES, Mask, Packing, Prime, Ring, Small};
-use num_bigint::BigUint;
+use crate::field::{Accelerated, Cost, Field, LazyReduction, Mask, Packing, PrimeElem, Ring, Small};
 
 #[derive(Clone)]
-pub(super) struct Eager<P>(pub P);
+pub(super) struct Eager<F>(pub F);
 
 macro_rules! forward {
     ($($name:ident = $inner:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
@@ -15,93 +14,82 @@ macro_rules! forward {
     )*};
 }
 
-impl<P: Prime> Packing for Eager<P> {
-    type Elem = P::Elem;
-    type Cell = P::Cell;
+impl<F: Field> Packing for Eager<F> {
+    type Elem = F::Elem;
+    type Cell = F::Cell;
 
-    const LANES: usize = P::LANES;
-    const BLANK: P::Cell = P::BLANK;
+    const LANES: usize = F::LANES;
+    const BLANK: F::Cell = F::BLANK;
 
-    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a P::Cell) -> P::Elem {
+    fn gather<'a>(&self, cell: impl Fn(usize) -> &'a F::Cell) -> F::Elem {
         self.0.gather(cell)
     }
 
-    fn scatter<S: ?Sized>(&self, a: &P::Elem, mask: Mask, store: &mut S, cell: impl Fn(&mut S, usize) -> &mut P::Cell) {
+    fn scatter<S: ?Sized>(&self, a: &F::Elem, mask: Mask, store: &mut S, cell: impl Fn(&mut S, usize) -> &mut F::Cell) {
         self.0.scatter(a, mask, store, cell);
     }
 
     forward! {
-        select = select(mask: Mask, yes: &P::Elem, no: &P::Elem) -> P::Elem;
+        select = select(mask: Mask, yes: &F::Elem, no: &F::Elem) -> F::Elem;
     }
 }
 
-impl<P: Prime> Ring for Eager<P> {
+impl<F: Field> Ring for Eager<F> {
     forward! {
-        zero = zero() -> P::Elem;
-        one = one() -> P::Elem;
-        is_zero = is_zero(a: &P::Elem) -> Mask;
-        add = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        sub = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        negate_where = negate_where(mask: Mask, a: &P::Elem) -> P::Elem;
-        half = half(a: &P::Elem) -> P::Elem;
-        scale = scale(a: &P::Elem, factor: Small) -> P::Elem;
-        add_scaled = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
-        mul = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        square = square(a: &P::Elem) -> P::Elem;
+        zero = zero() -> F::Elem;
+        one = one() -> F::Elem;
+        is_zero = is_zero(a: &F::Elem) -> Mask;
+        add = add(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        sub = sub(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        negate_where = negate_where(mask: Mask, a: &F::Elem) -> F::Elem;
+        half = half(a: &F::Elem) -> F::Elem;
+        scale = scale(a: &F::Elem, factor: Small) -> F::Elem;
+        add_scaled = add_scaled(a: &F::Elem, b: &F::Elem, factor: Small) -> F::Elem;
+        mul = mul(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        square = square(a: &F::Elem) -> F::Elem;
     }
 }
 
-impl<P: Prime> LazyReduction for Eager<P> {
-    type Wide = P::Elem;
+impl<F: Field> LazyReduction for Eager<F> {
+    type Wide = F::Elem;
 
-    fn reduce(&self, wide: &P::Elem) -> P::Elem {
+    fn reduce(&self, wide: &F::Elem) -> F::Elem {
         *wide
     }
 
     forward! {
-        mul_wide = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        square_wide = square(a: &P::Elem) -> P::Elem;
-        add_wide = add(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        sub_wide = sub(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        add_scaled_wide = add_scaled(a: &P::Elem, b: &P::Elem, factor: Small) -> P::Elem;
+        mul_wide = mul(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        square_wide = square(a: &F::Elem) -> F::Elem;
+        add_wide = add(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        sub_wide = sub(a: &F::Elem, b: &F::Elem) -> F::Elem;
+        add_scaled_wide = add_scaled(a: &F::Elem, b: &F::Elem, factor: Small) -> F::Elem;
     }
 }
 
-impl<P: Prime> Cost for Eager<P> {}
+impl<F: Field> Cost for Eager<F> {}
 
-impl<P: Prime> Accelerated for Eager<P> {}
+impl<F: Field> Accelerated for Eager<F> {}
 
-impl<P: Prime> Field for Eager<P> {
-    type Prime = Self;
+impl<F: Field> Field for Eager<F> {
+    type Prime = F::Prime;
 
-    const DEGREE: usize = 1;
+    const DEGREE: usize = F::DEGREE;
 
-    fn prime(&self) -> &Self {
-        self
+    fn prime(&self) -> &F::Prime {
+        self.0.prime()
     }
 
-    fn flatten(elems: &[P::Elem]) -> &[P::Elem] {
-        elems
+    fn flatten(elems: &[F::Elem]) -> &[PrimeElem<F>] {
+        F::flatten(elems)
     }
 
-    fn flatten_mut(elems: &mut [P::Elem]) -> &mut [P::Elem] {
-        elems
+    fn flatten_mut(elems: &mut [F::Elem]) -> &mut [PrimeElem<F>] {
+        F::flatten_mut(elems)
     }
 
     forward! {
-        mul_prime = mul(a: &P::Elem, b: &P::Elem) -> P::Elem;
-        invert = invert(a: &P::Elem) -> P::Elem;
-        conjugate = conjugate(a: &P::Elem, power: usize) -> P::Elem;
-    }
-}
-
-impl<P: Prime> Prime for Eager<P> {
-    type Integer = P::Integer;
-
-    forward! {
-        modulus = modulus() -> &BigUint;
-        import = import(integers: &[P::Integer; MAX_LANES]) -> P::Elem;
-        export = export(a: &P::Elem) -> [P::Integer; MAX_LANES];
-        is_residue = is_residue(a: &P::Elem, mask: Mask) -> Mask;
+        mul_prime = mul_prime(a: &F::Elem, b: &PrimeElem<F>) -> F::Elem;
+        invert = invert(a: &F::Elem) -> F::Elem;
+        conjugate = conjugate(a: &F::Elem, power: usize) -> F::Elem;
     }
 }

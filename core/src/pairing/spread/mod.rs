@@ -145,9 +145,10 @@ impl<P: CrossLane> Engine for SpreadAte<P> {
     }
 }
 
-/// `None` unless the curve has embedding degree 12 and the back end can cross lanes.
+/// `None` unless the curve has embedding degree 12 and a b that circuits can multiply by, and the back end can cross
+/// lanes.
 pub(crate) fn build_spread_engine(curve: Curve, cpu: Cpu) -> Option<Box<dyn Engine>> {
-    let record = curve.record();
+    let record = Some(curve.record()).filter(|record| record.b.len() == 1)?;
     cpu.on_cross_lane(record, Build(record, record.pairing.as_ref()?))
 }
 

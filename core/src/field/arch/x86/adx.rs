@@ -4,7 +4,7 @@
     reason = "no C code calls them, and a large array is returned like a large struct"
 )]
 
-use crate::field::arch::kernels::{AnyModulus, Fp2Table, Modulus, Wide, WordKernels, WordTable, Words};
+use crate::field::arch::kernels::{AnyModulus, Fp2Table, Fp7Table, Modulus, Wide, WordKernels, WordTable, Words};
 use crate::field::arch::portable;
 use num_bigint::BigUint;
 use std::{any::Any, arch::naked_asm};
@@ -24,7 +24,7 @@ impl Adx {
     pub fn kernels<const N: usize>(self, p: &BigUint) -> WordKernels<N> {
         match table() {
             // SAFETY: `self` proves the instructions that the assembly uses.
-            Some(routines) => unsafe { WordKernels::new(p, routines, table()) },
+            Some(routines) => unsafe { WordKernels::new(p, routines, table(), table()) },
             None => portable::kernels(p),
         }
     }
