@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use pointgate_core::Backend;
 use std::{fmt, fs, path::PathBuf};
 
-const PAGES: [&str; 2] = ["performance.md", "performance-curves.md"];
+const PAGES: [&str; 3] = ["performance.md", "performance-curves.md", "papers.md"];
 
 pub fn docs(file: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "..", "docs", file].iter().collect()

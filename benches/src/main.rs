@@ -1,9 +1,14 @@
 //! Measures pointgate beside blst and arkworks, and prints or records the tables of the docs.
 
+mod blst_batches;
 mod blst_signatures;
+mod composed;
 mod document;
 mod inputs;
 mod kzg_peers;
+#[cfg(feature = "mcl")]
+mod mcl;
+mod papers;
 mod peers;
 mod plot;
 mod tables;

@@ -74,33 +74,3 @@ fn beside_arkworks() -> Table {
     }
     table
 }
-
-pub fn tate() -> String {
-    use Curve::*;
-    let printed = [
-        (Bls12_381, 1.35),
-        (Bls12_446, 1.11),
-        (Bw13_310, 2.11),
-        (Bls24_315, 1.64),
-        (Bls24_509, 1.98),
-        (Bls48_575, 2.23),
-    ];
-    let mut table = Table::new(
-        "Curve | `tate`, µs a point | over its multiplications | `endomorphism` | Speed-up of `tate` | In the paper",
-    );
-    for &curve in other_curves().filter(|curve| curve.methods(Group::G1).contains(&Method::Tate)) {
-        let points = members(curve, Group::G1, SAMPLE);
-        let side = |method| validating(raw(curve, Group::G1, method), &points, &[]);
-        let [tate, floor, exact] =
-            best(25, [side(Method::Tate), floor(curve, Group::G1, Method::Tate), side(Method::Endomorphism)]);
-        let paper = printed.iter().find(|(own, _)| *own == curve).map_or(String::new(), |(_, ratio)| ratio.to_string());
-        let counted = figure(tate / floor);
-        let gain = figure(exact / tate);
-        table.row(format!(
-            "{curve} | {} | {counted}× | {} | **{gain}** | {paper}",
-            microseconds(tate),
-            microseconds(exact)
-        ));
-    }
-    table.to_string()
-}

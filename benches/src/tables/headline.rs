@@ -1,12 +1,14 @@
 //! BLS12-381 beside blst and arkworks.
 
+use crate::blst_batches;
+use crate::composed::{Membership, PeerPoint};
 use crate::document::{Table, figure, microseconds};
-use crate::inputs::{LARGE, encoded, generator, members, scalar, width};
+use crate::inputs::{LARGE, encoded, forged, generator, members, scalar, width};
 use crate::peers::{arkworks_points, blst_points};
 use crate::timing::{best, timed, validating};
 use ark_ff::{BigInteger, PrimeField};
-use blst::MultiPoint;
 use blst::min_pk::PublicKey;
+use blst::{MultiPoint, blst_p1_affine, blst_p2_affine};
 use pointgate_core::typed::{Bls12_381, Fr, G1, Options, Point, Verification};
 use pointgate_core::{Backend, Curve, Encoding, Group, Validator, measure};
 use std::cmp::Ordering;
@@ -28,26 +30,49 @@ pub fn measure() -> String {
         ("G2, 65,536 uncompressed", G2, ZcashUncompressed, LARGE),
         ("G2, 4,096 compressed", G2, Zcash, 4096),
     ];
-    let mut table = Table::new("Work | pointgate, µs a point | blst | arkworks | Times faster than blst");
+    assert_the_composed_batch_finds_a_forgery();
+    let mut table = Table::new(
+        "Work | pointgate, µs a point | The best on blst | Times faster | blst, each alone | Times faster | arkworks, each alone",
+    );
     for (name, group, encoding, count) in rows {
         let points = encoded(CURVE, group, &members(CURVE, group, count), encoding);
-        assert_eq!(points.len(), count * width(CURVE, group, encoding));
-        let ours = validating(Validator::new(CURVE, group).encoding(encoding), &points, &[]);
-        let sides = [ours, blst_points(group, encoding, &points), arkworks_points(CURVE, group, encoding, &points)];
-        let times = best(rounds(count), sides);
-        let [ours, blst, arkworks] = times.map(microseconds);
-        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}**", figure(times[1] / times[0])));
+        let width = width(CURVE, group, encoding);
+        assert_eq!(points.len(), count * width);
+        let composed =
+            if group == G1 { blst_batches::points::<blst_p1_affine> } else { blst_batches::points::<blst_p2_affine> };
+        let sides = [
+            validating(Validator::new(CURVE, group).encoding(encoding), &points, &[]),
+            composed(&points, width),
+            blst_points(group, encoding, &points),
+            arkworks_points(CURVE, group, encoding, &points),
+        ];
+        let [ours, composed, alone, arkworks] = best(rounds(count), sides);
+        let [first, second] = [composed.min(alone), alone].map(|theirs| figure(theirs / ours));
+        let [ours, composed, alone, arkworks] = [ours, composed.min(alone), alone, arkworks].map(microseconds);
+        table.row(format!("{name} | {ours} | {composed} | **{first}** | {alone} | {second} | {arkworks}"));
     }
     let [ours, blst] = sum_of_multiples();
     let gain = figure(blst / ours);
-    table.row(format!("G1, a sum of 4,096 multiples | {} | {} | | **{gain}**", microseconds(ours), microseconds(blst)));
+    table.row(format!(
+        "G1, a sum of 4,096 multiples | {} | {} | **{gain}** | | |",
+        microseconds(ours),
+        microseconds(blst)
+    ));
     table.to_string()
+}
+
+fn assert_the_composed_batch_finds_a_forgery() {
+    let (packed, _) = forged(&members(CURVE, Group::G1, 1024), 1);
+    assert!(
+        !Membership::Batch { radix: 3, digits: 4 }
+            .accepts(&Vec::from_iter(packed.chunks(96).map(blst_p1_affine::decode)))
+    );
 }
 
 fn rounds(count: usize) -> usize {
     match count.cmp(&LARGE) {
-        Ordering::Greater => 3,
-        Ordering::Equal => 10,
+        Ordering::Greater => 2,
+        Ordering::Equal => 5,
         Ordering::Less => 20,
     }
 }

@@ -16,7 +16,9 @@ mod snarks;
 mod sp1;
 
 pub use attack::Worker;
+pub use pairings::bare;
 
+use crate::papers;
 use anyhow::Result;
 use clap::ValueEnum;
 
@@ -32,8 +34,16 @@ pub enum Section {
     Planner,
     /// Every curve and group by method.
     Curves,
-    /// The Tate test beside the endomorphism test.
-    Tate,
+    /// The paper on batch membership tests.
+    BatchPaper,
+    /// The paper on membership tests by the Tate pairing.
+    TatePaper,
+    /// The paper on embedding degrees 10 and 14.
+    BwPaper,
+    /// The paper on elliptic nets.
+    NetPaper,
+    /// The paper on BN pairings.
+    BnPaper,
     /// The Edwards curves beside curve25519-dalek and arkworks.
     Edwards,
     /// Batches of pairing equations beside blst and arkworks.
@@ -58,7 +68,7 @@ pub enum Section {
     Committees,
     /// The time and memory to load a key set of 2^20 keys.
     KeySetLoading,
-    /// Groth16 beside ark-groth16, and PLONK and fflonk beside single calls.
+    /// Groth16 beside mcl and ark-groth16, and PLONK and fflonk beside single calls.
     Snarks,
     /// The cost of naming false SNARK proofs.
     FalseSnarks,
@@ -82,7 +92,11 @@ impl Section {
             Self::Attack => attack::measure(write),
             Self::Planner => planner::measure(write),
             Self::Curves => Ok(curves::by_method()),
-            Self::Tate => Ok(curves::tate()),
+            Self::BatchPaper => Ok(papers::batch::tables()),
+            Self::TatePaper => Ok(papers::tate::tables()),
+            Self::BwPaper => Ok(papers::bw::tables()),
+            Self::NetPaper => Ok(papers::net::tables()),
+            Self::BnPaper => Ok(papers::bn::tables()),
             Self::Edwards => Ok(edwards::measure()),
             Self::Equations => Ok(pairings::batches()),
             Self::Pairings => Ok(pairings::single()),

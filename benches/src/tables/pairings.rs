@@ -1,11 +1,13 @@
 //! Batches of pairing equations beside the peers, and single pairings.
 
+use crate::blst_batches::Blst;
+use crate::composed::{PeerCurve, equation_batch};
 use crate::document::{Table, figure, microseconds};
 use crate::inputs::{generator, scalar};
 use crate::peers::{arkworks, blst_equations};
 use crate::timing::{Side, best, best_of_list, timed};
 use num_bigint::BigUint;
-use pointgate_core::measure_pairing::{BarePairing, Variant};
+use pointgate_core::measure_pairing::{BarePairing, Part};
 use pointgate_core::{Arithmetic, Backend, Curve, Encoding, Equation, Group, PairingAlgorithm, PairingChecker};
 
 /// On BLS12-381 this is also Zcash's uncompressed form.
@@ -46,6 +48,13 @@ fn checking(curve: Curve, equations: &[Vec<u8>], false_ones: usize) -> Side<'_> 
     timed(list.len(), move || assert_eq!(checker.check(&list).expect("good options").invalid.len(), false_ones))
 }
 
+/// One batch composed on the peer, which must refuse it with a false equation in it.
+fn composed<'a, C: PeerCurve + 'a>(equations: &'a [Vec<u8>], false_one: &[Vec<u8>]) -> Side<'a> {
+    let accepts = equation_batch::<C>(equations);
+    assert!(!accepts(&[&equations[1..], false_one].concat()));
+    timed(equations.len(), move || assert!(accepts(equations)))
+}
+
 pub fn batches() -> String {
     use Curve::{Bls12_381, Bn254};
     let rows = [
@@ -54,18 +63,28 @@ pub fn batches() -> String {
         ("bn254, 256 equations of 4 pairs, three G2 points shared", Bn254, 256, 4, 3),
         ("bls12-381, one equation of 2 pairs", Bls12_381, 1, 2, 0),
     ];
-    let mut table = Table::new("Work | pointgate, µs an equation | blst | arkworks | Times faster");
+    let mut table = Table::new(
+        "Work | pointgate, µs an equation | One batch on blst or mcl | Times faster | blst or arkworks, each alone | Times faster",
+    );
     for (name, curve, count, pairs, shared) in rows {
-        let equations = equations(curve, count, pairs, shared, false);
+        let [equations, false_one] =
+            [(count, false), (1, true)].map(|(count, are_false)| equations(curve, count, pairs, shared, are_false));
         let sample = &equations[..count.min(16)];
         let input = sample.concat();
-        let mut sides =
-            vec![checking(curve, &equations, 0), arkworks(format!("{curve} {pairs} pairs"), sample.len(), &input)];
-        sides.extend((curve == Bls12_381).then(|| blst_equations(sample)));
-        let times = best_of_list(if count == 1 { 100 } else { 20 }, sides);
-        let (peer, peer_time) = times.get(2).map_or(("arkworks", times[1]), |blst| ("blst", *blst));
-        let [ours, arkworks, blst] = [0, 1, 2].map(|side| times.get(side).copied().map_or(String::new(), microseconds));
-        table.row(format!("{name} | {ours} | {blst} | {arkworks} | **{}** {peer}", figure(peer_time / times[0])));
+        let mut sides = vec![checking(curve, &equations, 0)];
+        if curve == Bls12_381 {
+            sides.extend([blst_equations(sample), composed::<Blst>(&equations, &false_one)]);
+        } else {
+            sides.push(arkworks(format!("{curve} {pairs} pairs"), sample.len(), &input));
+            #[cfg(feature = "mcl")]
+            sides.push(composed::<crate::mcl::Mcl>(&equations, &false_one));
+        }
+        let times = best_of_list(if count == 1 { 60 } else { 15 }, sides);
+        let batch = times.get(2).map_or("not built | ".to_owned(), |batch| {
+            format!("{} | **{}**", microseconds(*batch), figure(batch / times[0]))
+        });
+        let [ours, alone] = [times[0], times[1]].map(microseconds);
+        table.row(format!("{name} | {ours} | {batch} | {alone} | {}", figure(times[1] / times[0])));
     }
 
     // In eights, so that checking alone also fills the lanes.
@@ -81,38 +100,27 @@ pub fn batches() -> String {
     )
 }
 
-fn bare<'a>(pairing: BarePairing) -> Side<'a> {
-    timed(pairing.lanes(), move || drop(pairing.run()))
+pub fn bare(pairing: &BarePairing, part: Part) -> Side<'_> {
+    timed(pairing.lanes(), move || pairing.run(part))
 }
 
 pub fn single() -> String {
-    let Ok(scalar) = Backend::Adx.resolve() else { return "This CPU cannot run `adx`.\n".to_owned() };
-    let mut table =
-        Table::new("Curve | One pairing on `adx`, µs | Each of eight in lanes | Elliptic net against Miller, on `adx`");
-    let has_lanes = Backend::Auto.resolve() != Ok(scalar);
-    let choices = [
-        Some((PairingAlgorithm::Miller, scalar)),
-        has_lanes.then_some((PairingAlgorithm::Miller, Backend::Auto)),
-        Some((PairingAlgorithm::EllipticNet, scalar)),
-    ];
-    let offered =
-        |curve| choices.map(|choice| choice.and_then(|(way, backend)| BarePairing::new(curve, way, backend).ok()));
+    let Ok(scalar) = Backend::Adx.resolve() else {
+        return "This CPU cannot run `adx`.
+"
+        .to_owned();
+    };
+    let mut table = Table::new("Curve | One pairing on `adx`, µs | Each of eight in lanes");
+    let on_both = |&curve: &Curve| {
+        let on = |backend| BarePairing::new(curve, PairingAlgorithm::Miller, backend).ok();
+        Some((curve, [on(scalar)?, on(Backend::Auto)?]))
+    };
+    let pairings = Vec::from_iter(Curve::ALL.iter().filter_map(on_both));
     // All curves take turns, so that a slow spell of the machine cannot fall on one row.
-    let sides = Curve::ALL.iter().flat_map(|&curve| offered(curve)).flatten().map(bare);
-    let mut times = best_of_list(60, sides.collect()).into_iter();
-    for &curve in Curve::ALL {
-        let [Some(miller), in_lanes, net] = offered(curve).map(|pairing| pairing.and_then(|_| times.next())) else {
-            continue;
-        };
-        let net = net.map_or(String::new(), |net| format!("{}×", figure(net / miller)));
-        let in_lanes = in_lanes.map_or(String::new(), microseconds);
-        table.row(format!("{curve} | {} | {in_lanes} | {net}", microseconds(miller)));
+    let sides = pairings.iter().flat_map(|(_, both)| both).map(|pairing| bare(pairing, Part::Product(1)));
+    for ((curve, both), times) in pairings.iter().zip(best_of_list(30, sides.collect()).chunks(2)) {
+        let in_lanes = if both[1].lanes() == 8 { microseconds(times[1]) } else { String::new() };
+        table.row(format!("{curve} | {} | {in_lanes}", microseconds(times[0])));
     }
-    let variants = [Variant::AsBuilt, Variant::EagerReduction, Variant::PlainSquaring];
-    let [built, eager, plain] =
-        best(50, variants.map(|variant| bare(BarePairing::nogami(variant).expect("`adx` runs"))));
-    let [lazy, compressed] = [eager, plain].map(|without| 100.0 * (1.0 - built / without));
-    format!(
-        "{table}\nOn bn254-nogami, lazy reduction saves {lazy:.0}% of a pairing's time, and compressed squaring {compressed:.0}%.\n"
-    )
+    table.to_string()
 }

@@ -1,4 +1,4 @@
-//! Groth16 beside ark-groth16, PLONK and fflonk beside single calls, and the cost of naming false proofs.
+//! Groth16 beside mcl and ark-groth16, PLONK and fflonk beside single calls, and the cost of naming false proofs.
 
 use crate::document::{Table, figure};
 use crate::inputs::generator;
@@ -69,6 +69,15 @@ impl Circuit {
         timed(1, move || self.true_proofs[..count].iter().for_each(|proof| assert!(self.invalid(&[proof]).is_empty())))
     }
 
+    /// One batch composed on mcl, which must refuse it with a false proof in it.
+    #[cfg(feature = "mcl")]
+    fn on_mcl(&self, count: usize) -> Side<'_> {
+        let proofs = &self.true_proofs[..count];
+        let key = crate::mcl::Groth16::new(&self.arkworks_key, proofs);
+        assert!(!key.accepts(&[&proofs[1..], &self.false_proofs[..1]].concat()));
+        timed(1, move || assert!(key.accepts(proofs)))
+    }
+
     /// The key, and then each proof with its inputs.
     fn for_arkworks(&self, count: usize) -> Vec<u8> {
         let proofs = self.true_proofs[..count].iter().flat_map(|it| it.arkworks.iter().chain(&it.arkworks_inputs));
@@ -84,9 +93,11 @@ pub fn speeds() -> String {
     let mut table = Table::new("Work, on bn254 with 2 inputs | pointgate, ms | Against | ms | Times faster");
     let groth16 = Circuit::new::<Bn254>(Protocol::Groth16);
     for (name, count, rounds) in [("256 Groth16 proofs", COUNT, 8), ("1 Groth16 proof", 1, 20)] {
+        #[cfg(feature = "mcl")]
+        table.row(row(name, "one batch on mcl", best(3 * rounds, [groth16.clean(count), groth16.on_mcl(count)])));
         let input = groth16.for_arkworks(count);
         let times = best(rounds, [groth16.clean(count), arkworks("bn254 groth16".into(), 1, &input)]);
-        table.row(row(name, "ark-groth16", times));
+        table.row(row(name, "ark-groth16, each alone", times));
     }
     for (name, protocol) in [("256 PLONK proofs", Protocol::Plonk), ("256 fflonk proofs", Protocol::Fflonk)] {
         let circuit = Circuit::new::<Bn254>(protocol);
