@@ -37,7 +37,9 @@ fn sweep() -> Table {
         for bits in sizes.clone() {
             let published = match curve {
                 Bls12_377 => side(Method::Batch, bits),
-                _ => timed(1 << bits, move || assert!(measure::published_prefilter(curve, first(bits), SOUNDNESS_BITS))),
+                _ => {
+                    timed(1 << bits, move || assert!(measure::published_prefilter(curve, first(bits), SOUNDNESS_BITS)))
+                }
             };
             let sides = [side(Method::Endomorphism, bits.min(7)), published, side(Method::Auto, bits)];
             let [exact, published, auto] = best(if bits < 19 { 3 } else { 1 }, sides);

@@ -245,7 +245,7 @@ mod measured_variants {
     }
 
     fn earlier_nets_agree_with_millers_loop(curve: Curve) {
-        let words = expected(curve);
+        let words = BarePairing::new(curve, PairingAlgorithm::Miller, Backend::Auto).unwrap().value();
         for recurrence in [Recurrence::Original, Recurrence::Improved, Recurrence::InversionFree] {
             for [is_on_twist, is_lazy] in [[false, true], [true, false], [true, true]] {
                 let variant = NetVariant { recurrence, is_on_twist, is_lazy };
