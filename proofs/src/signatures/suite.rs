@@ -1,6 +1,6 @@
 //! Which group holds the keys, how messages are hashed, and which aggregates are safe.
 
-use pointgate_core::Error;
+use pointgate_core::{Error, same_name};
 
 /// The domain separation tag of Ethereum's consensus layer.
 pub const ETHEREUM_DST: &str = "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_";
@@ -59,7 +59,8 @@ impl<'a> Suite<'a> {
     /// tag than its own.
     pub fn named(name: Option<&str>, dst: Option<&'a str>) -> Result<Self, Error> {
         let refuse = |message: &str| Err(Error::bad_option("dst", message.to_owned()));
-        match (name.unwrap_or("ethereum"), dst) {
+        let name = name.unwrap_or("ethereum");
+        match (Self::NAMES.iter().copied().find(|known| same_name(known, name)).unwrap_or(name), dst) {
             ("ethereum", None | Some(ETHEREUM_DST)) => Ok(Suite::ETHEREUM),
             ("ethereum", Some(_)) => refuse("suite ethereum has its own dst; for another, choose min-pk or min-sig"),
             ("min-pk" | "min-sig", None | Some("")) => refuse("suites min-pk and min-sig need a dst"),

@@ -167,6 +167,7 @@ fn json_is_read_as_editors_save_it_and_refused_with_its_cause() {
     };
     let mut weighted = with("weights", json!(["5", 2]));
     weighted["threshold"] = "2 / 3".into();
+    weighted["suite"] = "Ethereum".into();
     weighted["keys"][1] = const_hex::encode_upper(MIN_PK.key(1)).into();
     let set = KeySet::read(format!("\u{feff}{weighted:#}\n").replace('\n', "\r\n").as_bytes()).unwrap();
     let cases = [0, 1].map(|signer| MIN_PK.single(signer, b"m"));
