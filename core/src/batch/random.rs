@@ -6,7 +6,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use std::ops::RangeInclusive;
 
-#[cfg_attr(test, derive(Clone))]
+/// A clone repeats the draws, and whoever uses both must pay for that in bits.
+#[derive(Clone)]
 pub(crate) struct Randomness(ChaCha20Rng);
 
 impl Randomness {

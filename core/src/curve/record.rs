@@ -161,6 +161,8 @@ pub(crate) struct Formula {
     pub length: InSeed,
     /// On a sextic twist: the lines that follow the loop.
     pub closing: &'static [Closing],
+    /// The step after those that would take the running point to the identity, where that is so for members of G2 alone.
+    pub end: Option<Closing>,
     /// On a quadratic twist: the n of f_z(P)^(z·pⁿ) · f_z(τ̂P).
     pub twisting: usize,
     /// On a quadratic twist with a = 0: the m of the further factor f_z(P) · (y_P − y_Q)^(p^m).
@@ -170,6 +172,7 @@ pub(crate) struct Formula {
 }
 
 /// A line at the running point T, which the loop leaves at [length]Q.
+#[derive(Clone, Copy)]
 pub(crate) enum Closing {
     /// Through T and ψⁿ(Q).
     Add(usize),
@@ -181,7 +184,8 @@ pub(crate) enum Closing {
 
 impl Formula {
     /// A loop over the seed and nothing else. Each curve brings its own hard part.
-    pub const PLAIN: Self = Self { length: |z| z, closing: &[], twisting: 0, level_line: None, hard_part: |f| f };
+    pub const PLAIN: Self =
+        Self { length: |z| z, closing: &[], end: None, twisting: 0, level_line: None, hard_part: |f| f };
 }
 
 /// How a point of the twist maps to E.

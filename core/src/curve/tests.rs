@@ -1,6 +1,6 @@
 //! The conditions on each record that soundness rests on, recomputed with plain integers.
 
-use super::record::{Family, hexadecimal};
+use super::record::{Closing, Family, hexadecimal};
 use super::{Digits, Record, evaluate_all};
 use crate::{Curve, Group, Method};
 use num_bigint::{BigInt, BigUint};
@@ -99,6 +99,33 @@ fn each_relation_vanishes_on_the_subgroup_and_nowhere_else() {
         if record.x_only.contains(&group) && group == Group::G1 {
             assert!(degree.gcd(&(p + 1 + trace)).is_one(), "{curve}: the quadratic twist has a point that passes");
         }
+    }
+}
+
+/// The steps of the loop, with its end, are a relation in ψ.
+#[test]
+fn a_miller_loop_reaches_its_end_from_members_alone() {
+    for &curve in Curve::ALL {
+        let record = curve.record();
+        let Some(pairing) = &record.pairing else { continue };
+        let Some(end) = &pairing.formula.end else { continue };
+        let mut c = vec![BigInt::ZERO; 4];
+        c[0] = super::evaluate(pairing.formula.length, &record.seed());
+        let length = c[0].abs();
+        for step in pairing.formula.closing.iter().chain([end]) {
+            match *step {
+                Closing::Add(power) => c[power] += 1,
+                Closing::Subtract(power) => c[power] -= 1,
+                Closing::Double(_) => panic!("{curve} restarts its running point"),
+            }
+        }
+        let facts = facts(curve);
+        let [p, r] = [record.p(), record.r()].map(BigInt::from);
+        assert!(
+            record.a == 0 && pairing.degree == 2 && 2 * length < r && evaluate(&c, &p).is_multiple_of(&r),
+            "{curve}"
+        );
+        assert_eq!(degree(&c, &number(&facts["trace"]), &p).gcd(&number(&facts["g2"]["ambient_order"])), r, "{curve}");
     }
 }
 

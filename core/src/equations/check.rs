@@ -7,12 +7,12 @@ use super::merge::Merger;
 use super::splitting::Splitting;
 use super::weights::WeightSize;
 use crate::batch::{Budget, Goal, Randomness, search};
-use crate::coordinates::PointList;
 use crate::encoding::{Layout, Status};
-use crate::points::{Backends, ListPlan};
+use crate::pairing::Witness;
+use crate::points::{Backends, ListPlan, OnCurveList};
 use crate::{Error, Group, Invalid, Method, PairingAlgorithm, Reason, Report};
 
-/// What the last of the three searches gets beyond the whole budget, at most. For planning only.
+/// What the third search gets beyond the whole budget, at most. For planning only.
 const LAST_SHARE_BITS: u32 = 3;
 
 pub(crate) struct EquationCheck {
@@ -21,14 +21,14 @@ pub(crate) struct EquationCheck {
     lists: [ListPlan; 2],
     goal: Goal,
     order_bits: u32,
+    /// Whether the Miller loops test their points of G2 on the way.
+    loops_test_g2: bool,
     /// The nominal time, if all is valid.
     pub nanoseconds: f64,
 }
 
-/// Equations whose points have their verdicts.
+/// Equations, sorted by what is known of their points.
 struct Screened {
-    /// Of G1 and G2. `None` if the work stopped at a bad point, and left others untested.
-    members: Option<[PointList; 2]>,
     /// The equations with a bad point, and the identities.
     report: Report,
     /// The other equations that have a pair with no identity: their indices, and those pairs.
@@ -59,43 +59,24 @@ impl EquationCheck {
         let sums = size.points[1].max(1);
         let round = evaluator.time(1, sums) + merger.g1.time(sums, 2 * size.pairs.div_ceil(sums), weights.half_bits);
         let products = evaluator.time(size.equations, size.pairs).min(f64::from(weights.rounds) * round);
-        Self { merger, lists, goal, order_bits, nanoseconds: lists[0].nanoseconds + lists[1].nanoseconds + products }
+        let has_end = backends.wide.curve.record().pairing.as_ref().is_some_and(|it| it.formula.end.is_some());
+        let loops_test_g2 = has_end && algorithm == PairingAlgorithm::Miller;
+        Self {
+            merger,
+            lists,
+            goal,
+            order_bits,
+            loops_test_g2,
+            nanoseconds: lists[0].nanoseconds + lists[1].nanoseconds + products,
+        }
     }
 
-    /// The status of each point of G1 and G2, and [`Screened::members`].
-    #[expect(clippy::type_complexity, reason = "one entry for each group")]
-    fn validate_points(
-        &self,
-        equations: &EncodedEquations<'_>,
-        reject_identity: bool,
-        budget: &Budget,
-    ) -> Result<([Vec<Status>; 2], Option<[PointList; 2]>), Error> {
-        let [g1, g2] = equations.with_points(|items| [0, 1].map(|side| self.lists[side].decode(items[side])));
-        let (g1, g2) = if self.goal.identify {
-            (g1.into_members(budget)?, g2.into_members(budget)?)
-        } else {
-            if g1.status.iter().chain(&g2.status).any(|status| reason(*status, reject_identity).is_some()) {
-                return Ok(([g1.status, g2.status], None));
-            }
-            let g1 = match g1.into_members_or_stop(budget)? {
-                Ok(members) => members,
-                Err(status) => return Ok(([status, g2.status], None)),
-            };
-            match g2.into_members_or_stop(budget)? {
-                Ok(members) => (g1, members),
-                Err(status) => return Ok(([g1.status, status], None)),
-            }
-        };
-        Ok(([g1.status, g2.status], Some([g1.points, g2.points])))
+    fn decode(&self, equations: &EncodedEquations<'_>) -> [OnCurveList; 2] {
+        equations.with_points(|items| [0, 1].map(|side| self.lists[side].decode(items[side])))
     }
 
-    fn screen(
-        &self,
-        equations: &EncodedEquations<'_>,
-        reject_identity: bool,
-        budget: &Budget,
-    ) -> Result<Screened, Error> {
-        let (status, members) = self.validate_points(equations, reject_identity, budget)?;
+    fn screen(&self, equations: &EncodedEquations<'_>, lists: &[OnCurveList; 2], reject_identity: bool) -> Screened {
+        let status = lists.each_ref().map(|list| &list.status);
         let mut report = Report::valid(equations.size().equations, self.goal.bits, self.lists[1].strategy.method());
         let mut open = Vec::new();
         let sides =
@@ -116,17 +97,20 @@ impl EquationCheck {
             }
         }
         open.retain(|(_, pairs)| !pairs.is_empty());
-        assert!(members.is_some() || !report.is_valid(), "points are left untested only once one is named");
-        Ok(Screened { members, report, open })
+        Screened { report, open }
     }
 
-    /// The report's `invalid` is in no order.
-    pub fn check(&self, equations: &EncodedEquations<'_>, reject_identity: bool) -> Result<Report, Error> {
-        let budget = Budget::new(self.goal.bits);
-        let Screened { members, mut report, open } = self.screen(equations, reject_identity, &budget)?;
-        let Some([g1, g2]) = &members else { return Ok(report) };
-        let equations: Vec<_> = open.iter().map(|(_, pairs)| pairs.as_slice()).collect();
-        let tests = PlainEquations { merger: self.merger, g1, g2, equations: &equations, order_bits: self.order_bits };
+    /// Names the false equations, which is right if every point that is left is a member.
+    fn search(
+        &self,
+        Screened { mut report, open }: Screened,
+        lists: &[OnCurveList; 2],
+        witnesses: &[Witness],
+        budget: &Budget,
+    ) -> Result<Report, Error> {
+        let [g1, g2] = &lists.each_ref().map(OnCurveList::points);
+        let equations = &Vec::from_iter(open.iter().map(|(_, pairs)| pairs.as_slice()));
+        let tests = PlainEquations { merger: self.merger, g1, g2, witnesses, equations, order_bits: self.order_bits };
         let all: Vec<u32> = (0..open.len() as u32).collect();
         let mut splitting = Splitting::new(&tests, &all);
         let goal = Goal { bits: budget.take_share(), ..self.goal };
@@ -136,20 +120,59 @@ impl EquationCheck {
             .extend(named.iter().map(|equation| Invalid::new(open[*equation as usize].0, Reason::EquationFalse)));
         if splitting.has_combined {
             report.method = Method::Batch;
+        } else if !witnesses.is_empty() {
+            report.method = Method::Endomorphism;
         }
         Ok(report)
     }
 
+    /// The report's `invalid` is in no order.
+    pub fn check(&self, equations: &EncodedEquations<'_>, reject_identity: bool) -> Result<Report, Error> {
+        let budget = &Budget::new(self.goal.bits);
+        let identify = self.goal.identify;
+        let screen = |lists: &[OnCurveList; 2]| self.screen(equations, lists, reject_identity);
+        let is_settled = |lists: &[OnCurveList; 2]| {
+            let mut status = lists.iter().flat_map(|list| &list.status);
+            !identify && status.any(|status| reason(*status, reject_identity).is_some())
+        };
+        let mut lists = self.decode(equations);
+        if !is_settled(&lists) {
+            lists[0].name_outsiders(&|_| None, budget, identify)?;
+        }
+        if !is_settled(&lists) {
+            // The search runs first, as if G2 had no outsider. Its report stands only if that proves true.
+            let assumed = lists[1].status.clone();
+            let witnesses = Vec::from_iter(assumed.iter().filter(|_| self.loops_test_g2).map(|_| Witness::default()));
+            let report =
+                self.loops_test_g2.then(|| self.search(screen(&lists), &lists, &witnesses, budget)).transpose()?;
+            lists[1].name_outsiders(&|index| witnesses.get(index)?.is_member(), budget, identify)?;
+            if let Some(report) = report.filter(|_| lists[1].status == assumed) {
+                return Ok(report);
+            }
+        }
+        let screened = screen(&lists);
+        if is_settled(&lists) {
+            assert!(!screened.report.is_valid(), "points are left untested only once one is named");
+            return Ok(screened.report);
+        }
+        self.search(screened, &lists, &[], budget)
+    }
+
     /// The product of the pairings of the one equation, in the `raw` encoding.
     pub fn product(&self, equation: &EncodedEquations<'_>, reject_identity: bool) -> Result<Vec<u8>, Error> {
-        let Screened { members, report, open } =
-            self.screen(equation, reject_identity, &Budget::new(self.goal.bits))?;
+        let budget = Budget::new(self.goal.bits);
+        let mut lists = self.decode(equation);
+        for list in &mut lists {
+            list.name_outsiders(&|_| None, &budget, self.goal.identify)?;
+        }
+        let Screened { report, open } = self.screen(equation, &lists, reject_identity);
         if let Some(&Invalid { pair, reason, .. }) = report.invalid.first() {
             return Err(Error::InvalidOperand { index: pair.unwrap_or(0), reason });
         }
-        let [g1, g2] = &members.expect("no point was named");
-        let equations = [open.first().map_or(&[][..], |(_, pairs)| pairs)];
-        let plain = PlainEquations { merger: self.merger, g1, g2, equations: &equations, order_bits: self.order_bits };
+        let [g1, g2] = &lists.each_ref().map(OnCurveList::points);
+        let equations = &[open.first().map_or(&[][..], |(_, pairs)| pairs)];
+        let plain =
+            PlainEquations { merger: self.merger, g1, g2, witnesses: &[], equations, order_bits: self.order_bits };
         Ok(self.merger.evaluator.values(&[plain.pairs(0)]))
     }
 }

@@ -9,13 +9,15 @@ use super::weights::WeightSize;
 use crate::batch::Randomness;
 use crate::coordinates::PointList;
 use crate::msm::LinearCombination;
-use crate::pairing::Pair;
+use crate::pairing::{Pair, Witness};
 
-/// Equations whose points are all in their subgroups, with no identity among them.
+/// Equations with no identity among their points. Their verdicts count only if all the points are members.
 pub(super) struct PlainEquations<'a> {
     pub merger: Merger,
     pub g1: &'a PointList,
     pub g2: &'a PointList,
+    /// One for each point of G2, or none if those are known to be members.
+    pub witnesses: &'a [Witness],
     pub equations: &'a [&'a [IndexPair]],
     pub order_bits: u32,
 }
@@ -26,6 +28,7 @@ impl<'a> PlainEquations<'a> {
             g1: self.g1.get(pair.g1 as usize),
             g2: self.g2.get(pair.g2 as usize),
             lines: None,
+            witness: self.witnesses.get(pair.g2 as usize),
         };
         self.equations[equation as usize].iter().map(pair).collect()
     }
@@ -40,10 +43,16 @@ impl<'a> PlainEquations<'a> {
         terms.sort_by_key(|(_, pair)| pair.g2);
         let factor = |run: &[([i128; 2], IndexPair)]| {
             let sum = run.iter().map(|(weight, pair)| (*weight, self.g1.get(pair.g1 as usize)));
-            let q = G2Point { coordinates: self.g2.get(run[0].1.g2 as usize), lines: None };
+            let index = run[0].1.g2 as usize;
+            let q = G2Point { coordinates: self.g2.get(index), lines: None, witness: self.witnesses.get(index) };
             Factor::SumInG1(LinearCombination::of_halves(sum), q)
         };
         terms.chunk_by(|a, b| a.1.g2 == b.1.g2).map(factor).collect()
+    }
+
+    /// Once a loop has met an outsider no verdict will count, so the search had best end.
+    fn unless_spoiled(&self, count: usize, test: impl FnOnce() -> Vec<bool>) -> Vec<bool> {
+        if self.witnesses.iter().any(|witness| witness.is_member() == Some(false)) { vec![true; count] } else { test() }
     }
 
     /// Whether each set passes every round. A set of true equations always does.
@@ -76,10 +85,11 @@ impl EquationTests for PlainEquations<'_> {
     }
 
     fn alone(&self, equations: &[u32], _: u32, _: &mut Randomness) -> Vec<bool> {
-        self.merger.evaluator.are_one(&equations.iter().map(|&equation| self.pairs(equation)).collect::<Vec<_>>())
+        let products = Vec::from_iter(equations.iter().map(|&equation| self.pairs(equation)));
+        self.unless_spoiled(products.len(), || self.merger.evaluator.are_one(&products))
     }
 
     fn together(&self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool> {
-        self.check(sets, WeightSize::new(bits, self.order_bits, 1), randomness)
+        self.unless_spoiled(sets.len(), || self.check(sets, WeightSize::new(bits, self.order_bits, 1), randomness))
     }
 }

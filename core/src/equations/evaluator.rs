@@ -66,7 +66,7 @@ impl Evaluator {
     }
 
     /// For each product, some Miller values that multiply to its own.
-    fn miller_values(&self, products: &[Vec<Pair<'_>>]) -> Vec<Vec<MillerValue>> {
+    pub fn miller_values(&self, products: &[Vec<Pair<'_>>]) -> Vec<Vec<MillerValue>> {
         let pairs = products.iter().map(Vec::len).sum();
         let engine = self.for_miller_loops(products.len(), pairs).0;
         let lanes = engine.lanes();
@@ -91,8 +91,12 @@ impl Evaluator {
 
     /// The words of each product's value.
     fn words(&self, products: &[Vec<Pair<'_>>]) -> Vec<Vec<u64>> {
-        let factors = self.miller_values(products);
-        let engine = self.for_final_powers(products.len()).0;
+        self.finish(&self.miller_values(products))
+    }
+
+    /// The same, from each product's Miller values.
+    pub fn finish(&self, factors: &[Vec<MillerValue>]) -> Vec<Vec<u64>> {
+        let engine = self.for_final_powers(factors.len()).0;
         parallel::map(factors.chunks(engine.lanes()), |block| engine.finish(block)).concat()
     }
 
@@ -102,9 +106,9 @@ impl Evaluator {
         self.words(products).iter().flat_map(|words| layout.element(words)).collect()
     }
 
-    /// For two products with the values v and vᵏ, where v ≠ 1 and 1 ≤ k ≤ `most`: that k, by baby steps and giant steps.
-    pub fn exponent(&self, products: &[Vec<Pair<'_>>], most: usize) -> Option<usize> {
-        let [base, power] = &self.words(products)[..] else { return None };
+    /// For the values v and vᵏ, where v ≠ 1 and 1 ≤ k ≤ `most`: that k, by baby steps and giant steps.
+    pub fn exponent(&self, base: &[u64], power: &[u64], most: usize) -> Option<usize> {
+        let [base, power] = &[base, power].map(<[u64]>::to_vec);
         let engine = self.backends.narrow.engine();
         let steps = |from: &Vec<u64>, by| successors(Some(from.clone()), move |at| Some(engine.multiply(at, by)));
         let stride = most.isqrt() + 1;
@@ -122,7 +126,7 @@ impl Evaluator {
     }
 }
 
-fn is_one(words: &[u64]) -> bool {
+pub(crate) fn is_one(words: &[u64]) -> bool {
     words[0] == 1 && words[1..].iter().all(|word| *word == 0)
 }
 

@@ -3,13 +3,15 @@
 use super::evaluator::Evaluator;
 use crate::coordinates::Coordinates;
 use crate::msm::{LinearCombination, Msm};
-use crate::pairing::{LineCache, Pair};
+use crate::pairing::{LineCache, MillerValue, Pair, Witness};
 
 /// A member of G2 other than the identity, prepared or not.
 #[derive(Clone, Copy)]
 pub(crate) struct G2Point<'a> {
     pub coordinates: &'a Coordinates,
     pub lines: Option<&'a LineCache>,
+    /// As [`Pair::witness`].
+    pub witness: Option<&'a Witness>,
 }
 
 /// One pairing of a product. All its points are members other than the identity.
@@ -37,9 +39,14 @@ impl Merger {
         self.with_pairs(products, |pairs| self.evaluator.are_one(pairs))
     }
 
-    /// As [`Evaluator::exponent`].
-    pub fn exponent(&self, base: Vec<Factor<'_>>, power: Vec<Factor<'_>>, most: usize) -> Option<usize> {
-        self.with_pairs(vec![base, power], |pairs| self.evaluator.exponent(pairs, most))
+    /// As [`Evaluator::miller_values`].
+    pub fn miller_values(&self, products: Vec<Vec<Factor<'_>>>) -> Vec<Vec<MillerValue>> {
+        self.with_pairs(products, |pairs| self.evaluator.miller_values(pairs))
+    }
+
+    /// As [`Evaluator::finish`], for one product.
+    pub fn value(&self, product: Vec<Factor<'_>>) -> Vec<u64> {
+        self.evaluator.finish(&self.miller_values(vec![product])).remove(0)
     }
 
     /// Evaluates the sums of all products together. A pairing with a sum that is the identity is 1, and is left out.
@@ -63,8 +70,13 @@ impl Merger {
         let g2_totals = self.g2.evaluate(&g2_sums);
         for (product, fixed, sum) in places {
             pairs[product].extend(match fixed {
-                Fixed::G2(q) => g1_totals[sum].as_deref().map(|g1| Pair { g1, g2: q.coordinates, lines: q.lines }),
-                Fixed::G1(g1) => g2_totals[sum].as_deref().map(|g2| Pair { g1, g2, lines: None }),
+                Fixed::G2(q) => g1_totals[sum].as_deref().map(|g1| Pair {
+                    g1,
+                    g2: q.coordinates,
+                    lines: q.lines,
+                    witness: q.witness,
+                }),
+                Fixed::G1(g1) => g2_totals[sum].as_deref().map(|g2| Pair { g1, g2, lines: None, witness: None }),
             });
         }
         work(&pairs)

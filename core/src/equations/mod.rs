@@ -13,7 +13,7 @@ mod weights;
 
 pub(crate) use check::EquationCheck;
 pub(crate) use encoded::{EncodedEquations, Size};
-pub(crate) use evaluator::Evaluator;
+pub(crate) use evaluator::{Evaluator, is_one};
 pub(crate) use merge::{Factor, G2Point, Merger};
-pub(crate) use splitting::{EquationTests, Splitting};
+pub(crate) use splitting::{EquationTests, PARTS, Splitting};
 pub(crate) use weights::WeightSize;

@@ -4,7 +4,7 @@
 use crate::batch::{Last, Randomness, Step, Tests};
 
 /// A failed set splits eight ways, not two: the parts fill the lanes, and the sums are redone a third as often.
-const PARTS: usize = 8;
+pub(crate) const PARTS: usize = 8;
 /// What may be lost on checks that fail, as a share of checking every equation alone. No check starts unless its
 /// failure could be paid for, so no placement of false equations costs more.
 const WASTE_ALLOWED: f64 = 0.42;
@@ -18,12 +18,12 @@ pub(crate) trait EquationTests {
     fn alone(&self, items: &[u32], bits: u32, randomness: &mut Randomness) -> Vec<bool>;
     fn together(&self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool>;
 
-    /// The time of [`lone_suspect`](Self::lone_suspect), where it applies.
+    /// The time of [`lone_suspect`](Self::lone_suspect) for items that have just failed a check, where it applies.
     fn suspect_time(&self, _items: &[u32]) -> Option<f64> {
         None
     }
 
-    /// The false item, if there is just one. Otherwise any, or none.
+    /// The false item, if there is just one. Otherwise any, or none. A check of the others may then take no time.
     fn lone_suspect(&self, _items: &[u32]) -> Option<u32> {
         None
     }
@@ -60,11 +60,10 @@ impl<'a> Splitting<'a> {
         time + self.tests.alone_time(open)
     }
 
-    /// Looks for one only if that beats splitting, although the other items need a new check afterwards.
+    /// Looks for one only if that beats splitting.
     fn suspect(&mut self, open: &[u32], bits: u32) -> Option<u32> {
         let time = self.tests.suspect_time(open)? + self.tests.alone_time(&open[..1]);
-        let with_check = time + self.tests.together_time(&[open], bits);
-        if with_check > self.allowance.min(self.splitting_time(open, bits)) {
+        if time > self.allowance.min(self.splitting_time(open, bits)) {
             return None;
         }
         self.allowance -= time;

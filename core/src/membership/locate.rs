@@ -2,8 +2,7 @@
 //!
 //! This is a weak check: outsiders can cancel within a node. It gives no verdict, and so affects only speed.
 
-use super::elements::{Elements, Sums, outsiders_among};
-use super::plan::Profile;
+use super::elements::{Elements, Sums, filled, outsiders_among};
 use crate::batch::{Randomness, failures};
 use crate::curve::Addition;
 
@@ -26,6 +25,9 @@ const ALL_ROUNDS: f64 = 1.4;
 const LATER_TREES: f64 = 3.0;
 /// The tests that lead from a failing node to its failing children: if the first passes, the second need not be tested.
 const TESTS_PER_LEVEL: f64 = 1.5;
+/// Where this share of a sample's failures are no triples, the cubic symbol stands in for the exact test. The next round
+/// finds the others.
+const SEEN_BY_SYMBOL: f64 = 0.85;
 
 /// What a search may still spend before it gives up and tests every element exactly.
 pub(super) struct Allowance {
@@ -60,6 +62,8 @@ pub(super) struct Suspects {
 struct Tree<'a> {
     sums: Sums<'a>,
     shape: TreeShape,
+    /// Whether a node fails only if it is no triple.
+    by_symbol: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,14 +91,20 @@ impl<'a> Tree<'a> {
             let to_parent = |node| Addition { slot: first_parent + node / 2, source: first + node, negate: false };
             sums.add_slots((0..shape.nodes(level)).map(to_parent));
         }
-        Self { sums, shape }
+        Self { sums, shape, by_symbol: false }
     }
 
     /// Those of `nodes` that are outside the subgroup, in their order, at a level above the leaves.
     fn failing(&self, level: usize, nodes: impl Iterator<Item = u32>) -> Vec<u32> {
         let first = self.shape.first_slot(level);
         let slots = nodes.filter(|node| *node < self.shape.nodes(level)).map(|node| first + node);
-        outsiders_among(&self.sums, slots).into_iter().map(|slot| slot - first).collect()
+        let failing = if self.by_symbol {
+            let slots = filled(&self.sums, slots);
+            failures(&slots, self.sums.table().triples(&slots))
+        } else {
+            outsiders_among(&self.sums, slots)
+        };
+        failing.into_iter().map(|slot| slot - first).collect()
     }
 
     /// The nodes at `level` that fail, given their parents that do.
@@ -113,10 +123,10 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The cost of finding the outsiders, when this share of the nodes at `level` fail.
-fn search_cost(profile: &Profile, shape: TreeShape, level: usize, failing_share: f64) -> f64 {
+/// The tests that find the outsiders, when this share of the nodes at `level` fail.
+fn search_tests(shape: TreeShape, level: usize, failing_share: f64) -> usize {
     let tests = f64::from(shape.nodes(level)) * (1.0 + failing_share * TESTS_PER_LEVEL * level as f64);
-    ALL_ROUNDS * profile.exact_cost(tests as usize)
+    (ALL_ROUNDS * tests) as usize
 }
 
 /// Elements of `indices` that are likely outsiders, or `None` if exact tests of all are the cheaper way on. The check
@@ -137,7 +147,7 @@ pub(super) fn locate(
     let shape = TreeShape { leaves: leaves.len() };
     let slots = shape.first_slot(level + 1) as usize;
     let mut table = elements.table(slots);
-    let tree = Tree::new(Sums::new(&mut *table, slots), &leaves, level);
+    let mut tree = Tree::new(Sums::new(&mut *table, slots), &leaves, level);
 
     let (sampled, mut failing) = loop {
         let sampled = shape.nodes(level).min(SAMPLE);
@@ -151,7 +161,18 @@ pub(super) fn locate(
         }
     };
 
-    let cost = search_cost(profile, shape, level, failing.len() as f64 / f64::from(sampled));
+    if profile.cubic.is_some() && !failing.is_empty() {
+        tree.by_symbol = true;
+        tree.by_symbol =
+            tree.failing(level, failing.iter().copied()).len() as f64 >= SEEN_BY_SYMBOL * failing.len() as f64;
+    }
+    let tests_cost = |count| if tree.by_symbol { profile.symbols_cost(count) } else { profile.exact_cost(count) };
+
+    let failing_share = failing.len() as f64 / f64::from(sampled);
+    // Each failing node ends in a pair of leaves, whose tests are exact in any case.
+    let leaf_tests = (2.0 * failing_share * f64::from(shape.nodes(level))) as usize;
+    let cost =
+        tests_cost(search_tests(shape, level, failing_share)) + profile.exact_cost(leaf_tests) - tests_cost(leaf_tests);
     if cost > allowance.left && !allowance.was_raised && !failing.is_empty() {
         let all_costs = cost + LATER_TREES * tree_cost + profile.best_check(indices.len(), &profile.strength(bits)).1;
         // Outsiders of order 2 look rare in every sum when nearly all elements are such. Leaves tell the truth.
@@ -164,10 +185,10 @@ pub(super) fn locate(
     }
 
     let nodes = shape.nodes(level);
-    allowance.spend(profile.exact_cost((nodes - sampled) as usize))?;
+    allowance.spend(tests_cost((nodes - sampled) as usize))?;
     failing.extend(tree.failing(level, sampled..nodes));
     for level in (1..level).rev() {
-        allowance.spend(profile.exact_cost((TESTS_PER_LEVEL * failing.len() as f64) as usize))?;
+        allowance.spend(tests_cost((TESTS_PER_LEVEL * failing.len() as f64) as usize))?;
         failing = tree.failing_children(level, &failing, profile.lanes);
     }
     allowance.spend(profile.exact_cost(2 * failing.len()))?;

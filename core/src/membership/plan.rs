@@ -176,6 +176,11 @@ impl Profile {
         self.blocks(count) * self.fastest_test().1
     }
 
+    /// Of cubic symbols.
+    pub(super) fn symbols_cost(&self, count: usize) -> f64 {
+        self.blocks(count) * self.cubic.unwrap_or(0.0)
+    }
+
     pub fn additions_cost(&self, count: f64) -> f64 {
         count * (self.addition / self.lanes as f64 + ADDITION_OVERHEAD / self.nanoseconds)
     }
@@ -212,10 +217,10 @@ impl Profile {
         let own_digits = digits.div_ceil(tables as u32);
         let small_batches = 4 * width + radix as u32 * (digits_per_integer.min(own_digits) - 1) + 4;
         let tests = own_digits.div_ceil(strength.digits_per_coefficient());
-        let symbol = self.cubic.filter(|_| filter == Filter::CubicOfSums).unwrap_or(0.0);
+        let symbols = if filter == Filter::CubicOfSums { own_digits - tests } else { 0 };
         let ending = f64::from(small_batches) * (self.inversion + self.addition / 2.0)
             + self.exact_cost(tests as usize)
-            + self.blocks((own_digits - tests) as usize) * symbol;
+            + self.symbols_cost(symbols as usize);
         Some((shape, all_passes + tables as f64 * ending))
     }
 
@@ -314,6 +319,7 @@ impl Profile {
         let offered = |strategy: &Strategy| match strategy {
             _ if method != Method::Auto && method != strategy.method() => false,
             Strategy::WithoutRoots => self.without_roots && compressed && !needs_y,
+            Strategy::Batch(Filter::Residues) if self.cubic.is_some() => false,
             Strategy::Batch(_) if method != Method::Auto => true,
             // Where there is a cubic filter it beats the other batches, which need not be planned.
             Strategy::Batch(filter) => {

@@ -8,7 +8,8 @@ use super::ate::{Ate, Fpk, PairState};
 use super::lines::RunningPoint;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, TwistElem};
-use crate::field::{Field, LazyReduction, Packing, PrimeElem, Product, Ring};
+use crate::field::{Field, LazyReduction, Mask, Packing, PrimeElem, Product, Ring};
+use std::mem::swap;
 
 /// With fewer, the inversions cost more than the lines save.
 pub(super) const FEWEST_PAIRS: usize = 6;
@@ -18,13 +19,17 @@ struct AffineState<'a, H: HalfField> {
     running: Affine<H::Twist>,
     /// −x/y and 1/y of P. They are zero outside the live lanes, which leaves lines that count for 1.
     scales: [PrimeElem<H>; 2],
+    /// The lanes in which a step has divided by zero. They end with Z = 0, as they would in projective coordinates.
+    exceptional: Mask,
 }
 
 impl<H: HalfField> Ate<H> {
     #[inline(never)]
     pub(super) fn affine_loop(&self, states: &mut [PairState<H>]) -> Fpk<H> {
         let p = &self.g1.field;
-        let mut value = self.gt.field.one();
+        // The value, and room for the next: each line then needs no copy of it.
+        let mut room = [self.gt.field.one(); 2];
+        let mut values = room.each_mut();
         let mut inverses: Vec<_> =
             states.iter().map(|state| p.select(state.live, &state.mirrored.y, &p.zero())).collect();
         p.invert_all(&mut inverses);
@@ -34,28 +39,30 @@ impl<H: HalfField> Ate<H> {
             affine_states.push(AffineState {
                 running: state.signed[0],
                 scales: [p.mul(&state.mirrored.x, inverse), *inverse],
+                exceptional: 0,
                 state,
             });
         }
         for (step, &digit) in self.length.tail.iter().enumerate() {
             if step > 0 {
-                value = self.gt.field.square(&value);
+                *values[0] = self.gt.field.square(values[0]);
             }
             for term in &[0, digit][..1 + usize::from(digit != 0)] {
-                self.affine_steps(&mut value, &mut affine_states, *term, &mut runs);
+                self.affine_steps(&mut values, &mut affine_states, *term, &mut runs);
             }
         }
-        for AffineState { state, running, .. } in &mut affine_states {
-            state.running = RunningPoint::at(&self.g2.field, running);
+        let q = &self.g2.field;
+        for AffineState { state, running, exceptional, .. } in &mut affine_states {
+            state.running = RunningPoint { x: running.x, y: running.y, z: q.select(*exceptional, &q.zero(), &q.one()) };
         }
-        value
+        *values[0]
     }
 
     /// Doubles each running point if `term` is 0, and otherwise adds that multiple of its base.
     #[inline(never)]
     fn affine_steps(
         &self,
-        value: &mut Fpk<H>,
+        [value, spare]: &mut [&mut Fpk<H>; 2],
         affine_states: &mut [AffineState<'_, H>],
         term: i8,
         runs: &mut Vec<TwistElem<H>>,
@@ -67,10 +74,10 @@ impl<H: HalfField> Ate<H> {
             runs.push(if term == 0 { q.double(&running.y) } else { q.sub(&state.signed[side].x, &running.x) });
         }
         q.invert_all(runs);
-        let mut waiting = None;
-        for (AffineState { state, running: Affine { x, y }, scales }, inverse) in
+        for (AffineState { state, running: Affine { x, y }, scales, exceptional }, inverse) in
             affine_states.iter_mut().zip(runs.iter())
         {
+            *exceptional |= q.is_zero(inverse);
             let (slope, other_x) = if term == 0 {
                 let xx = q.square(x);
                 (q.mul(&q.add(&q.double(&xx), &xx), inverse), &*x)
@@ -80,38 +87,17 @@ impl<H: HalfField> Ate<H> {
             let constant = q.sub(&q.mul(&slope, x), y);
             *x = q.sub_both(&q.square(&slope), x, other_x);
             *y = q.sub(&constant, &q.mul(&slope, x));
-            let line = [q.mul_prime(&slope, &scales[0]), q.mul_prime(&constant, &scales[1])];
-            match waiting.take() {
-                Some(other) => *value = self.gt.field.mul(value, &self.monic_lines_product(&line, &other)),
-                None => waiting = Some(line),
-            }
-        }
-        if let Some([x, c]) = &waiting {
-            self.times_monic_line(value, x, c);
+            self.times_monic_line(spare, value, &q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
+            swap(value, spare);
         }
     }
 
-    /// Two lines, each given by its x and c. Multiplying by their product is cheaper than by each in turn.
+    /// `old` times 1 + xw + cw³ on a D twist, and times c + xw² + w³ on an M twist, where w⁶ = ξ. Multiplying two lines
+    /// together first has fewer products, but in lanes its double-width sums cost more than that saves.
     #[inline(never)]
-    fn monic_lines_product(&self, [x1, c1]: &[TwistElem<H>; 2], [x2, c2]: &[TwistElem<H>; 2]) -> Fpk<H> {
+    fn times_monic_line(&self, value: &mut Fpk<H>, old: &Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
         let q = &self.g2.field;
         let xi = self.gt.xi;
-        let xx = q.mul(x1, x2);
-        let cc = q.mul(c1, c2);
-        let mixed = q.dot(&[Product::of(x1, c2), Product::of(x2, c1)]);
-        let [even, odd] = match self.twist {
-            Twist::D => [[q.add_scaled(&q.one(), &cc, xi), xx, mixed], [q.add(x1, x2), q.add(c1, c2), q.zero()]],
-            Twist::M => [[q.add_scaled(&cc, &q.one(), xi), mixed, xx], [q.zero(), q.add(c1, c2), q.add(x1, x2)]],
-        };
-        [H::from_parts(|i| even[i]), H::from_parts(|i| odd[i])]
-    }
-
-    /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, where w⁶ = ξ.
-    #[inline(never)]
-    fn times_monic_line(&self, value: &mut Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
-        let q = &self.g2.field;
-        let xi = self.gt.xi;
-        let old = *value;
         let x = [x, &q.scale(x, xi)];
         let c = [c, &q.scale(c, xi)];
         // The coefficient of w^(power − shift), and whether that wraps around.

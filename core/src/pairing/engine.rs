@@ -3,13 +3,15 @@
 use super::affine::FEWEST_PAIRS;
 use super::ate::{Ate, Fpk, LineSource, PairState, PairingCost};
 use super::lines::Line;
+use super::witness::{self, Witness};
 use crate::backend::{Cpu, OnTower};
 use crate::coordinates::{Coordinates, element_words, export, import, import_points};
 use crate::curve::HalfField;
 use crate::curve::record::Pairing;
-use crate::field::{Extension, MAX_LANES, Ring, mask_where};
+use crate::field::{Extension, MAX_LANES, Mask, Ring, mask_where};
 use crate::{Curve, PairingAlgorithm};
 use std::any::Any;
+use std::cell::LazyCell;
 use std::sync::{Arc, OnceLock};
 
 /// The words of a Miller value's coefficients, so that another back end can finish it.
@@ -22,6 +24,9 @@ pub(crate) struct Pair<'a> {
     pub g2: &'a Coordinates,
     /// Where `g2` is prepared.
     pub lines: Option<&'a LineCache>,
+    /// Where `g2` is only known to be on the twist: the pair's value counts only once it proves a member. That needs
+    /// Miller's algorithm, a formula with an `end`, and no `lines`.
+    pub witness: Option<&'a Witness>,
 }
 
 /// The lines of one point of G2, recorded by the first loop that can replay them. The back ends of one lane keep them in
@@ -58,6 +63,18 @@ pub(crate) trait Engine: Send + Sync {
     fn multiply(&self, left: &[u64], right: &[u64]) -> Vec<u64>;
     /// What a [`LineCache`] comes to hold, at most.
     fn line_cache_bytes(&self) -> usize;
+}
+
+pub(super) const NEEDS_AN_END: &str = "a pair has a witness only where the formula has an end";
+
+/// Gives the witnesses of pair number `row` of each track the verdict of its lane.
+fn record(tracks: &[&[Pair<'_>]], row: usize, members: &dyn Fn() -> Mask) {
+    let members = LazyCell::new(members);
+    for (lane, track) in tracks.iter().enumerate() {
+        if let Some(Pair { witness: Some(witness), .. }) = track.get(row) {
+            witness.record(*members >> lane & 1 == 1);
+        }
+    }
 }
 
 impl<H: HalfField> Ate<H> {
@@ -131,6 +148,13 @@ impl<H: HalfField> Engine for Ate<H> {
         } else {
             self.miller_loop(algorithm, &mut states)
         };
+        for (row, state) in states.iter().enumerate() {
+            let members =
+                || witness::members(&self.g2, self.formula.end.expect(NEEDS_AN_END), &state.q, &state.running);
+            if const { H::TWIST_DEGREE == 6 } {
+                record(tracks, row, &members);
+            }
+        }
         self.export(&value, tracks.len())
     }
 

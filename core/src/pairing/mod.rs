@@ -15,6 +15,8 @@ mod sextic;
 mod spread;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 pub(crate) use engine::{Engine, LineCache, MillerValue, Pair, build_engine};
 pub(crate) use spread::build_spread_engine;
+pub(crate) use witness::Witness;

@@ -4,7 +4,7 @@
 use super::context::{Backends, Context};
 use super::decoder::{DecodedList, Decoder, with_status};
 use crate::batch::{Budget, Goal};
-use crate::coordinates::MemberList;
+use crate::coordinates::{MemberList, PointList};
 use crate::encoding::{EncodedList, Layout, Status};
 use crate::membership::{Strategy, outsiders};
 use crate::{Error, Group, Method, Reason};
@@ -43,27 +43,33 @@ pub(crate) struct OnCurveList {
 }
 
 impl OnCurveList {
-    /// Names every outsider, or without `identify` at least one. Only a randomised test draws on the budget.
-    fn name_outsiders(&mut self, budget: &Budget, identify: bool) -> Result<(), Error> {
+    /// Names every outsider, or without `identify` at least one. `known` has the verdicts of any exact tests so far. Only
+    /// a randomised test draws on the budget.
+    pub fn name_outsiders(
+        &mut self,
+        known: &dyn Fn(usize) -> Option<bool>,
+        budget: &Budget,
+        identify: bool,
+    ) -> Result<(), Error> {
         let is_exact = !matches!(self.strategy, Strategy::Batch(_));
         let goal = Goal { bits: if is_exact { 0 } else { budget.take_share() }, identify };
-        for index in outsiders(&*self.elements, with_status(&self.status, Status::OnCurve), self.strategy, goal)? {
+        let mut open = with_status(&self.status, Status::OnCurve);
+        let mut named = Vec::from_iter(open.iter().copied().filter(|index| known(*index as usize) == Some(false)));
+        open.retain(|index| known(*index as usize).is_none());
+        named.extend(outsiders(&*self.elements, open, self.strategy, goal)?);
+        for index in named {
             self.status[index as usize] = Status::Invalid(Reason::NotInSubgroup);
         }
         Ok(())
     }
 
-    pub fn into_members(mut self, budget: &Budget) -> Result<MemberList, Error> {
-        self.name_outsiders(budget, true)?;
-        Ok(MemberList { points: self.elements.export(), status: self.status })
+    /// Members or not.
+    pub fn points(&self) -> PointList {
+        self.elements.export()
     }
 
-    /// The members if every point is one or the identity. Otherwise each status, with at least one outsider named.
-    pub fn into_members_or_stop(mut self, budget: &Budget) -> Result<Result<MemberList, Vec<Status>>, Error> {
-        self.name_outsiders(budget, false)?;
-        Ok(match self.status.iter().any(|status| matches!(status, Status::Invalid(_))) {
-            true => Err(self.status),
-            false => Ok(MemberList { points: self.elements.export(), status: self.status }),
-        })
+    pub fn into_members(mut self, budget: &Budget) -> Result<MemberList, Error> {
+        self.name_outsiders(&|_| None, budget, true)?;
+        Ok(MemberList { points: self.points(), status: self.status })
     }
 }

@@ -184,9 +184,11 @@ fn mutated_zcash_bytes_get_the_verdict_of_blst() {
         let mutants = mutants(&convert(curve, group, &valid_raw(curve, group), Encoding::Raw, encoding), 600);
         let expected: Vec<_> =
             mutants.iter().map(|bytes| blst_verdict(group, encoding == Encoding::Zcash, bytes)).collect();
-        for (&backend, method) in
-            backends().iter().flat_map(|backend| [(backend, Method::Endomorphism), (backend, Method::Batch)])
-        {
+        let methods = curve
+            .methods(group)
+            .into_iter()
+            .filter(|method| matches!(method, Method::Endomorphism | Method::Batch | Method::PrefilterBatch));
+        for (method, &backend) in methods.flat_map(|method| backends().iter().map(move |backend| (method, backend))) {
             let report = Validator::new(curve, group)
                 .encoding(encoding)
                 .backend(backend)

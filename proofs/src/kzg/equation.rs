@@ -63,6 +63,10 @@ impl Claims for Batch<'_> {
         if self.has_extensions { CELLS_PER_BLOB as u32 } else { 1 }
     }
 
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
     fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bls12_381>, product: &mut Product<'a, Bls12_381>) {
         let Setup { h, tau_h, tau_64_h, .. } = self.setup;
         let mut remainders = Remainders::new();

@@ -138,6 +138,10 @@ impl<K: Key> Claims for SignatureClaims<K> {
         self.equations[item].size
     }
 
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
     fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bls12_381>, product: &mut Product<'a, Bls12_381>) {
         for equation in items.iter().map(|&item| &self.equations[item]) {
             let weight = weights.draw();

@@ -17,6 +17,7 @@
 //! ```
 
 mod batches;
+mod claim_search;
 mod claims;
 mod curves;
 mod digests;

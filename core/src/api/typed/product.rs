@@ -29,6 +29,9 @@ struct Pairing<'a, C: PairingCurve> {
     fixed: Vec<FixedSum<'a, C>>,
 }
 
+/// e(scalar·P, Q), where neither point merges with another term's.
+pub(super) type LoneTerm<C> = (Fr<C>, G1<C>, G2<C>);
+
 /// Scalars, one for each of the first bases.
 type FixedSum<'a, C> = (Vec<Fr<C>>, &'a FixedBases<G1<C>>);
 
@@ -101,32 +104,46 @@ impl<'a, C: PairingCurve> Product<'a, C> {
 
     /// As few pairings as merging leaves.
     pub(super) fn factors(&self) -> Vec<Factor<'_>> {
+        let (lone, mut factors) = self.lone_terms_and_factors();
+        factors.extend(lone.into_iter().filter_map(|(scalar, p, q)| lone_factor(scalar, p, q)));
+        factors
+    }
+
+    /// The terms that merge with no other, in their order, and the factors of all the rest.
+    #[expect(clippy::type_complexity, reason = "it is a `LoneTerm` by reference")]
+    pub(super) fn lone_terms_and_factors(&self) -> (Vec<(Fr<C>, &G1<C>, &G2<C>)>, Vec<Factor<'_>>) {
         let mut factors = Vec::new();
-        // The terms that are alone with a Q that is not prepared, by their P.
-        let mut lone: HashMap<&G1<C>, Vec<_>, RandomState> = HashMap::default();
+        // The terms that are alone with a Q that is not prepared, and the same by their P.
+        let mut lone = Vec::new();
+        let mut by_p: HashMap<&G1<C>, Vec<_>, RandomState> = HashMap::default();
         for pairing in &self.pairings {
             let Some(point) = coordinates(&pairing.q.point) else { continue };
-            let q = G2Point { coordinates: point, lines: pairing.q.lines };
+            let q = G2Point { coordinates: point, lines: pairing.q.lines, witness: None };
             // Multiples save doublings only where the sum has no other term that needs them.
             if let ([], [(scalars, bases)]) = (&pairing.terms[..], &pairing.fixed[..]) {
                 factors.push(Factor::SumInG1(LinearCombination::of_halves(bases.short_terms(scalars)), q));
                 continue;
             }
             match pairing.distinct_terms()[..] {
-                [(scalar, p)] if q.lines.is_none() => lone.entry(p).or_default().push((scalar, &pairing.q.point)),
+                [(scalar, p)] if q.lines.is_none() => {
+                    lone.push((scalar, p, &pairing.q.point));
+                    by_p.entry(p).or_default().push((scalar, &pairing.q.point));
+                }
                 ref terms => factors.push(Factor::SumInG1(combination(terms.iter().copied()), q)),
             }
         }
-        for (p, terms) in lone {
-            factors.extend(match terms[..] {
-                [(scalar, q)] => coordinates(q).map(|coordinates| {
-                    Factor::SumInG1(combination([(scalar, p)].into_iter()), G2Point { coordinates, lines: None })
-                }),
-                _ => coordinates(p).map(|p| Factor::SumInG2(p, combination(terms.into_iter()))),
-            });
+        lone.retain(|(_, p, _)| by_p[p].len() == 1);
+        for (p, terms) in by_p.into_iter().filter(|(_, terms)| terms.len() > 1) {
+            factors.extend(coordinates(p).map(|p| Factor::SumInG2(p, combination(terms.into_iter()))));
         }
-        factors
+        (lone, factors)
     }
+}
+
+/// `None` if Q is the identity.
+pub(super) fn lone_factor<'a, C: PairingCurve>(scalar: Fr<C>, p: &'a G1<C>, q: &'a G2<C>) -> Option<Factor<'a>> {
+    let q = G2Point { coordinates: coordinates(q)?, lines: None, witness: None };
+    Some(Factor::SumInG1(combination([(scalar, p)].into_iter()), q))
 }
 
 impl<C: PairingCurve> Pairing<'_, C> {

@@ -1,6 +1,6 @@
 //! What callers cannot see: the halves of scalars, the weights, and the rate at which false items escape.
 
-use super::claims::ClaimTests;
+use super::claim_search::ClaimTests;
 use super::curves::sealed::Internals;
 use super::*;
 use crate::batch::Randomness;
@@ -9,7 +9,8 @@ use crate::msm::Half;
 use crate::points::Backends;
 use crate::{Backend, Curve};
 use ark_ff::{Field, UniformRand, Zero};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::iter::successors;
 use std::sync::Mutex;
 
 fn assert_splits<C: TypedCurve>() {
@@ -56,11 +57,7 @@ impl Errors {
     }
 
     fn tests(&self) -> ClaimTests<'_, Bn254> {
-        ClaimTests {
-            claims: self,
-            merger: Verification::new(Options::new()).unwrap().merger::<Bn254>(),
-            order_bits: 254,
-        }
+        ClaimTests::new(self, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254)
     }
 }
 
@@ -112,29 +109,212 @@ fn false_items_escape_at_the_rate_of_the_bound() {
     }
 }
 
-#[test]
-fn a_lone_false_item_is_the_suspect_wherever_it_stands() {
-    for count in [1, 2, 8, 9, 10] {
-        let suspect = |errors: &dyn Fn(u32) -> i64| {
-            let claims =
-                Errors { items: (0..3 * count).map(|item| vec![errors(item)]).collect(), ..Errors::new(&[], 1) };
-            claims.tests().lone_suspect(&Vec::from_iter((0..3 * count).step_by(3)))
-        };
-        for planted in (0..3 * count).step_by(3) {
-            assert_eq!(suspect(&|item| if item == planted { -5 } else { 0 }), Some(planted));
-        }
-        assert_eq!(suspect(&|_| 0), None);
+/// Item k is e(P, Q)^error = 1 for P and Q of logarithm k + 2, written with a pairing of its own or without.
+struct InOrder {
+    errors: Vec<i64>,
+    own_pairs: Vec<(G1<Bn254>, G2<Bn254>)>,
+    /// The generator. Being prepared, its pairing counts as shared.
+    shared: PreparedG2<Bn254>,
+    /// Each item's weight, since they were last taken.
+    drawn: Mutex<BTreeMap<usize, Fr<Bn254>>>,
+}
+
+impl InOrder {
+    const COUNT: usize = 64;
+
+    fn new(has_own_pairs: bool) -> Self {
+        let generators = (G1::generator(), G2::generator());
+        let multiples = successors(Some(generators), |&(p, q)| Some((p + generators.0, q + generators.1)));
+        let own_pairs = multiples.skip(1).take(if has_own_pairs { Self::COUNT } else { 0 }).collect();
+        Self { errors: vec![0; Self::COUNT], own_pairs, shared: PreparedG2::new(generators.1), drawn: Mutex::default() }
     }
+
+    fn plant(&mut self, planted: &[(usize, i64)]) {
+        self.errors.fill(0);
+        planted.iter().for_each(|&(item, error)| self.errors[item] = error);
+    }
+
+    fn tests(&self) -> ClaimTests<'_, Bn254> {
+        ClaimTests::new(self, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254)
+    }
+
+    fn take_drawn(&self) -> Vec<Fr<Bn254>> {
+        std::mem::take(&mut *self.drawn.lock().unwrap()).into_values().collect()
+    }
+
+    /// The logarithm of the combination of `items`.
+    fn naive(&self, items: &[u32], weight: impl Fn(usize) -> Fr<Bn254>) -> Fr<Bn254> {
+        let term = |item: usize| weight(item) * Fr::<Bn254>::from(self.errors[item] * (item as i64 + 2).pow(2));
+        items.iter().map(|item| term(*item as usize)).sum()
+    }
+}
+
+impl Claims for InOrder {
+    type Curve = Bn254;
+
+    fn count(&self) -> usize {
+        Self::COUNT
+    }
+
+    fn size(&self, _: usize) -> ClaimSize {
+        ClaimSize::new(1, 1, usize::from(!self.own_pairs.is_empty()))
+    }
+
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
+    fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+        for &item in items {
+            let weight = weights.draw();
+            self.drawn.lock().unwrap().insert(item, weight);
+            let mut error = self.errors[item];
+            if let Some(&(p, q)) = self.own_pairs.get(item) {
+                product.push(weight, p, q);
+                error -= 1;
+            }
+            product.push(weight * Fr::<Bn254>::from(error * (item as i64 + 2).pow(2)), G1::generator(), &self.shared);
+        }
+    }
+}
+
+fn longest_half(weights: &[Fr<Bn254>]) -> Option<u32> {
+    weights.iter().flat_map(|weight| Bn254::glv().split(weight).unwrap()).map(Half::bits).max()
+}
+
+#[test]
+fn the_parts_of_a_failed_check_get_the_naive_verdicts_for_its_weights() {
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    let parts = Vec::from_iter(all.chunks(8));
+    let mut claims = InOrder::new(true);
+    claims.plant(&[(0, 1), (15, -1), (16, 2), (40, 1), (47, -1), (63, 1)]);
+    let mut randomness = Randomness::seeded(7);
+    let mut escapes = 0;
+    for _ in 0..40 {
+        let tests = claims.tests();
+        let passed = tests.together(&[&all], 1, &mut randomness)[0];
+        let drawn = claims.take_drawn();
+        let passes = |items: &[u32]| claims.naive(items, |item| drawn[item]).is_zero();
+        assert_eq!(passed, passes(&all));
+        if !passed {
+            let verdicts = tests.together(&parts, 2, &mut randomness);
+            assert_eq!(verdicts, Vec::from_iter(parts.iter().map(|part| passes(part))));
+            escapes += [0, 1, 2, 7].iter().filter(|part| verdicts[**part]).count();
+        }
+    }
+    // A quarter of 160.
+    assert!((20..60).contains(&escapes), "{escapes}");
+}
+
+#[test]
+fn weights_serve_only_the_parts_and_the_bits_that_they_were_drawn_for_and_only_once() {
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    let [parts, others] = [8, 9].map(|size| Vec::from_iter(all.chunks(size)));
+    let mut claims = InOrder::new(true);
+    claims.plant(&[(20, 1)]);
+    let mut randomness = Randomness::seeded(8);
+    for (sets, bits, is_reused) in [(&parts, 41, true), (&parts, 42, false), (&others, 41, false)] {
+        let tests = claims.tests();
+        assert_eq!(tests.together(&[&all], 40, &mut randomness), [false]);
+        let first = claims.take_drawn();
+        assert_eq!(longest_half(&first), Some(21));
+        for is_reused in [is_reused, false] {
+            let verdicts = tests.together(sets, bits, &mut randomness);
+            assert_eq!(verdicts, Vec::from_iter(sets.iter().map(|set| !set.contains(&20))));
+            assert_eq!(claims.take_drawn() == first, is_reused);
+        }
+    }
+}
+
+/// Their parts cannot use the Miller values that were kept.
+#[test]
+fn claims_that_draw_in_another_order_get_the_right_verdicts() {
+    struct Reversed(InOrder);
+
+    impl Claims for Reversed {
+        type Curve = Bn254;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn size(&self, item: usize) -> ClaimSize {
+            self.0.size(item)
+        }
+
+        fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+            self.0.combine(&Vec::from_iter(items.iter().rev().copied()), weights, product);
+        }
+    }
+
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    for has_own_pairs in [true, false] {
+        let mut claims = Reversed(InOrder::new(has_own_pairs));
+        claims.0.plant(&[(9, 1)]);
+        let tests = ClaimTests::new(&claims, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254);
+        let mut randomness = Randomness::seeded(9);
+        assert_eq!(tests.together(&[&all], 40, &mut randomness), [false]);
+        assert_eq!(tests.suspect_time(&all), None);
+        let verdicts = tests.together(&Vec::from_iter(all.chunks(8)), 41, &mut randomness);
+        assert_eq!(verdicts, Vec::from_iter((0..8).map(|part| part != 1)));
+    }
+}
+
+#[test]
+fn a_lone_false_item_is_the_suspect_wherever_it_stands_and_clears_just_the_others() {
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    let mut claims = InOrder::new(false);
+    let mut randomness = Randomness::seeded(10);
+    for planted in 0..InOrder::COUNT {
+        claims.plant(&[(planted, -5)]);
+        let tests = claims.tests();
+        assert_eq!(tests.together(&[&all], 40, &mut randomness), [false]);
+        // One bit more, and six for the 64 sets.
+        assert_eq!(longest_half(&claims.take_drawn()), Some(24));
+        assert_eq!(tests.lone_suspect(&all), Some(planted as u32));
+        claims.take_drawn();
+        let (left_out, bits) = [(planted, 41), (planted, 42), (planted ^ 1, 41)][planted % 3];
+        let rest = Vec::from_iter(all.iter().copied().filter(|item| *item as usize != left_out));
+        assert_eq!(tests.together(&[&rest], bits, &mut randomness), [left_out == planted]);
+        assert_eq!(claims.take_drawn().is_empty(), planted % 3 == 0);
+    }
+}
+
+#[test]
+fn a_second_false_item_is_cleared_just_when_the_naive_sum_is_zero_and_within_the_bound() {
+    const TRIALS: usize = 600;
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    let mut claims = InOrder::new(false);
+    // The two have the same value, and so frame the item between them whenever their weights are equal.
+    claims.plant(&[(10, 32 * 32), (30, 12 * 12)]);
+    let mut randomness = Randomness::seeded(11);
+    let mut escapes = 0;
+    for _ in 0..TRIALS {
+        let tests = claims.tests();
+        if tests.together(&[&all], 1, &mut randomness) == [true] {
+            continue;
+        }
+        let drawn = claims.take_drawn();
+        let weight = |item: usize, suspect: u32| drawn[item] * Fr::<Bn254>::from(item as i64 - i64::from(suspect));
+        let naive =
+            all.iter().copied().find(|suspect| claims.naive(&[10, 30], |item| weight(item, *suspect)).is_zero());
+        assert_eq!(tests.lone_suspect(&all), naive);
+        escapes += usize::from(naive.is_some());
+    }
+    assert!((1..TRIALS / 4).contains(&escapes), "{escapes}");
 }
 
 #[test]
 fn false_items_that_frame_a_true_one_or_hide_each_other_are_all_named() {
     let verification = Verification::new(Options::new()).unwrap();
-    // The suspect is item 20, no item, and the false item 30.
-    for planted in [&[(10, 1), (30, 1)][..], &[(10, 1), (30, -1)], &[(10, 1), (11, -2), (12, 1), (30, 1)]] {
-        let mut claims = Errors::new(&[&[0][..]; 600], 1);
-        planted.iter().for_each(|&(item, error)| claims.items[item] = vec![error]);
-        assert_eq!(verification.false_items(&claims).unwrap(), Vec::from_iter(planted.iter().map(|(item, _)| *item)));
+    for mut claims in [true, false].map(InOrder::new) {
+        for planted in
+            [&[(63, 1)][..], &[(10, 1024), (30, 144)], &[(10, 1024), (30, -144)], &[(0, 1), (1, -2), (30, 1)]]
+        {
+            claims.plant(planted);
+            let named = verification.false_items(&claims).unwrap();
+            assert_eq!(named, Vec::from_iter(planted.iter().map(|(item, _)| *item)));
+        }
     }
 }
 

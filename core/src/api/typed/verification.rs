@@ -1,7 +1,8 @@
 //! One call's work, under one error budget.
 
 use super::batches::{Members, OnCurve};
-use super::claims::{ClaimTests, Claims, Weights};
+use super::claim_search::ClaimTests;
+use super::claims::{Claims, Weights};
 use super::curves::sealed::Internals;
 use super::curves::{Bls12_381, Bn254, Fr, PairingCurve, PrimeOrderCurve, TypedCurve};
 use super::point::{G1, Point, combination, coordinates, evaluate, member, verdicts};
@@ -232,7 +233,7 @@ impl Verification {
         claims: &dyn Claims<Curve = C>,
         randomness: &mut Randomness,
     ) -> Vec<usize> {
-        let tests = ClaimTests { claims, merger: self.merger::<C>(), order_bits: self.backends::<C>().wide.order_bits };
+        let tests = ClaimTests::new(claims, self.merger::<C>(), self.backends::<C>().wide.order_bits);
         self.name_failures(&tests, claims.count(), randomness)
     }
 

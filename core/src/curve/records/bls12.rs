@@ -4,8 +4,8 @@
 use super::isogenies;
 use crate::curve::polynomial::constant;
 use crate::curve::record::{
-    Encodings, Factor, Family, Format, Formula, Hashing, LARGE, Membership, Pairing, Points, Prefilter, Record,
-    Torsion, Twist,
+    Closing, Encodings, Factor, Family, Format, Formula, Hashing, LARGE, Membership, Pairing, Points, Prefilter,
+    Record, Torsion, Twist,
 };
 use crate::field::Small;
 use crate::{Encoding, Group, PairingAlgorithm};
@@ -245,6 +245,7 @@ pub(super) static BLS12_446: Record = Record {
 
 /// The hard part is (z − 1)²(z + p)(z² + p² − 1) + 3, by Hayashida, Hayasaka and Teruya.
 const BLS12_ATE: Formula = Formula {
+    end: Some(Closing::Subtract(1)),
     hard_part: |f| {
         let a = f.pow_z(1) * f.inverse();
         let a = a.pow_z(1) * a.inverse();

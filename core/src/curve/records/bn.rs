@@ -148,6 +148,7 @@ pub(super) static BN446: Record = Record {
 const BN_ATE: Formula = Formula {
     length: |z| 6 * z + 2,
     closing: &[Closing::Add(1), Closing::Subtract(2)],
+    end: Some(Closing::Add(3)),
     hard_part: |f| {
         let a = f.pow_z(1).pow(2);
         let b = a.pow(3);

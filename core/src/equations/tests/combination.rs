@@ -49,6 +49,7 @@ fn with_equations(backend: Backend, logarithms: &[Vec<[i64; 2]>], work: impl FnO
         merger: Merger { evaluator, g1: backends.msm(Group::G1, 1), g2: backends.msm(Group::G2, 0) },
         g1: &g1,
         g2: &g2,
+        witnesses: &[],
         equations: &equations.iter().collect::<Vec<_>>(),
         order_bits: Fr::MODULUS_BIT_SIZE,
     });

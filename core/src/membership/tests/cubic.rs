@@ -1,13 +1,13 @@
 //! The cubic prefilter on BLS12-381: its symbols against the definition, and its checks against their bound.
 
 use super::bound::{assert_rate, passes};
-use super::curves::{cancelling, raw, vectors};
+use super::curves::{bytes, cancelling, file, raw, vectors};
 use crate::backend::Cpu;
 use crate::batch::Goal;
 use crate::encoding::{EncodedList, Layout, Status};
 use crate::membership::{Filter, Strategy, outsiders};
 use crate::points::{Backends, Context, ListPlan};
-use crate::{Backend, Curve, Encoding, Group};
+use crate::{Backend, Curve, Encoding, Group, Method, Reason, Validator};
 use num_bigint::BigUint;
 
 const CURVE: Curve = Curve::Bls12_381;
@@ -106,6 +106,36 @@ fn outsiders_of_order_3_and_11_are_named_in_every_lane_and_at_every_edge() {
             }
         }
     }
+}
+
+/// The vectors have outsiders that are triples, and others.
+#[test]
+fn compressed_vectors_get_their_verdicts_together_on_every_curve_with_the_filter() {
+    for &curve in Curve::ALL.iter().filter(|curve| curve.record().prefilter.as_ref().is_some_and(|it| it.cubic)) {
+        let file = file(curve);
+        let cases = file["g1"].as_array().unwrap().iter();
+        let cases =
+            Vec::from_iter(cases.filter(|case| case["expect"] == "valid" || case["expect"] == "not_in_subgroup"));
+        let sec1 = |raw: Vec<u8>| [&[2 + raw[raw.len() - 1] % 2], &raw[..raw.len() / 2]].concat();
+        let points = Vec::from_iter(cases.iter().cycle().take(200).map(|case| sec1(bytes(&case["point"]))));
+        let outsiders = (0..points.len()).filter(|index| cases[index % cases.len()]["expect"] != "valid");
+        let expected = Vec::from_iter(outsiders.map(|index| (index, Reason::NotInSubgroup)));
+        let layout = Layout::new(curve, Group::G1, Encoding::Sec1).unwrap();
+        for backend in [Backend::Portable, Backend::Auto] {
+            let backends = Backends::new(curve, backend).unwrap();
+            assert_eq!(ListPlan::fastest(backends, Group::G1, layout, 4096, 128).strategy, WITH_ROOTS, "{curve}");
+            let validator = Validator::new(curve, Group::G1).encoding(Encoding::Sec1).backend(backend);
+            let report = validator.method(Method::PrefilterBatch).validate(&points).unwrap();
+            assert_eq!(Vec::from_iter(report.invalid.iter().map(|bad| (bad.index, bad.reason))), expected, "{curve}");
+        }
+    }
+}
+
+#[test]
+fn a_list_with_no_triple_is_named_in_full() {
+    let points = vec![compressed(&noted("valid + order 3")); 100];
+    let report = Validator::new(CURVE, Group::G1).method(Method::PrefilterBatch).validate(&points).unwrap();
+    assert_eq!(report.invalid.len(), points.len());
 }
 
 /// Six bits are four digits, which make one coefficient.

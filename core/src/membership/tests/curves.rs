@@ -16,12 +16,12 @@ use crate::points::{Context, decode};
 use crate::{Backend, Curve, Encoding, Group};
 use serde_json::Value;
 
-fn file(curve: Curve) -> Value {
+pub fn file(curve: Curve) -> Value {
     let path = format!("{}/tests/data/vectors/{curve}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
-fn bytes(hex: &Value) -> Vec<u8> {
+pub fn bytes(hex: &Value) -> Vec<u8> {
     hex::decode(hex.as_str().unwrap()).unwrap()
 }
 
@@ -46,11 +46,11 @@ fn assert_naive<C: Codec>(subgroup: &Subgroup<C>, curve: Curve, group: Group) {
     elements.stored = [&on_curve[..], &on_curve[..2], &on_curve[..2], &on_curve[..]].concat();
 
     let law = subgroup.codec.law();
-    let strength = match elements.profile().cubic {
-        Some(_) => Strength::cubic(128, Filter::CubicOfSums),
-        None => elements.profile().strength(128),
+    let (strength, widths) = match elements.profile().cubic {
+        // Enough coefficients for τ to meet every lane of two blocks, and a third block. The last one is short.
+        Some(_) => (Strength::cubic(128, Filter::CubicOfSums), vec![5; 15]),
+        None => (elements.profile().strength(128), vec![1, 3, 3]),
     };
-    let widths = [1, 3, 3];
     let mut table = elements.slots(Pass::side_by_side(strength.radix, &widths).1);
     for (coefficients, slot, sign) in combinations(&mut table, elements.stored.len(), &widths, &strength) {
         let minus_sum = sign.map(|negated| ([if negated { 1 } else { -1 }, 0], &table.table.slots[slot as usize]));

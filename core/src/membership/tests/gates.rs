@@ -145,6 +145,21 @@ fn exactly_the_forgeries_are_named_at_any_density() {
 }
 
 #[test]
+fn bisection_goes_by_the_cubic_symbol_where_that_shows_the_forgeries() {
+    for (orders, is_by_symbol) in [(&[3][..], true), (&[89], false), (&[3, 89], false)] {
+        let mut toy = Toy::new(3, 3 * 89, 16_384);
+        toy.profile.cubic = Some(400.0);
+        let forged = Vec::from_iter((5..16_384).step_by(64));
+        forged.iter().zip(orders.iter().cycle()).for_each(|(index, order)| toy.forge(*index as usize, *order, 1));
+        let goal = Goal { bits: 64, identify: true };
+        let named = search_in_batches(&toy, toy.indices(), Filter::CubicOfSums, goal, &mut Randomness::seeded(5));
+        assert_eq!(named, forged);
+        let log = toy.log.lock().unwrap();
+        assert_eq!(2 * log.sums.iter().filter(|(_, factor)| *factor == 3).count() > log.sums.len(), is_by_symbol);
+    }
+}
+
+#[test]
 fn a_lone_forgery_costs_few_exact_tests() {
     let mut toy = Toy::new(3, 3, 16_384);
     toy.forge(777, 3, 1);

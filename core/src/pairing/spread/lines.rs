@@ -4,11 +4,14 @@
 //! They are not complete, but a point of order r meets no exception.
 
 use super::{Fp2, Value};
-use crate::coordinates::{Coordinates, import_points};
+use crate::coordinates::import_points;
 use crate::curve::record::{Closing, Pairing, Twist, hexadecimal};
 use crate::curve::{Affine, Digits, Law, Record, Weierstrass, evaluate};
 use crate::field::circuit::{Builder, Circuit, CrossLane, Place, Wire};
 use crate::field::{Cell, Elem, Field, MAX_LANES, Mask, Packing, Ring, Small, mask_where};
+use crate::pairing::engine::{NEEDS_AN_END, Pair};
+use crate::pairing::lines::RunningPoint;
+use crate::pairing::witness;
 use std::array::from_fn;
 
 pub(super) const POINTS: usize = 2;
@@ -51,6 +54,7 @@ pub(super) struct LineFormulas<P: CrossLane> {
     pub steps: Vec<Step>,
     /// The running point starts at the first.
     addends: Vec<Addend>,
+    end: Option<Closing>,
     /// Of the twist's b.
     denominator: Small,
     doubling: Formula,
@@ -85,16 +89,17 @@ impl<P: CrossLane> LineFormulas<P> {
             twist: Weierstrass::twist(fp2, record, pairing),
             steps,
             addends,
+            end: pairing.formula.end,
             denominator,
             doubling: doubling(beta, numerator, denominator),
             addition: addition(beta),
         }
     }
 
-    /// The lines of each of one or two points.
-    pub fn lines(&self, points: &[&Coordinates]) -> Vec<Lines<P>> {
+    /// The lines of each of one or two points of G2. Their witnesses get their verdicts.
+    pub fn lines(&self, points: &[&Pair<'_>]) -> Vec<Lines<P>> {
         let fp2 = &self.twist.field;
-        let q = import_points(fp2, &from_fn::<_, MAX_LANES, _>(|lane| points[(lane / WIDTH).min(points.len() - 1)]));
+        let q = import_points(fp2, &from_fn::<_, MAX_LANES, _>(|lane| points[(lane / WIDTH).min(points.len() - 1)].g2));
         let addends: Vec<_> = self.addends.iter().map(|addend| self.in_lanes(&q, *addend)).collect();
         let mut registers = vec![addends[0]; self.addition.circuit.registers()];
         let mut lines: Vec<_> =
@@ -126,7 +131,23 @@ impl<P: CrossLane> LineFormulas<P> {
                 lines.push(self.block(tangents, |step, term| &cells[step][term][point]));
             }
         }
+        if points.iter().any(|pair| pair.witness.is_some()) {
+            let members =
+                witness::members(&self.twist, self.end.expect(NEEDS_AN_END), &q, &self.running(&registers[0]));
+            for (point, pair) in points.iter().enumerate() {
+                pair.witness.inspect(|witness| witness.record(members >> (point * WIDTH) & 1 == 1));
+            }
+        }
         lines
+    }
+
+    /// Each point's X, Y and Z in all of its lanes.
+    fn running(&self, register: &Value<P>) -> RunningPoint<Fp2<P>> {
+        let fp2 = &self.twist.field;
+        let mut cells = [Fp2::<P>::BLANK; MAX_LANES];
+        fp2.scatter(register.parts(), FIRST_LANES * 0b111, &mut cells, |cells, lane| &mut cells[lane]);
+        let [x, y, z] = from_fn(|place| fp2.gather(|lane| &cells[lane / WIDTH * WIDTH + place]));
+        RunningPoint { x, y, z }
     }
 
     /// (x, y, 1) in each point's lanes.

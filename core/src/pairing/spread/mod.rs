@@ -75,7 +75,7 @@ impl<P: CrossLane> SpreadAte<P> {
         let mut lines: Vec<_> = pairs.iter().map(|pair| pair.lines?.get()).collect();
         let missing: Vec<usize> = (0..pairs.len()).filter(|&index| lines[index].is_none()).collect();
         for indices in missing.chunks(lines::POINTS) {
-            let points: Vec<_> = indices.iter().map(|&index| pairs[index].g2).collect();
+            let points: Vec<_> = indices.iter().map(|&index| &pairs[index]).collect();
             for (&index, found) in indices.iter().zip(self.line_formulas.lines(&points)) {
                 let found = lines[index].insert(Arc::new(found));
                 pairs[index].lines.inspect(|cache| cache.fill(found.clone()));

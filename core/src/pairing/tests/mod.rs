@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod spread;
+mod witness;
 
 use crate::Backend;
 use crate::backend::Cpu;

@@ -28,7 +28,7 @@ fn agrees_with_one_lane(curve: Curve) {
     let spread = &*build_spread_engine(curve, cpu).unwrap();
     let one_lane = &*build_engine(curve, Cpu::scalar());
     let points = [1, 2, 3].map(|i| [multiple(curve, Group::G1, &[i; 20]), multiple(curve, Group::G2, &[7 * i; 20])]);
-    let pairs = points.each_ref().map(|[g1, g2]| Pair { g1, g2, lines: None });
+    let pairs = points.each_ref().map(|[g1, g2]| Pair { g1, g2, lines: None, witness: None });
     for tracks in [&[][..], &[&pairs[..1]], &[&pairs[..2]], &[&pairs[..]], &[&pairs[..1], &pairs[1..]]] {
         let expected = product([one_lane; 2], tracks);
         for engines in [[spread, spread], [spread, one_lane], [one_lane, spread]] {
