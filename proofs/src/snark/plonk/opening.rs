@@ -54,6 +54,10 @@ impl<C: PairingCurve, const N: usize> Claims for Batch<'_, C, N> {
         ClaimSize::new(N, terms.sum(), 0)
     }
 
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
     fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<C>, product: &mut Product<'a, C>) {
         let key = self.key;
         let mut sums = vec![Fr::<C>::ZERO; key.bases.len()];
