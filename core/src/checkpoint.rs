@@ -43,6 +43,11 @@ impl Checkpoint {
         Self { go_on: Box::new(go_on) }
     }
 
+    /// Reaches this thread's checkpoint, if it has one, from a long loop of the caller's own.
+    pub fn reach() {
+        poll();
+    }
+
     /// The result of `work`.
     ///
     /// # Errors

@@ -145,6 +145,9 @@ impl OnPrime for Compare {
         values.chunks(P::LANES).step_by(self.stride.div_ceil(8)).for_each(|block| unary(&f, &roots, block));
         let pairs = values.chunks(P::LANES).flat_map(|left| (0..values.len()).map(move |start| (left, start)));
         pairs.step_by(self.stride).for_each(|(left, start)| binary(&f, left, &values[start..]));
+        // Where the modulus folds, these products come to just above p, and to just above 2^256.
+        let minus = |value: u64| [f.modulus() - value];
+        [1, 1 << 52].into_iter().for_each(|small| binary(&f, &minus(1), &minus(small)));
         let mut all = [load(&f, &values[1..]), f.zero(), load(&f, &values[40..])];
         let expected = all.each_ref().map(|elem| unload(&f, &f.invert(elem)));
         f.invert_all(&mut all);
@@ -225,7 +228,8 @@ fn avx2_matches_big_integers() {
     let one = BigUint::from(1u32);
     // Primes at both ends of the sizes that have lanes.
     let extremes = [(&one << 251) + 65u32, (&one << 347) + 441u32, (&one << 381) - 313u32];
-    let curves = [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_377].map(|curve| curve.record().p());
+    let curves = [Curve::Bn254, Curve::Bls12_381, Curve::Bls12_377, Curve::Secp256k1, Curve::P256];
+    let curves = curves.map(|curve| curve.record().p());
     for p in full_four_word_primes().iter().chain(&extremes).chain(&curves) {
         assert_eq!(cpu.on_modulus(p, Make), 4);
         cpu.on_modulus(p, Compare { stride: 7 });

@@ -1,7 +1,7 @@
 //! One element at a time: N words of 64 bits in Montgomery form, R = 2^(64N).
 //!
 //! Invariants: an element is below p, and a double-width value is below pR. Both hold for any odd p < R, so a
-//! modulus may fill its top word.
+//! modulus may fill its top word. One that [folds](super::arch::kernels::Modulus::folds) has no Montgomery factor.
 
 use super::arch::kernels::{Wide, WordKernels, Words};
 use super::arch::portable;
@@ -21,8 +21,15 @@ pub(crate) struct WordField<const N: usize> {
 impl<const N: usize> WordField<N> {
     #[inline(never)]
     pub(super) fn new(p: &BigUint, kernels: WordKernels<N>) -> Self {
-        let power_of_r = |power: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << (64 * N * power)) % p)).0);
-        Self { kernels, one: power_of_r(1), r_squared: power_of_r(2), p: p.clone() }
+        let (kernels, radix_bits) = if kernels.modulus().folds() { (kernels.folding(), 0) } else { (kernels, 64 * N) };
+        let power_of_two = |bits: usize| Words(integer::<BigInt<N>>(&((BigUint::from(1u32) << bits) % p)).0);
+        Self { kernels, one: power_of_two(radix_bits), r_squared: power_of_two(2 * radix_bits), p: p.clone() }
+    }
+
+    /// Of the Montgomery factor. Zero just if the modulus folds.
+    #[cfg(x86_kernels)]
+    pub(super) fn radix_bits(&self) -> usize {
+        if self.kernels.modulus().folds() { 0 } else { 64 * N }
     }
 
     fn allows_unreduced_sums(&self) -> bool {

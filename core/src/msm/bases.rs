@@ -77,10 +77,10 @@ struct Column {
 }
 
 impl Column {
-    fn of(rows: &[&[Option<Signed>]], bit: usize) -> Self {
+    fn of(rows: &[&[Option<Signed>]], place: usize) -> Self {
         let mut column = Self::default();
         for (lane, row) in rows.iter().enumerate() {
-            if let Some(Some(term)) = row.get(bit) {
+            if let Some(Some(term)) = row.get(place) {
                 column.slots[lane] = term.slot;
                 column.present |= 1 << lane;
                 column.negated |= Mask::from(term.negate) << lane;
@@ -96,12 +96,13 @@ fn horner_in_lanes<F: Field>(
     curve: &Weierstrass<F>,
     stored: &[[F::Cell; 2]],
     rows: &[&[Option<Signed>]],
+    step: usize,
 ) -> Jacobian<F> {
     let field = &curve.field;
     let mut sum = Jacobian { x: field.one(), y: field.one(), z: field.zero() };
     let mut last_added = None;
-    for bit in (0..longest(rows)).rev() {
-        let Column { slots, present, negated } = Column::of(rows, bit);
+    for place in (0..longest(rows)).rev() {
+        let (bit, Column { slots, present, negated }) = (place * step, Column::of(rows, place));
         if present == 0 {
             continue;
         }
@@ -120,17 +121,18 @@ fn horner_in_lanes<F: Field>(
     sum
 }
 
-/// As [`Bases::horner`].
+/// Σ 2^(`step`·i)·row\[i\] for each row.
 pub(super) fn horner<F: Field>(
     curve: &Weierstrass<F>,
     stored: &[[F::Cell; 2]],
     rows: &[&[Option<Signed>]],
+    step: usize,
 ) -> Vec<Total> {
     let field = &curve.field;
     let mut sums = Vec::new();
     let mut inverses = Vec::new();
     for block in rows.chunks(F::LANES) {
-        let sum = horner_in_lanes(curve, stored, block);
+        let sum = horner_in_lanes(curve, stored, block, step);
         inverses.push(sum.z);
         sums.push(sum);
     }
@@ -161,7 +163,7 @@ impl<F: Field> Bases for Loaded<'_, F> {
     }
 
     fn horner(&self, rows: &[&[Option<Signed>]]) -> Vec<Total> {
-        horner(self.curve, &self.stored, rows)
+        horner(self.curve, &self.stored, rows, 1)
     }
 }
 

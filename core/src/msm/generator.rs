@@ -13,6 +13,7 @@ use crate::backend::OnPrime;
 use crate::coordinates::Coordinates;
 use crate::curve::{Addition, Law, Record, Summable, Weierstrass};
 use crate::field::Prime;
+use std::mem::take;
 use std::ops::Range;
 
 const POINT_WIDTH: u32 = 5;
@@ -20,6 +21,8 @@ const POINT_WIDTH: u32 = 5;
 const GENERATOR_WIDTH: u32 = 2 * POINT_WIDTH;
 /// Room for 256 bits and a sign, or for two halves with theirs, in whole windows.
 const SCALAR_BITS: u32 = 260;
+/// More would leave the cache, and fewer would share their inversions worse.
+const SUMS_AT_ONCE: usize = 64;
 
 /// One scalar in two's complement, lowest word first. Where the curve has an automorphism τ, it is the two halves of
 /// a + bτ.
@@ -34,7 +37,7 @@ pub(crate) struct GeneratorSum<'a> {
 
 /// A curve of prime order on one back end.
 pub(crate) trait GeneratorSums: Send + Sync {
-    /// On this thread. Some dozens at a time share their inversions well and stay in the cache.
+    /// On this thread.
     fn evaluate(&self, sums: &[GeneratorSum<'_>]) -> Vec<Total>;
 }
 
@@ -52,7 +55,9 @@ impl OnPrime for BuildGeneratorSums<'_> {
     fn run<P: Prime>(self, prime: P) -> Self::Output {
         let curve = Weierstrass::base(prime, self.record);
         let mut sums = Sums { curve, image_power: self.image_power, generator_multiples: Vec::new() };
-        sums.generator_multiples = sums.multiples(&[self.generator], GENERATOR_WIDTH);
+        let mut memory = Memory::new();
+        sums.fill_multiples(&[self.generator], GENERATOR_WIDTH, &mut memory);
+        sums.generator_multiples = memory.multiples;
         Box::new(sums)
     }
 }
@@ -63,6 +68,19 @@ struct Sums<P: Prime> {
     generator_multiples: Vec<[P::Cell; 2]>,
 }
 
+/// What one set of sums hands on to the next. Fresh pages would cost a tenth of the time.
+struct Memory<P: Prime> {
+    multiples: Vec<[P::Cell; 2]>,
+    window_sums: Vec<[P::Cell; 2]>,
+    scratch: <Weierstrass<P> as Summable>::Scratch,
+}
+
+impl<P: Prime> Memory<P> {
+    fn new() -> Self {
+        Self { multiples: Vec::new(), window_sums: Vec::new(), scratch: Vec::new() }
+    }
+}
+
 /// The largest digit of a window.
 fn entries(width: u32) -> u32 {
     1 << (width - 1)
@@ -70,12 +88,14 @@ fn entries(width: u32) -> u32 {
 
 impl<P: Prime> Sums<P> {
     /// Each point's multiples from 1 to the largest digit, and then the images of them all.
-    fn multiples(&self, points: &[&Coordinates], width: u32) -> Vec<[P::Cell; 2]> {
+    fn fill_multiples(&self, points: &[&Coordinates], width: u32, memory: &mut Memory<P>) {
         let curve = &self.curve;
         let firsts = (0..points.len() as u32).map(|point| point * entries(width));
         let count = points.len() * entries(width) as usize;
         let points = stored_points(curve, points, None);
-        let mut table = SumTable::new(curve, &points, count);
+        memory.multiples.resize(count << u32::from(self.image_power.is_some()), [P::BLANK; 2]);
+        let (slots, scratch) = (take(&mut memory.multiples), take(&mut memory.scratch));
+        let mut table = SumTable { group: curve, elements: &points, slots, scratch };
         let mut sums = Accumulator::for_distinct_slots(&mut table, count);
         let add = |slot, source| Addition { slot, source, negate: false };
         sums.add_elements(firsts.clone().zip(0..).map(|(first, point)| add(first, point)));
@@ -86,15 +106,13 @@ impl<P: Prime> Sums<P> {
                 lower.flat_map(|(first, slot)| [add(slot + known, slot), add(slot + known, first + known - 1)]),
             );
         }
-        let mut multiples = table.slots;
+        (memory.multiples, memory.scratch) = (table.slots, table.scratch);
         if let Some(power) = self.image_power {
-            multiples.extend_from_within(..);
-            for block in multiples[count..].chunks_mut(P::LANES) {
-                let image = curve.endomorphism(&curve.gather(|lane| &block[lane]), power);
-                curve.store(&image, block);
+            let (own, images) = memory.multiples.split_at_mut(count);
+            for (own, images) in own.chunks(P::LANES).zip(images.chunks_mut(P::LANES)) {
+                curve.store(&curve.endomorphism(&curve.gather(|lane| &own[lane]), power), images);
             }
         }
-        multiples
     }
 }
 
@@ -125,6 +143,13 @@ impl Digits {
 
 impl<P: Prime> GeneratorSums for Sums<P> {
     fn evaluate(&self, sums: &[GeneratorSum<'_>]) -> Vec<Total> {
+        let mut memory = Memory::new();
+        sums.chunks(SUMS_AT_ONCE).flat_map(|sums| self.totals(sums, &mut memory)).collect()
+    }
+}
+
+impl<P: Prime> Sums<P> {
+    fn totals(&self, sums: &[GeneratorSum<'_>], memory: &mut Memory<P>) -> Vec<Total> {
         let count = sums.len() as u32;
         let parts = if self.image_power.is_some() { 2 } else { 1 };
         let windows = SCALAR_BITS / parts / POINT_WIDTH;
@@ -132,10 +157,11 @@ impl<P: Prime> GeneratorSums for Sums<P> {
         let digits =
             |part: u32, width| Digits { windows, words: part as usize * words..(part as usize + 1) * words, width };
 
-        let multiples = self.multiples(&Vec::from_iter(sums.iter().map(|sum| sum.point)), POINT_WIDTH);
-        let slots = (count * windows) as usize;
-        let mut table = SumTable::new(&self.curve, &multiples, slots);
-        let mut window_sums = Accumulator::for_distinct_slots(&mut table, slots);
+        self.fill_multiples(&Vec::from_iter(sums.iter().map(|sum| sum.point)), POINT_WIDTH, memory);
+        memory.window_sums.resize((count * windows) as usize, [P::BLANK; 2]);
+        let (slots, scratch) = (take(&mut memory.window_sums), take(&mut memory.scratch));
+        let mut table = SumTable { group: &self.curve, elements: &memory.multiples, slots, scratch };
+        let mut window_sums = Accumulator::for_distinct_slots(&mut table, (count * windows) as usize);
         for part in 0..parts {
             let digits = digits(part, POINT_WIDTH);
             let first_entry = |index| (part * count + index) * entries(POINT_WIDTH);
@@ -150,10 +176,9 @@ impl<P: Prime> GeneratorSums for Sums<P> {
             window_sums.add_elements(each.flat_map(|(i, sum)| digits.additions(i, &sum.of_generator, first_entry)));
         }
 
-        let mut bit_sums = vec![None; slots * POINT_WIDTH as usize];
-        for (slot, bit_sum) in (0..).zip(bit_sums.iter_mut().step_by(POINT_WIDTH as usize)) {
-            *bit_sum = window_sums.sign(slot).map(|negate| Signed { slot, negate });
-        }
-        horner(&self.curve, &table.slots, &Vec::from_iter(bit_sums.chunks((windows * POINT_WIDTH) as usize)))
+        let signed = |slot| window_sums.sign(slot).map(|negate| Signed { slot, negate });
+        let terms = Vec::from_iter((0..count * windows).map(signed));
+        (memory.window_sums, memory.scratch) = (table.slots, table.scratch);
+        horner(&self.curve, &memory.window_sums, &Vec::from_iter(terms.chunks(windows as usize)), POINT_WIDTH as usize)
     }
 }

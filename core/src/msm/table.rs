@@ -19,10 +19,10 @@ pub(crate) trait Table {
 
 /// Sums of some elements of a real group.
 pub(crate) struct SumTable<'a, G: Summable> {
-    group: &'a G,
+    pub group: &'a G,
     pub elements: &'a [G::Stored],
     pub slots: Vec<G::Stored>,
-    scratch: G::Scratch,
+    pub scratch: G::Scratch,
 }
 
 impl<'a, G: Summable> SumTable<'a, G> {

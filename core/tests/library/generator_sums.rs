@@ -4,7 +4,7 @@ use crate::plain::PlainGroup;
 use crate::support::backends;
 use ark_ff::{Field, PrimeField, UniformRand};
 use num_bigint::BigUint;
-use pointgate_core::typed::{Fr, G1, Options, P256, Point, PrimeOrderCurve, Secp256k1, Verification};
+use pointgate_core::typed::{Fr, G1, Options, P256, Point, PrimeOrderCurve, Secp256k1, Verification, inverses};
 use pointgate_core::{Backend, Encoding, Group};
 
 const MOST_LANES: usize = 8;
@@ -48,6 +48,9 @@ fn agree_with_plain_integers<C: PrimeOrderCurve>() {
     let multiple = |log: Fr<C>| G1::<C>::decode(Encoding::Raw, &plain.times(&plain.generator, &log.into())).unwrap();
     let cases =
         Vec::from_iter(cases::<C>().into_iter().map(|[a, b, log]| ((a, b, multiple(log)), multiple(a + b * log))));
+    let scalars = Vec::from_iter(cases.iter().map(|((a, ..), _)| *a));
+    assert_eq!(inverses::<C>(&scalars), None);
+    assert_eq!(inverses::<C>(&scalars[3..]), Some(scalars[3..].iter().map(|it| it.inverse().unwrap()).collect()));
     for &backend in backends().iter().chain(&[Backend::Auto]) {
         let verification = Verification::new(Options::new().backend(backend)).unwrap();
         let assert_sums = |cases: &[_]| {

@@ -3,6 +3,7 @@
 use super::glv::Glv;
 use crate::Curve;
 use crate::checkpoint::uninterrupted;
+use ark_ff::{Field, Zero};
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::LazyLock;
@@ -37,6 +38,22 @@ pub trait PrimeOrderCurve: TypedCurve {}
 
 /// The scalars of a curve.
 pub type Fr<C> = <C as TypedCurve>::Fr;
+
+/// One over each scalar, for a single inversion. `None` if any is zero.
+pub fn inverses<C: TypedCurve>(scalars: &[Fr<C>]) -> Option<Vec<Fr<C>>> {
+    let mut product = Fr::<C>::ONE;
+    let mut entries = Vec::with_capacity(scalars.len());
+    for scalar in scalars {
+        entries.push(product);
+        product *= scalar;
+    }
+    let mut inverse = Some(C::glv().inverse(&product)).filter(|inverse| !inverse.is_zero())?;
+    for (entry, scalar) in entries.iter_mut().zip(scalars).rev() {
+        *entry *= inverse;
+        inverse *= scalar;
+    }
+    Some(entries)
+}
 
 #[allow(
     unexpected_cfgs,

@@ -8,7 +8,7 @@
 use crate::coordinates::{Coordinates, PointList};
 use crate::curve::record::hexadecimal;
 use crate::encoding::{EncodedList, Layout};
-use crate::field::integer;
+use crate::field::{Field as _, InstructionSet, MAX_LANES, Prime, WordField, integer};
 use crate::msm::{Half, LinearCombination, Msm, Scalar};
 use crate::points::Backends;
 use crate::{Backend, Curve, Encoding, Group};
@@ -32,6 +32,8 @@ pub struct Glv<F> {
     /// `None` on a curve without the automorphism, whose scalars stay whole.
     lattice: Option<Lattice>,
     generators: Vec<PointList>,
+    /// The integers mod r again, with an inversion several times faster than arkworks'.
+    scalars: WordField<4>,
 }
 
 struct Lattice {
@@ -137,7 +139,16 @@ impl<F: PrimeField> Glv<F> {
             lattice: lambda.as_ref().map(|lambda| Lattice::new(backends, lambda, generators[0].get(0))),
             lambda: lambda.map_or(F::from(1u128 << PLAIN_SHIFT), F::from),
             generators,
+            scalars: InstructionSet::Portable.word_field(&curve.record().r()),
         }
+    }
+
+    /// Zero stays zero.
+    pub(super) fn inverse(&self, scalar: &F) -> F {
+        let own = self.scalars.import(&[ark_ff::BigInt(words(scalar)); MAX_LANES]);
+        let mut inverse = F::BigInt::default();
+        inverse.as_mut().copy_from_slice(&self.scalars.export(&self.scalars.invert(&own))[0].0);
+        F::from_bigint(inverse).expect("an export is reduced")
     }
 
     /// a and b, if the curve has the automorphism. A scalar that was made from short halves gets those back.

@@ -34,7 +34,9 @@ mod verification;
 
 pub use batches::{Members, OnCurve};
 pub use claims::{ClaimSize, Claims, Equations, Weights};
-pub use curves::{Bls12_377, Bls12_381, Bn254, Fr, P256, PairingCurve, PrimeOrderCurve, Secp256k1, TypedCurve};
+pub use curves::{
+    Bls12_377, Bls12_381, Bn254, Fr, P256, PairingCurve, PrimeOrderCurve, Secp256k1, TypedCurve, inverses,
+};
 pub use digests::sha256_each;
 pub use domain::{Domain, Scalars, Values};
 pub use point::{G1, G2, Point};

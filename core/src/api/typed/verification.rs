@@ -176,8 +176,7 @@ impl Verification {
 
     /// aG + bP for each (a, b, P), where G is the generator: several times faster than [`msm_each`](Self::msm_each).
     pub fn generator_sums<C: PrimeOrderCurve>(&self, sums: &[(Fr<C>, Fr<C>, G1<C>)]) -> Vec<G1<C>> {
-        /// More would leave the cache, and fewer would share their inversions worse.
-        const JOB_SUMS: usize = 64;
+        const JOB_SUMS: usize = 256;
         let glv = C::glv();
         let generator = glv.generator(Group::G1);
         let context = self.backends::<C>().for_count(sums.len());

@@ -46,6 +46,12 @@ impl<const N: usize> Modulus<N> {
         self.words[N - 1] >> 62 == 0
     }
 
+    /// Whether p = 2^256 − c with c < 2^33, like secp256k1's. A product's high half then comes down times c.
+    #[inline(always)]
+    pub fn folds(&self) -> bool {
+        N == 4 && self.words[0].wrapping_neg() >> 33 == 0 && self.words[1..].iter().all(|word| *word == u64::MAX)
+    }
+
     /// They also estimate quotients by p from its top word, which must hold 32 bits for that.
     fn suits_fp2_routines(&self) -> bool {
         self.has_two_spare_bits() && self.words[N - 1] >> 31 != 0
@@ -87,6 +93,12 @@ impl<const N: usize> WordKernels<N> {
         let modulus = Modulus::new(p);
         let fp2 = fp2.filter(|_| modulus.suits_fp2_routines());
         Self { modulus, table, fp2, fp7: fp7.filter(|_| modulus.suits_fp7_routines()) }
+    }
+
+    /// For a modulus that [folds](Modulus::folds): the same, but nothing is divided by R.
+    pub fn folding(self) -> Self {
+        use super::portable::folding::{mul, reduce, square};
+        Self { table: WordTable { mul, square, reduce, ..self.table }, ..self }
     }
 
     pub fn modulus(&self) -> &Modulus<N> {

@@ -151,3 +151,33 @@ extern "C" fn sub_wide<const N: usize>(a: &Wide<N>, b: &Wide<N>, modulus: &Modul
     let (high, borrow) = sub_words(&a.0[1], &b.0[1], borrow);
     Wide([low, add_modulus_if(&high, borrow, modulus).0])
 }
+
+/// For p = R − c, where c has at most 33 bits.
+pub(super) mod folding {
+    use super::{Modulus, Wide, Words, add_words, mul_wide, row};
+    use std::array::from_fn;
+
+    pub extern "C" fn mul<const N: usize>(a: &Words<N>, b: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+        reduce(&mul_wide(a, b), modulus)
+    }
+
+    pub extern "C" fn square<const N: usize>(a: &Words<N>, modulus: &Modulus<N>) -> Words<N> {
+        reduce(&mul_wide(a, a), modulus)
+    }
+
+    /// The first fold leaves one word above R, of at most c. The second leaves less than R + c², which is below 2p.
+    #[inline(always)]
+    pub extern "C" fn reduce<const N: usize>(wide: &Wide<N>, modulus: &Modulus<N>) -> Words<N> {
+        let c = modulus.words[0].wrapping_neg();
+        let mut window = wide.0[0];
+        let lowest = row(&mut window, &wide.0[1], c);
+        let mut excess = [0; N];
+        (excess[0], excess[1]) = window[N - 1].carrying_mul(c, 0);
+        let (sum, carry) = add_words(&from_fn(|i| if i == 0 { lowest } else { window[i - 1] }), &excess, false);
+        if carry || sum[N - 1] == u64::MAX {
+            std::hint::cold_path();
+            return Words(super::finish_sum((sum, carry), modulus));
+        }
+        Words(sum)
+    }
+}

@@ -79,7 +79,7 @@ impl<const N: usize, const L: usize> Avx2Field<N, L> {
     #[inline(never)]
     pub fn new(p: &BigUint, cpu: Avx2) -> Self {
         let one_lane = WordField::new(p, cpu.word_kernels(p));
-        let inverse_scale = (BigUint::from(1u32) << (2 * 64 * N)).modinv(p).expect("the modulus is odd");
+        let inverse_scale = (BigUint::from(1u32) << (2 * one_lane.radix_bits())).modinv(p).expect("the modulus is odd");
         Self {
             modulus: Modulus::new(p),
             one_lane,

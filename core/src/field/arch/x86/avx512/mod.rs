@@ -2,7 +2,7 @@
 //!
 //! Invariant of an element: every limb is below 2^52 (the multipliers drop or round higher bits without a trace)
 //! and the value is below 2p. R > 16p, so a sum of four products reduces to less than p + 16p²/R < 2p with no
-//! subtraction.
+//! subtraction. For a modulus that [`fold`] suits, R is 1.
 //! A double-width value is 2L signed columns that carry nothing until it is reduced; see [`Bound`].
 //!
 //! The unit tests run all this on any x86-64 CPU. Where they are built on one without IFMA, no function here enables a
@@ -13,6 +13,7 @@
 )]
 
 mod circuit;
+mod fold;
 mod limbs;
 mod linear;
 #[cfg(all(test, not(host_ifma)))]
@@ -91,14 +92,20 @@ impl<const N: usize, const L: usize> Avx512Field<N, L> {
             let cell = Cell::from_words(&integer::<BigInt<N>>(&((BigUint::from(1u32) << bits) % p)).0);
             kernel!(transpose::gather(&[&cell; MAX_LANES]))
         };
+        let one_lane = WordField::new(p, cpu.word_kernels(p));
+        let (products, radix_bits) = match cpu.ifma {
+            true if const { N == 4 && L == fold::LIMBS } && one_lane.radix_bits() == 0 => (ProductTable::FOLDING, 0),
+            true => (ProductTable::IFMA, LIMB_BITS * L),
+            false => (ProductTable::FLOAT, LIMB_BITS * L),
+        };
         Self {
             modulus: Modulus::new(p),
-            products: if cpu.ifma { ProductTable::IFMA } else { ProductTable::FLOAT },
+            products,
             cpu,
-            one: power_of_two(LIMB_BITS * L),
-            r_squared: power_of_two(2 * LIMB_BITS * L),
-            one_lane: WordField::new(p, cpu.word_kernels(p)),
-            inverse_scale: power_of_two(3 * LIMB_BITS * L - 2 * 64 * N),
+            one: power_of_two(radix_bits),
+            r_squared: power_of_two(2 * radix_bits),
+            inverse_scale: power_of_two(3 * radix_bits - 2 * one_lane.radix_bits()),
+            one_lane,
         }
     }
 
@@ -346,7 +353,7 @@ impl<const N: usize, const L: usize> CrossLane for Avx512Field<N, L> {
     }
 
     fn run(&self, circuit: &Circuit, registers: &mut [Fp2Lanes<Vector<L>>], operands: &[Fp2Lanes<Vector<L>>]) {
-        assert!(self.cpu.ifma, "circuits need IFMA");
+        assert!(self.cpu.ifma && self.one_lane.radix_bits() > 0, "circuits need IFMA and the Montgomery form");
         // SAFETY: the token proves AVX-512 F, DQ and IFMA.
         unsafe { circuit::run(&self.modulus, circuit, registers, operands) }
     }

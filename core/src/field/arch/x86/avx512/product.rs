@@ -197,7 +197,7 @@ pub(super) unsafe fn reduce_rows<M: Multiplier, const L: usize>(
 
 /// `columns` + a·b, where the columns expect one product's bias.
 #[inline(always)]
-unsafe fn add_product<M: Multiplier, const L: usize>(
+pub(super) unsafe fn add_product<M: Multiplier, const L: usize>(
     mut columns: Columns<L>,
     a: &Vector<L>,
     b: &Vector<L>,
@@ -209,7 +209,7 @@ unsafe fn add_product<M: Multiplier, const L: usize>(
 
 /// a², in columns that expect `more_products` products' bias besides.
 #[inline(always)]
-unsafe fn square_columns<M: Multiplier, const L: usize>(a: &Vector<L>, more_products: i64) -> Columns<L> {
+pub(super) unsafe fn square_columns<M: Multiplier, const L: usize>(a: &Vector<L>, more_products: i64) -> Columns<L> {
     let a = operands::<M, L>(a);
     let mut wide = unbiased::<M, L>(1 + more_products);
     let columns = wide.as_flattened_mut();
