@@ -1,11 +1,13 @@
 //! Keccak-256 of many messages, which share the lanes of the permutation.
 
 use keccak::{Backend, BackendClosure, Keccak, ParState1600, State1600};
+use pointgate_core::Checkpoint;
 
 pub(crate) type Digest = [u8; 32];
 
 /// The bytes that one permutation absorbs.
 const RATE: usize = 136;
+const PERMUTATIONS_PER_CHECKPOINT: usize = 1024;
 
 /// Messages that wait to be hashed, back to back.
 #[derive(Default)]
@@ -57,7 +59,10 @@ impl BackendClosure for Sponges<'_> {
         let mut waiting = self.messages.iter().map(Some).zip(self.digests);
         let mut states = ParState1600::<B>::default();
         let mut lanes = Vec::from_iter(states.iter().map(|_| waiting.next()));
-        loop {
+        for turn in 1usize.. {
+            if turn.is_multiple_of(PERMUTATIONS_PER_CHECKPOINT) {
+                Checkpoint::reach();
+            }
             let (mut busy, mut last_busy) = (0, 0);
             for (place, lane) in lanes.iter_mut().enumerate() {
                 let Some((unread, _)) = lane else { continue };

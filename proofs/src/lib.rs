@@ -37,3 +37,7 @@ pub use waiver::{Waiver, Waivers};
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/proofs.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/transactions.md")]
+struct TransactionsManual;

@@ -25,6 +25,11 @@ impl<'a> List<'a> {
         Header::decode_bytes(&mut self.0, false).map_err(|_| Reason::BadEncoding)
     }
 
+    /// The payload of the next entry, whatever its kind.
+    pub fn any(&mut self) -> Result<&'a [u8], Reason> {
+        if self.next_is_list() { self.list().map(|list| list.0) } else { self.string() }
+    }
+
     pub fn string_of(&mut self, length: usize) -> Result<&'a [u8], Reason> {
         Some(self.string()?).filter(|string| string.len() == length).ok_or(Reason::BadLength)
     }

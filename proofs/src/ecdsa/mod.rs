@@ -30,7 +30,7 @@ use crate::{Error, Reason, Report, Verifier};
 use pointgate_core::typed::{P256, PrimeOrderCurve, Secp256k1, Verification, parallel_map};
 
 /// The signatures that go through every step together, on one thread.
-pub(crate) const JOB_SIGNATURES: usize = 128;
+pub(crate) const JOB_SIGNATURES: usize = 256;
 
 /// A signature with what it signs, and its signer's key or address, or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@
 use super::claims::KeyClaim;
 use super::signature::{Signature, big_endian, decode_points, reduced};
 use crate::{Error, Reason};
-use pointgate_core::typed::{Fr, G1, PrimeOrderCurve, Verification};
+use pointgate_core::typed::{Fr, G1, PrimeOrderCurve, Verification, inverses};
 
 /// That a hash was signed, by a key that may be known.
 pub(crate) struct Statement<'a, C: PrimeOrderCurve> {
@@ -66,8 +66,7 @@ pub(crate) fn signers<C: PrimeOrderCurve>(
 ) -> Result<Vec<Result<Signer<C>, Failure>>, Error> {
     let known = decode(verification, statements)?;
     let divisor = |it: &Statement<'_, C>| if it.public_key.is_some() { it.signature.s } else { it.signature.r };
-    let mut inverses = Vec::from_iter(statements.iter().map(divisor));
-    ark_ff::batch_inversion(&mut inverses);
+    let inverses = inverses::<C>(&Vec::from_iter(statements.iter().map(divisor))).expect("r and s are not zero");
     let each = || statements.iter().zip(&inverses);
 
     let sums = each().zip(&known).filter_map(|((Statement { hash, signature, .. }, inverse), known)| match known {

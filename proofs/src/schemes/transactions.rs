@@ -12,7 +12,7 @@ use crate::{
     request::{Datum, Draft, Field, Kind, Record},
     transactions::{
         Recovered, Rules, Transaction,
-        envelope::{BLOB, Envelope, SET_CODE},
+        envelope::{Extent, SET_CODE},
         example,
     },
 };
@@ -90,21 +90,16 @@ impl Scheme for Transactions {
     /// A cell proof costs about as much as a signature.
     fn weight(&self, item: Record<'_>) -> usize {
         let bytes = item.bytes(TRANSACTION);
-        let further = match bytes {
-            [BLOB, ..] => blob_weight(bytes),
-            [SET_CODE, ..] => Envelope::read(bytes).map_or(0, |envelope| envelope.authorisations.len()),
-            _ => 0,
-        };
-        1 + further + bytes.len() / BYTES_PER_WEIGHT
+        let Extent { body_bytes, authorisations } = Extent::of(bytes);
+        1 + authorisations + body_bytes / BYTES_PER_WEIGHT + blob_weight(bytes.len() - body_bytes)
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
         cost_of_signatures(weight, self.curve(), backend)
     }
 
-    /// The bytes are copied twice to be hashed, into a buffer that grows by doubling.
     fn memory_per_weight(&self) -> usize {
-        SIGNATURE_MEMORY + 4 * BYTES_PER_WEIGHT
+        SIGNATURE_MEMORY + Extent::MEMORY_PER_BODY_BYTE * BYTES_PER_WEIGHT
     }
 
     fn verify(&self, items: &[Record<'_>], verifier: Verifier) -> Result<Report<Computed>, Error> {

@@ -52,6 +52,33 @@ pub(crate) struct Authorisation<'a> {
     pub s: Word,
 }
 
+/// Bounds on the work in a transaction, from a few headers and with no allocation. It may be malformed.
+pub(crate) struct Extent {
+    /// The bytes that are hashed: all but a sidecar.
+    pub body_bytes: usize,
+    pub authorisations: usize,
+}
+
+impl Extent {
+    /// A body is copied twice to be hashed, into a buffer that grows by doubling.
+    pub const MEMORY_PER_BODY_BYTE: usize = 4;
+
+    pub fn of(bytes: &[u8]) -> Self {
+        const AUTHORISATIONS_PLACE: usize = 9;
+        /// A list of an address and five numbers of one byte.
+        const SHORTEST_AUTHORISATION: usize = 27;
+        let entry = |of_kind, place| {
+            let mut outer = List(bytes.strip_prefix(&[of_kind])?).list().ok()?;
+            (0..place).try_for_each(|_| outer.any().map(drop)).ok()?;
+            Some(outer.list().ok()?.0.len())
+        };
+        Self {
+            body_bytes: entry(BLOB, 0).unwrap_or(bytes.len()),
+            authorisations: entry(SET_CODE, AUTHORISATIONS_PLACE).unwrap_or(0) / SHORTEST_AUTHORISATION,
+        }
+    }
+}
+
 /// Appends `kind`, unless it is [`LEGACY`], and the list of these encoded entries.
 pub(super) fn write_typed_list(kind: u8, entries: &[&[u8]], out: &mut Vec<u8>) {
     out.extend((kind != LEGACY).then_some(kind));
@@ -194,4 +221,25 @@ fn read_access_list(mut entries: List<'_>) -> Result<(), Reason> {
         entry.end()?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transactions::example::{list, signed, typed};
+    use alloy_rlp::encode;
+
+    #[test]
+    fn the_extent_covers_the_shortest_authorisations_and_leaves_out_a_sidecar() {
+        let shortest = list([vec![1], encode([7u8; 20]), vec![1; 4]]);
+        let fields = [vec![1; 5], encode([7u8; 20]), vec![1; 2], list([]), list(vec![shortest; 100]), vec![1; 3]];
+        let bytes = typed(SET_CODE, fields);
+        assert_eq!(Envelope::read(&bytes).ok().unwrap().authorisations.len(), 100);
+        assert_eq!((Extent::of(&bytes).authorisations, Extent::of(&bytes).body_bytes), (100, bytes.len()));
+
+        let bare = signed(BLOB, 1, 0);
+        let wrapped = typed(BLOB, [bare[1..].to_vec(), encode([7u8; 1000])]);
+        let fields = Envelope::read(&bare).ok().unwrap().fields.len();
+        assert_eq!([&bare, &wrapped].map(|bytes| Extent::of(bytes).body_bytes), [bare.len(), fields]);
+    }
 }

@@ -182,11 +182,35 @@ fn exceptional_sums<C: PrimeOrderCurve>() -> Vec<(Item, bool)> {
 #[test]
 fn exceptional_sums_are_right_in_every_lane() {
     let both = [(exceptional_sums::<Secp256k1>(), Curve::Secp256k1), (exceptional_sums::<P256>(), Curve::P256)];
-    for (mut cases, curve) in both {
-        // Ten of them have a sum of their own. With an odd number, each copy starts in another lane.
-        cases.push(cases[0].clone());
-        assert_verdicts(&cases, Rules::new().curve(curve), 2 * MOST_LANES);
+    for (cases, curve) in both {
+        // These have a sum of their own. With an odd number of them, each copy starts in another lane.
+        let is_summed = |item: &Item| item.public_key.is_none() || item.signature.len() == 64;
+        let has_key_off_curve = |item: &Item| item.public_key.as_ref().is_some_and(|key| key.ends_with(&[0; 64]));
+        assert_eq!(cases.iter().filter(|(item, _)| is_summed(item) && !has_key_off_curve(item)).count(), 9);
+        assert_verdicts(&cases, Rules::new().curve(curve), MOST_LANES);
     }
+}
+
+/// Only a key that is made to fit gives such a point. No 65th byte can name it.
+fn an_x_above_n_is_reduced<C: PrimeOrderCurve>() {
+    let with_x_of_n_plus = |r: u64| {
+        let mut x = Fr::<C>::MODULUS;
+        x.add_with_carry(&r.into());
+        Some((Fr::<C>::from(r), G1::<C>::decode(Encoding::Sec1, &[vec![2], x.to_bytes_be()].concat()).ok()?))
+    };
+    let (r, nonce_point) = (1..).find_map(with_x_of_n_plus).unwrap();
+    let [s, hash] = [5u64, 9].map(Fr::<C>::from);
+    let key = (nonce_point * s - G1::generator() * hash) * r.inverse().unwrap();
+    let signature = [word::<C>(r), word::<C>(s)].concat();
+    let item = Item { hash: word::<C>(hash), signature, public_key: key.encode(Encoding::Sec1).ok(), address: None };
+    let [even, odd] = [0, 1].map(|parity| (item.with(|item| item.signature.push(parity)), false));
+    assert_verdicts(&[(item, true), even, odd], Rules::new().curve(C::CURVE), 3);
+}
+
+#[test]
+fn a_point_whose_x_is_above_n_verifies_and_is_never_recovered() {
+    an_x_above_n_is_reduced::<Secp256k1>();
+    an_x_above_n_is_reduced::<P256>();
 }
 
 fn cancelling_forgeries_are_named<C: PrimeOrderCurve>() {

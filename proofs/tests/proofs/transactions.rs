@@ -10,6 +10,7 @@ use pointgate_proofs::transactions::example::signed;
 use pointgate_proofs::transactions::{Recovered, Rules, Transaction};
 use pointgate_proofs::{Reason, Report, Verifier, Waiver};
 use rand::RngExt;
+use secp256k1::{PublicKey, SecretKey};
 use serde_json::{Value, json};
 use sha3::{Digest, Keccak256};
 use std::collections::BTreeSet;
@@ -96,7 +97,15 @@ fn each_fault_is_named_and_placed() {
     use Reason::{BadCount, BadEncoding, BadLength, NotAllowed, NotOnCurve, ScalarOutOfRange, Unsupported};
     let with = |kind, index, value| edited(kind, &[], |fields| fields[index] = value);
     let in_authorisation = |index, value| edited(4, &[9, 0], |fields| fields[index] = value);
+    // With s = 1 and R = hG, the key is the identity.
+    let keyless = edited(2, &[], |fields| {
+        fields.truncate(9);
+        let hash = Keccak256::digest([vec![2], Rlp::List(fields.clone()).encode()].concat());
+        let point = PublicKey::from_secret_key(&SecretKey::from_secret_bytes(hash.into()).unwrap()).serialize();
+        fields.extend([number((point[0] - 2).into()), Rlp::string(&point[1..]), number(1)]);
+    });
     let mut cases = vec![
+        (keyless, Reason::Identity, "s"),
         (Vec::new(), BadEncoding, "type"),
         ([&[0], &signed(0, CHAIN, 0)[..]].concat(), BadEncoding, "type"),
         ([&[5], &signed(2, CHAIN, 0)[1..]].concat(), BadEncoding, "type"),

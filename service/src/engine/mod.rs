@@ -119,7 +119,9 @@ impl Engine {
         }
         let mut outcome = plan.run(&admitted, &mut ticket).await?;
         let size = outcome.rendered_size() + admitted.job.result_memory();
-        let is_trivial = outcome.invalid().next().is_none() && size <= INLINE_BYTES;
+        // A scheme gives its hints with its verdicts.
+        let seeks_hints = admitted.job.operation().scheme().is_none() && outcome.invalid().next().is_some();
+        let is_trivial = !seeks_hints && size <= INLINE_BYTES;
         let metrics = self.metrics.clone();
         let finish = move || {
             let given = outcome.chunks.iter().flat_map(|chunk| chunk.hints.iter().cloned());

@@ -10,8 +10,10 @@ use crate::{
     request::{Draft, Field, Kind, Record},
     schemes::{
         Computed, Context,
+        ecdsa::SIGNATURE_MEMORY,
         scheme::{Scheme, no_results},
     },
+    transactions::envelope::Extent,
 };
 use pointgate_core::Curve;
 use std::time::Duration;
@@ -41,8 +43,8 @@ pub(in crate::schemes) fn blob_rules(options: Record<'_>) -> TransactionRules {
 }
 
 /// As if it were all blobs with cell proofs, which is the most work for its length.
-pub(in crate::schemes) fn blob_weight(transaction: &[u8]) -> usize {
-    transaction.len() / BLOB_BYTES * EXTENSION_WEIGHT
+pub(in crate::schemes) fn blob_weight(sidecar_bytes: usize) -> usize {
+    sidecar_bytes / BLOB_BYTES * EXTENSION_WEIGHT
 }
 
 #[derive(PartialEq)]
@@ -72,7 +74,10 @@ impl Scheme for BlobTransactions {
     }
 
     fn weight(&self, item: Record<'_>) -> usize {
-        blob_weight(item.bytes(TRANSACTION))
+        let bytes = item.bytes(TRANSACTION);
+        let body_bytes = Extent::of(bytes).body_bytes;
+        let own_memory = SIGNATURE_MEMORY + Extent::MEMORY_PER_BODY_BYTE * body_bytes;
+        own_memory.div_ceil(MEMORY_PER_WEIGHT) + blob_weight(bytes.len() - body_bytes)
     }
 
     fn cost(&self, weight: usize, backend: Backend) -> Result<Duration, Error> {
