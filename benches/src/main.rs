@@ -1,9 +1,12 @@
 //! Measures pointgate beside blst and arkworks, and prints or records the tables of the docs.
 
+#[cfg(all(test, feature = "alloy"))]
+mod alloy;
 mod blst_batches;
 mod blst_signatures;
 mod composed;
 mod document;
+mod ecdsa_peers;
 mod inputs;
 mod kzg_peers;
 #[cfg(feature = "mcl")]

@@ -2,7 +2,7 @@
 
 use crate::{
     request::{Message, Request},
-    verdict::{Invalid, Verdict},
+    verdict::{Invalid, Recovered, Verdict},
 };
 use anyhow::{Context, anyhow, bail};
 use bytes::Bytes;
@@ -51,13 +51,14 @@ pub struct Client {
 }
 
 macro_rules! grpc_verdict {
-    ($call:expr $(, $identities:ident)?) => {
+    ($call:expr $(, $identities:ident)? $(; $results:path)?) => {
         match $call.await.map(tonic::Response::into_inner) {
             Ok(answer) => Ok(Some(Verdict {
                 valid: answer.valid,
                 count: answer.count,
                 invalid_count: answer.invalid_count,
                 identity_count: None$(.or(answer.$identities))?,
+                results: None$(.or(Some($results(&answer))))?.unwrap_or_default(),
                 invalid: answer
                     .invalid
                     .into_iter()
@@ -101,6 +102,9 @@ impl Client {
             Message::CheckPairings(request) => grpc_verdict!(self.grpc.check_pairings(request.clone()), identity_count),
             Message::VerifyTransactions(request) => {
                 grpc_verdict!(self.verifier.verify_blob_transactions(request.clone()))
+            }
+            Message::VerifySenders(request) => {
+                grpc_verdict!(self.verifier.verify_transactions(request.clone()); Recovered::of_each)
             }
             Message::VerifyBlobs(request) => grpc_verdict!(self.verifier.verify_blobs(request.clone())),
             Message::VerifyCells(request) => grpc_verdict!(self.verifier.verify_cells(request.clone())),

@@ -76,7 +76,7 @@ struct Targets {
     #[arg(long, default_value = "auto")]
     backend: Backend,
     /// The parts of the table to measure
-    #[arg(long, value_delimiter = ',', default_value = "cost,small,neighbours,huge,overload,memory")]
+    #[arg(long, value_delimiter = ',', default_value = "cost,small,sequencer,neighbours,huge,overload,memory")]
     sections: Vec<targets::Section>,
 }
 

@@ -1,15 +1,16 @@
 //! Cases encoded ahead of time, so that sending one costs the generator little.
 
 use crate::{
-    cases::{Case, Input},
+    cases::{CHAIN, Case, Input},
     verdict::Verdict,
 };
 use bytes::Bytes;
 use clap::ValueEnum;
 use const_hex::encode_prefixed as hex;
 use pointgate_proto::v1::{
-    BlobTransactionItem, CheckPairingsRequest, Equation, Pair, ValidateRequest, VerifyBlobTransactionsRequest,
-    VerifyBlobsRequest, VerifyCellsRequest, VerifyGroth16Request, VerifyPlonkRequest, VerifySignaturesRequest,
+    BlobTransactionItem, CheckPairingsRequest, Equation, Pair, TransactionItem, ValidateRequest,
+    VerifyBlobTransactionsRequest, VerifyBlobsRequest, VerifyCellsRequest, VerifyGroth16Request, VerifyPlonkRequest,
+    VerifySignaturesRequest, VerifyTransactionsRequest,
 };
 use serde_json::{Value, json};
 use std::{fmt, sync::Arc};
@@ -42,6 +43,7 @@ pub enum Message {
     Validate(ValidateRequest),
     CheckPairings(CheckPairingsRequest),
     VerifyTransactions(VerifyBlobTransactionsRequest),
+    VerifySenders(VerifyTransactionsRequest),
     VerifyBlobs(VerifyBlobsRequest),
     VerifyCells(VerifyCellsRequest),
     VerifySignatures(VerifySignaturesRequest),
@@ -99,9 +101,33 @@ impl Message {
             Input::CallData(input) => {
                 Self::grpc_equations(curve, vec![Equation { pairs: Vec::new(), input: Some(input.clone()) }])
             }
+            Input::Signed(items) => Self::signed(items, protocol),
             Input::Transaction { bytes, wrapper_version, blobs } => {
                 Self::transaction(bytes.clone(), (*wrapper_version).into(), *blobs as u32, protocol)
             }
+        }
+    }
+
+    fn signed(items: &[TransactionItem], protocol: Protocol) -> Self {
+        const PATH: &str = "/v1/verify/transactions";
+        match (protocol, items) {
+            (Protocol::Packed, [TransactionItem { transaction, sender: None, public_key: None }]) => Self::Rest {
+                path: format!("{PATH}?chain_id={CHAIN}"),
+                content_type: "application/octet-stream",
+                body: transaction.clone(),
+            },
+            (Protocol::Json | Protocol::Packed, _) => {
+                let item = |TransactionItem { transaction, sender, public_key }: &_| {
+                    let [sender, public_key] = [sender, public_key].map(|bytes| bytes.as_ref().map(hex));
+                    json!({"transaction": hex(transaction), "sender": sender, "public_key": public_key})
+                };
+                Self::json(PATH, &json!({"chain_id": CHAIN, "items": Value::from_iter(items.iter().map(item))}))
+            }
+            (Protocol::Grpc | Protocol::GrpcPacked, _) => Self::VerifySenders(VerifyTransactionsRequest {
+                chain_id: CHAIN.into(),
+                items: items.into(),
+                ..Default::default()
+            }),
         }
     }
 

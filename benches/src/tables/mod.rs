@@ -3,6 +3,7 @@
 mod attack;
 mod committees;
 mod curves;
+mod ecdsa;
 mod edwards;
 mod headline;
 mod kzg;
@@ -52,6 +53,10 @@ pub enum Section {
     Pairings,
     /// Cofactor clearing and scalar multiplication.
     Operations,
+    /// Senders and ECDSA beside libsecp256k1, asmcrypto and aws-lc.
+    Senders,
+    /// The cost of naming false keys, and two threads on a block of transactions.
+    FalseSenders,
     /// Blobs and cells beside c-kzg and rust_eth_kzg.
     Kzg,
     /// Blobs without proofs, beside the same two.
@@ -101,6 +106,8 @@ impl Section {
             Self::Equations => Ok(pairings::batches()),
             Self::Pairings => Ok(pairings::single()),
             Self::Operations => Ok(operations::measure()),
+            Self::Senders => Ok(ecdsa::against_peers()),
+            Self::FalseSenders => ecdsa::false_keys_and_threads(),
             Self::Kzg => Ok(kzg::against_peers()),
             Self::Commitments => Ok(kzg::without_proofs()),
             Self::KzgThreads => Ok(kzg::two_threads()),

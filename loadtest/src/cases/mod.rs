@@ -4,13 +4,16 @@ mod equations;
 mod groups;
 mod points;
 mod schemes;
+mod sequencer;
 mod transactions;
 mod workload;
 
 use crate::verdict::Verdict;
 use ark_std::rand::{Rng, rngs::StdRng};
 use bytes::Bytes;
+use pointgate_proto::v1::TransactionItem;
 
+pub use sequencer::CHAIN;
 pub use workload::{Recipe, Workload};
 
 /// One request's input, and the only right answer to it.
@@ -37,6 +40,8 @@ pub enum Input {
     },
     /// One equation as a precompile's call data.
     CallData(Bytes),
+    /// Signed transactions for [`CHAIN`].
+    Signed(Vec<TransactionItem>),
     /// One blob transaction in its network form, with the rules that admit it.
     Transaction {
         bytes: Bytes,

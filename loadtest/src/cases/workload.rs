@@ -4,7 +4,7 @@ use super::{
     Case, Forgeries, equations,
     groups::{BlsG1, BlsG2, BnG1, BnG2},
     points::{self, Identity},
-    schemes,
+    schemes, sequencer,
     transactions::blob_transaction,
 };
 use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
@@ -15,6 +15,8 @@ const BLOBS_IN_A_BLOCK: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Workload {
+    /// One signed transaction, legacy or of type 1, 2 or 4, whose sender is checked
+    Sequencer,
     /// A whole EIP-7594 transaction of 1 to 6 blobs, to verify
     Transaction,
     /// A whole EIP-4844 transaction of 1 to 6 blobs, to verify
@@ -109,6 +111,7 @@ impl Recipe {
         let second_of_two = turn % 2 == 1;
         let last_of_five = turn % 5 == 4;
         match workload {
+            W::Sequencer => sequencer::transactions(size(1), forged, rng),
             W::Transaction => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_cell_proofs, forged, rng),
             W::TransactionV0 => blob_transaction(size(rng.gen_range(1..=6)), Sidecar::with_blob_proof, forged, rng),
             W::Schemes => schemes::example(turn as usize, size(rng.gen_range(1..=4)), forged, rng),

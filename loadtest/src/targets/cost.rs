@@ -14,14 +14,14 @@ use std::{
 };
 
 /// The sides take turns and each keeps its best round, because a shared machine drifts.
-const ROUNDS: usize = 3;
-const TURN: Duration = Duration::from_millis(500);
-const SMALL_CLIENTS: usize = 64;
+pub const ROUNDS: usize = 3;
+pub const TURN: Duration = Duration::from_millis(500);
+pub const SMALL_CLIENTS: usize = 64;
 
 /// The processor time of one request.
-struct Costs {
-    reference: Duration,
-    by_protocol: Vec<(Protocol, Duration)>,
+pub struct Costs {
+    pub reference: Duration,
+    pub by_protocol: Vec<(Protocol, Duration)>,
 }
 
 pub async fn against_the_library(server: &Server, backend: Backend) -> anyhow::Result<Vec<Row>> {
@@ -59,7 +59,7 @@ pub async fn small_requests(server: &Server) -> anyhow::Result<Vec<Row>> {
     Ok(rows)
 }
 
-async fn compare(server: &Server, work: &Work, clients: usize) -> anyhow::Result<Costs> {
+pub async fn compare(server: &Server, work: &Work, clients: usize) -> anyhow::Result<Costs> {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let by_protocol = work.requests.iter().map(|&(protocol, _)| (protocol, Duration::MAX)).collect();
     let mut best = Costs { reference: Duration::MAX, by_protocol };

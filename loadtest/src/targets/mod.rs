@@ -4,6 +4,7 @@ mod cost;
 mod neighbours;
 mod pressure;
 mod schemes;
+mod sequencer;
 mod server;
 mod work;
 
@@ -20,6 +21,8 @@ pub enum Section {
     Cost,
     /// Many small requests against blst
     Small,
+    /// Single transactions against libsecp256k1
+    Sequencer,
     /// Latency beside hostile clients
     Neighbours,
     /// Latency beside huge jobs, and processor time after a caller has gone
@@ -61,6 +64,7 @@ pub async fn measure(binary: &Path, backend: Backend, sections: &[Section]) -> a
         let rows = match section {
             Section::Cost => cost::against_the_library(&server, backend).await?,
             Section::Small => cost::small_requests(&server).await?,
+            Section::Sequencer => sequencer::single_transactions(&server).await?,
             Section::Neighbours => neighbours::beside_hostile_clients(&server).await?,
             Section::Huge => {
                 vec![pressure::small_beside_huge(&server).await?, neighbours::after_the_caller_has_gone(&server).await?]

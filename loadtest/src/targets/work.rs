@@ -2,12 +2,16 @@
 
 use super::schemes;
 use crate::{
-    cases::{Case, Input, Recipe, Workload},
+    cases::{CHAIN, Case, Input, Recipe, Workload},
     request::{Protocol, Request, prepare},
 };
 use clap::ValueEnum;
 use pointgate_core::{Backend, Curve, Equation, Group, PairingChecker, Validator};
-use pointgate_proofs::{Verifier, kzg::TransactionRules};
+use pointgate_proofs::{
+    Verifier,
+    kzg::TransactionRules,
+    transactions::{Rules, Transaction},
+};
 use std::sync::Arc;
 
 const JSON_AND_GRPC: &[Protocol] = &[Protocol::Json, Protocol::Grpc];
@@ -46,7 +50,13 @@ pub fn of_each_operation(backend: Backend) -> Vec<Work> {
     let transaction = move |case: &Case| {
         verifier.blob_transactions(&[bytes(case)], TransactionRules::new()).is_ok_and(|report| report.is_valid())
     };
+    let senders = move |case: &Case| {
+        let Input::Signed(items) = &case.input else { unreachable!("the workload is the sequencer's") };
+        let items = Vec::from_iter(items.iter().map(|item| Transaction::new(&item.transaction)));
+        verifier.transactions(&items, Rules::new(CHAIN)).is_ok_and(|report| report.is_valid())
+    };
     vec![
+        Work::new("1,024 transactions", clean(Workload::Sequencer, 1024), JSON_AND_GRPC, senders),
         Work::new("A transaction of six blobs", clean(Workload::Transaction, 6), ALSO_BINARY, transaction),
         schemes::blobs(verifier, 32),
         schemes::cells(verifier, 768),
