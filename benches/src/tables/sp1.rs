@@ -32,7 +32,7 @@ pub fn against_peer() -> String {
     let program = format!("0x{}", hex::encode(PROGRAM));
 
     let mut table = Table::new("Work | pointgate, ms | sp1-verifier | Times faster");
-    for (name, proofs, rounds) in [("64 SP1 PLONK proofs", &proofs[..], 6), ("1 such proof", &proofs[..1], 20)] {
+    for (name, proofs, rounds) in [("64 SP1 PLONK proofs", &proofs[..], 3), ("1 such proof", &proofs[..1], 10)] {
         let ours = timed(1, || {
             let items = Vec::from_iter(proofs.iter().map(|(proof, output)| Sp1Proof::new(proof, &PROGRAM, output)));
             assert!(Verifier::new().sp1_proofs(&items, rules).expect("good options").is_valid());
