@@ -25,16 +25,12 @@ pub enum Equation<'a> {
 /// [rayon](https://docs.rs/rayon) pool, in variable time.
 ///
 /// ```
-/// use pointgate_core::{Curve, Equation, PairingChecker, Reason};
+/// use pointgate_core::typed::{Bls12_381, G1, G2, Point};
+/// use pointgate_core::{Curve, Encoding, Equation, PairingChecker, Reason};
 ///
-/// # let q = hex::decode(concat!(
-/// #     "93e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e",
-/// #     "024aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8"))?;
-/// # let p = hex::decode(
-/// #     "97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb")?;
-/// // `p` and `q` are compressed points of G1 and G2.
-/// let mut minus_p = p.clone();
-/// minus_p[0] ^= 0x20;
+/// let p = G1::<Bls12_381>::generator().encode(Encoding::Zcash)?;
+/// let minus_p = (-G1::<Bls12_381>::generator()).encode(Encoding::Zcash)?;
+/// let q = G2::<Bls12_381>::generator().encode(Encoding::Zcash)?;
 ///
 /// let report = PairingChecker::new(Curve::Bls12_381).check(&[
 ///     Equation::Pairs(vec![(&p, &q), (&minus_p, &q)]),
