@@ -29,7 +29,7 @@ struct Arguments {
     #[arg(long)]
     write: bool,
     /// Run as on a CPU without AVX-512.
-    #[arg(long)]
+    #[arg(long, conflicts_with = "write")]
     avx2: bool,
     /// Run one measurement that needs a process of its own.
     #[arg(long, hide = true)]
