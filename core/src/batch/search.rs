@@ -1,9 +1,10 @@
 //! Names every bad item: check a set, and on failure narrow it down and check what is left afresh.
 //!
 //! An item is named only when it fails alone, which a good one never does. It is left unnamed only when it passes
-//! alone, or when its set passes a full-strength check whose randomness was drawn after the set was fixed. Its j-th
-//! randomised test gets `bits` + j bits, so their errors add up to less than 2^−bits. [`Tests::next_step`] chooses the
-//! sets, and can change only the time that all this takes.
+//! alone, or when its set passes a full-strength check: with randomness drawn after the set was fixed, or shared by a
+//! family of sets that was fixed beforehand and paid for in bits. Its j-th randomised test gets `bits` + j bits, so
+//! their errors add up to less than 2^−bits. [`Tests::next_step`] chooses the sets, and can change only the time that
+//! all this takes.
 
 use super::Randomness;
 

@@ -117,6 +117,8 @@ impl<'a> Tree<'a> {
         children.extend(
             parents.iter().map(|parent| 2 * parent + 1).filter(|right| left.binary_search(&(right - 1)).is_err()),
         );
+        // A sampled parent may have failed the exact test alone. Then the symbol blames its right child, if it has one.
+        children.retain(|child| *child < self.shape.nodes(level));
         children.extend(left);
         children.sort_unstable();
         children

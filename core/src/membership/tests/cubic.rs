@@ -108,6 +108,26 @@ fn outsiders_of_order_3_and_11_are_named_in_every_lane_and_at_every_edge() {
     }
 }
 
+/// Bisection by the symbol cannot follow the outsider of order 11. In about one shuffle of 70 that lies under the tree's
+/// last node, which lacks a right child.
+#[test]
+fn an_outsider_that_is_a_triple_is_named_among_those_that_are_not() {
+    const COUNT: usize = 1021;
+    let [valid, order_3, order_11] = ["random valid", "valid + order 3", "valid + order 11"].map(noted);
+    let mut points = vec![&valid; COUNT];
+    points[..7].fill(&order_3);
+    points[7] = &order_11;
+    let strategy = Strategy::Batch(Filter::CubicOfSums);
+    for context in contexts() {
+        let list = EncodedList { count: COUNT, bytes: &|index| points[index] };
+        let (elements, _) = context.decoder(Group::G1).decode_for(strategy, &raw(CURVE, Group::G1), list);
+        for _ in 0..100 {
+            let named = outsiders(&*elements, (0..COUNT as u32).collect(), strategy, Goal { bits: 20, identify: true });
+            assert_eq!(named.unwrap(), Vec::from_iter(0..8));
+        }
+    }
+}
+
 /// The vectors have outsiders that are triples, and others.
 #[test]
 fn compressed_vectors_get_their_verdicts_together_on_every_curve_with_the_filter() {
