@@ -211,7 +211,7 @@ async fn curves_health_and_reflection_are_served() {
     let (_server, client) = start(&[]).await;
     let curves = client.validator().await.list_curves(ListCurvesRequest {}).await.unwrap().into_inner().curves;
     let g1 = &curves.iter().find(|curve| curve.name == "bls12-381").unwrap().groups[0];
-    assert_eq!((curves.len(), &*g1.default_encoding), (26, "zcash"));
+    assert_eq!((curves.len(), &*g1.default_encoding), (27, "zcash"));
     assert!(g1.encodings.iter().any(|encoding| encoding.name == "evm" && encoding.width == 128));
 
     for service in ["", "pointgate.v1.Validator"] {

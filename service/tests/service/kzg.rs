@@ -176,7 +176,7 @@ async fn the_table_for_blobs_without_proofs_is_counted_once_it_is_needed() {
     let Sidecar { blob, commitment, proofs, .. } = Sidecar::with_blob_proof(1);
     let proved = json!({"blob": hex(&blob), "commitment": hex(&commitment), "proofs": [hex(&proofs[0])]});
     assert_eq!(client.post("/v1/verify/blobs", &json!({"items": [proved]})).await.ok()["valid"], true);
-    assert_eq!(client.metric("pointgate_key_bytes", "").await, 0.0);
+    assert_eq!(client.metric("key_bytes", "").await, 0.0);
 
     let hashed = json!({"blob": hex(&blob), "versioned_hash": hex(versioned_hash(&commitment))});
     let emptied = json!({"blob": hex(&blob), "commitment": hex(&commitment), "versioned_hash": ""});
@@ -185,6 +185,6 @@ async fn the_table_for_blobs_without_proofs_is_counted_once_it_is_needed() {
         assert_eq!(over_rest(&reply), ["1 bad_length versioned_hash"]);
         assert_eq!(reply.ok()["results"], json!([{"commitment": hex(&commitment)}, null]));
         let table = pointgate_proofs::kzg::Setup::TABLE_BYTES;
-        assert_eq!(client.metric("pointgate_key_bytes", "").await, table as f64);
+        assert_eq!(client.metric("key_bytes", "").await, table as f64);
     }
 }

@@ -24,7 +24,7 @@ fn with(mut request: Value, options: Value) -> Value {
 async fn every_listed_group_gives_the_vectors_verdicts() {
     let (_server, client) = start(&[]).await;
     let catalog = client.get("/v1/curves").await.ok();
-    assert_eq!(catalog["curves"].as_array().unwrap().len(), 26);
+    assert_eq!(catalog["curves"].as_array().unwrap().len(), 27);
     for listed in catalog["curves"].as_array().unwrap() {
         let curve = listed["name"].as_str().unwrap();
         let vectors = Vectors::of(curve);
@@ -182,7 +182,7 @@ async fn cofactor_clearing_agrees_with_arkworks() {
 async fn a_bad_option_is_named_with_the_values_that_would_do() {
     let (_server, client) = start(&[]).await;
     let faults = [
-        (json!({"curve": "secp256k1"}), "curve", "bls12-377"),
+        (json!({"curve": "secp112r1"}), "curve", "bls12-377"),
         (json!({"curve": null}), "curve", "bn254"),
         (json!({"curve": "p-384", "group": "g2"}), "group", "g1"),
         (json!({"encoding": "base64"}), "encoding", "zcash"),
