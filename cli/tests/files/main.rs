@@ -3,6 +3,7 @@
 mod cases;
 mod command;
 mod deposits;
+mod disguises;
 mod nodes;
 mod public;
 mod remote;

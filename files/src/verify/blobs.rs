@@ -1,6 +1,9 @@
 //! Blobs: in bundles, published blocks and transaction objects with their proofs, in sidecars, or bare.
 
-use super::{Document, Examination, Reader, VerifiedFile, node::Node, transaction_object::is_signed, transactions};
+use super::{
+    Document, Examination, Reader, VerifiedFile, node::Node, records::is_notable, transaction_object::is_signed,
+    transactions,
+};
 use anyhow::{Context, Result, ensure};
 use pointgate_core::Reason;
 use pointgate_formats::hex;
@@ -128,10 +131,11 @@ impl Holder {
     const BLOCKS: [&str; 2] = ["signed_block", "block"];
 
     fn of(record: &Node<'_>) -> Self {
-        if record.has(&["nonce", "chainId", "maxFeePerBlobGas", "blobVersionedHashes"]) {
-            Self::Transaction
-        } else if Self::BLOCKS.iter().filter_map(|key| record.optional(key)).any(|block| block.value.is_container()) {
+        // A block comes first, or a member of a transaction would switch off the check of its commitments.
+        if Self::BLOCKS.iter().filter_map(|key| record.optional(key)).any(|block| is_notable(block.value)) {
             Self::Block
+        } else if record.has(&["nonce", "chainId", "maxFeePerBlobGas", "blobVersionedHashes"]) {
+            Self::Transaction
         } else {
             Self::Bundle
         }
@@ -182,6 +186,7 @@ fn commitments<'a>(record: &Node<'a>, holder: Holder) -> Result<Node<'a>> {
     }
     ensure!(!record.has(&COMMITMENT_LISTS), "{record} has commitments beside those of its block");
     let block = record.required(&Holder::BLOCKS)?;
+    block.one_of(&["body", "message"])?;
     block.optional("message").unwrap_or(block).member("body")?.member("blob_kzg_commitments")
 }
 

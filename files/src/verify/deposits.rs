@@ -4,6 +4,7 @@
 
 use super::{Document, Examination, Reader, VerifiedFile, node::Node};
 use anyhow::Result;
+use pointgate_formats::json::Value;
 use pointgate_proofs::{
     Fault,
     schemes::signatures::{MESSAGE, PUBLIC_KEY, SIGNATURE},
@@ -38,8 +39,9 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn read(object: &Node<'a>) -> Result<Result<Self, Fault>> {
         let required = |field| object.member(field).map(|member| member.hex(field));
-        let stated = |field| object.optional(field).map(|member| member.hex(field)).transpose();
-        let name = |field| object.optional(field).map(|member| member.text()).transpose();
+        let given = |field| object.optional(field).filter(|member| *member.value != Value::Null);
+        let stated = |field| given(field).map(|member| member.hex(field)).transpose();
+        let name = |field| given(field).map(|member| member.text()).transpose();
         let (pubkey, credentials) = (required("pubkey")?, required("withdrawal_credentials")?);
         let (amount, signature) = (object.member("amount")?.number()?, required("signature")?);
         let (network_name, eth2_network_name) = (name("network_name")?, name("eth2_network_name")?);

@@ -1,6 +1,12 @@
 //! A file that was read whole, as bytes, as text and as a tree.
 
-use super::{Reader, node::Node, proofs::is_proof, records::Records, ssz};
+use super::{
+    Reader, inputs,
+    node::Node,
+    proofs::{is_proof, members_of},
+    records::Records,
+    ssz,
+};
 use crate::{Contents, Input};
 use anyhow::{Result, anyhow, ensure};
 use pointgate_formats::json::{self, Value};
@@ -70,8 +76,16 @@ impl<'a> Document<'a> {
         let Some(Ok(Records { nodes, passed_over })) = &self.records else { return None };
         let mut passed_over = passed_over.clone();
         let known = Vec::from_iter(reader.members.iter().copied().flatten().chain(reader.marks).copied());
-        // The verifier reads a bare proof as a whole.
-        nodes.iter().filter(|record| !is_proof(record)).for_each(|record| passed_over.add_members(record, &known));
+        for record in nodes {
+            if is_proof(record) {
+                passed_over.add_members(record, &[members_of(record), &inputs::MEMBERS].concat());
+                continue;
+            }
+            passed_over.add_members(record, &known);
+            if let Some(proof) = record.optional("proof").filter(is_proof) {
+                passed_over.add_members(&proof, members_of(&proof));
+            }
+        }
         passed_over.in_words()
     }
 

@@ -46,6 +46,23 @@ pub(super) fn is_proof(node: &Node<'_>) -> bool {
     node.has(PROOF_MARKS)
 }
 
+/// The members of a proof that hold its points and lists, for each of [`PROOF_MARKS`].
+const PROOF_MEMBERS: [&[&str]; 5] = [
+    &["pi_a", "pi_b", "pi_c"],
+    &["Wxi", "Wxiw", "A", "B", "C", "Z", "T1", "T2", "T3"],
+    &["polynomials", "evaluations"],
+    &["Krs", "Ar", "Bs", "Commitments", "CommitmentPok"],
+    &["LRO", "Z", "H", "Bsb22Commitments", "BatchedProof", "ZShiftedOpening"],
+];
+
+/// The members that the verifier reads. With the marks of two systems, none is sure to be.
+pub(super) fn members_of(proof: &Node<'_>) -> &'static [&'static str] {
+    match Vec::from_iter(PROOF_MEMBERS.into_iter().filter(|members| proof.has(&members[..1])))[..] {
+        [members] => members,
+        _ => &[],
+    }
+}
+
 /// Bytes and calldata have no mark of their own, so they count only when a key is given.
 fn recognises(document: &Document<'_>, demands: &Demands) -> bool {
     let holds_proof = |record: &Node<'_>| {

@@ -82,7 +82,7 @@ impl PassedOver {
     }
 
     fn add(&mut self, value: &Value, path: impl FnOnce() -> String) {
-        if value.is_container() || value.text().is_some_and(|text| text.len() >= SHORTEST_NOTABLE_TEXT) {
+        if is_notable(value) {
             match self.0.len() {
                 ..MAX_PASSED_OVER => self.0.push(path()),
                 MAX_PASSED_OVER => self.0.push("and more".into()),
@@ -94,6 +94,11 @@ impl PassedOver {
     pub fn in_words(&self) -> Option<String> {
         (!self.0.is_empty()).then(|| format!("the rest of the file: {}", self.0.join(", ")))
     }
+}
+
+/// Whether it could hold a point or a proof.
+pub(super) fn is_notable(value: &Value) -> bool {
+    value.is_container() || value.text().is_some_and(|text| text.len() >= SHORTEST_NOTABLE_TEXT)
 }
 
 /// Such as `eth_sendRawTransactionSync`, whose second argument is a timeout.

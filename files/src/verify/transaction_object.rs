@@ -55,6 +55,13 @@ pub(super) fn is_signed(record: &Node<'_>) -> bool {
     record.has(NONCE.0) && record.optional("r").is_some_and(|r| !r.value.is_gap() && r.number().ok() != Some(0))
 }
 
+/// Whether the object says anything of a transaction's contents.
+pub(super) fn has_any_part(record: &Node<'_>) -> bool {
+    let parts =
+        [&[CHAIN_ID, NONCE, GAS_PRICE, V, R, S, ACCESS_LIST, AUTHORISATIONS], FEES, CALL, BLOB_HASHES, &SIDECAR];
+    parts.into_iter().flatten().any(|part| record.has(part.0))
+}
+
 /// The raw transaction: in its network form, if the object has blobs.
 pub(super) fn encode(object: &Node<'_>) -> Result<Vec<u8>> {
     let type_number = given(object, &["type"]).next().map_or(Ok(0), |member| member.number())?;
@@ -79,6 +86,9 @@ pub(super) fn encode(object: &Node<'_>) -> Result<Vec<u8>> {
         bail!("{list} has no place in this transaction, of type {type_number}");
     }
     if type_number > 0 {
+        for v in given(object, V.0) {
+            ensure!(v.number()? <= 1, "{v} must be 0 or 1 in a transaction of type {type_number}");
+        }
         encoded.insert(0, type_number as u8);
     } else if let Some(chain) = given(object, CHAIN_ID.0).next() {
         let signed_for = object.member("v")?.number()?.saturating_sub(35) / 2;

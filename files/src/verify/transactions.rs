@@ -2,7 +2,7 @@
 
 use super::{
     Demands, Document, Examination, Reader, VerifiedFile,
-    blobs::{STATED_HASHES, is_blob},
+    blobs::is_blob,
     node::{Node, decode_hex},
     transaction_object::{self, BLOB_TYPE, LISTS, is_signed},
 };
@@ -142,9 +142,8 @@ fn in_record(record: &Node<'_>) -> Result<Found> {
     if record.value.object().is_none() {
         return Ok(record.hex(TRANSACTION.name).map(|bytes| (bytes, None)));
     }
-    let is_described = !record.has(&[RAW]) || record.has(&["nonce", "blobs"]) || record.has(&STATED_HASHES);
+    let is_described = !record.has(&[RAW]) || transaction_object::has_any_part(record);
     let objects = Vec::from_iter(record.optional(OBJECT).into_iter().chain(is_described.then(|| record.clone())));
-    let objects = if record.has(&[RAW]) { objects } else { vec![record.clone()] };
     let encoded = objects.iter().map(transaction_object::encode).collect::<Result<Vec<_>>>()?;
     let stated = |name| {
         let members = objects.iter().chain([record]).filter_map(move |object| object.optional(name));
@@ -154,7 +153,7 @@ fn in_record(record: &Node<'_>) -> Result<Found> {
         let bytes = record.optional(RAW).map_or_else(|| Ok(encoded[0].clone()), |raw| raw.hex(TRANSACTION.name))?;
         let body = as_in_a_block(&bytes);
         if encoded.iter().any(|other| *other != bytes && *other != body) {
-            return Err(Fault::new(Reason::HashMismatch, OBJECT).hint("it is another transaction than raw"));
+            return Err(Fault::new(Reason::HashMismatch, OBJECT).hint("the file states two different transactions"));
         }
         for hash in stated("hash") {
             if hash? != Keccak256::digest(&body)[..] {

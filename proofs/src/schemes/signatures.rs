@@ -47,7 +47,8 @@ pub const KEY_SET: Field = Field::new(
     7,
     Kind::Json,
     "A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.",
-);
+)
+.explicit();
 
 pub const SIGNED_WEIGHT: Field =
     Field::new("signed_weight", 7, Kind::Text, "With a key set: the weight of the signers, in decimal.");
@@ -105,7 +106,7 @@ impl Scheme for Signatures {
         "SignatureItem",
         &[SIGNATURE, PUBLIC_KEY, PUBLIC_KEYS, MESSAGE, MESSAGES, SIGNERS, SIGNER_BITLIST, INDICES],
     );
-    const OPTIONS: &[Field] = &[SUITE, DST, ASSUME_POSSESSION, KEY_SET, KEY_NAME.numbered(8)];
+    const OPTIONS: &[Field] = &[SUITE, DST, ASSUME_POSSESSION, KEY_SET, KEY_NAME.numbered(8).explicit()];
     const RESULT: &[Field] = &[SIGNED_WEIGHT];
     /// A weight has at most 39 digits, and an item at least 8 units.
     const RESULT_BYTES: usize = 5;

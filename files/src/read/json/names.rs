@@ -60,7 +60,7 @@ impl Siblings {
     pub fn of(object: &Object) -> Self {
         Self {
             is_drand_beacon: object.has("round"),
-            is_pending_deposit: object.has("amount") && object.has("slot"),
+            is_pending_deposit: object.has("amount") && object.has("slot") && !object.has("deposit_data_root"),
             has_blobs: ["blob", "blobs", "blob_cells", "commitments"].iter().any(|key| object.has(key)),
             has_blob_cells: object.has("blob_cells"),
         }
@@ -123,7 +123,8 @@ impl Name {
             Value::Text(text) => self.group.is_some() || hex_digits(text.as_bytes()).len() > FOREIGN_DIGITS[0],
             Value::LongText => true,
             Value::Array(elements) => is_point_in_bytes(elements),
-            Value::Object(_) => false,
+            // Other schemes write a signature as an object, but a `pubkey` never is one.
+            Value::Object(_) => self.meaning == Meaning::Key && self.group.is_some(),
             _ => self.group.is_some(),
         }
     }

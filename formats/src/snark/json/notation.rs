@@ -4,6 +4,7 @@ use crate::{hex, json::Value, number::read_big_endian, snark::Flaw};
 use pointgate_core::{Group, Reason};
 
 const BAD_SHAPE: Flaw = Flaw::hinted(Reason::BadLength, "expected [x, y, z], each a string in G1 and a pair in G2");
+const NO_Z: Flaw = Flaw::hinted(Reason::Unsupported, "expected [x, y, z], as snarkjs writes it: add z = 1");
 const BAD_GNARK_SHAPE: Flaw =
     Flaw::hinted(Reason::BadLength, "expected {X, Y}, each a number in G1 and {A0, A1} in G2");
 const BAD_NUMBER: Flaw =
@@ -48,7 +49,11 @@ pub fn is_decimal(text: &str) -> bool {
 }
 
 fn snarkjs(point: &Value, group: Group, width: usize) -> Result<Vec<u8>, Flaw> {
-    let Some([x, y, z]) = point.array() else { return Err(BAD_SHAPE) };
+    let [x, y, z] = match point.array() {
+        Some([x, y, z]) => [x, y, z],
+        Some([_, _]) => return Err(NO_Z),
+        _ => return Err(BAD_SHAPE),
+    };
     let [x, y, z] = [coefficients(x, group)?, coefficients(y, group)?, coefficients(z, group)?];
     let equals = |element: &[Value], small: u8| {
         let is = |(value, expected)| {
