@@ -786,11 +786,11 @@ pub struct VerifySignaturesRequest {
     #[prost(bool, tag = "6")]
     pub assume_possession: bool,
     /// A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.
-    #[prost(string, tag = "7")]
-    pub key_set: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "7")]
+    pub key_set: ::core::option::Option<::prost::alloc::string::String>,
     /// In place of the key: its name in the directory of `serve --keys`.
-    #[prost(string, tag = "8")]
-    pub key_name: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "8")]
+    pub key_name: ::core::option::Option<::prost::alloc::string::String>,
     /// The codes of faults to waive. The answer lists those that it met under `warnings`.
     #[prost(string, repeated, tag = "15")]
     pub allow: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,

@@ -201,6 +201,10 @@ async fn a_key_set_gives_the_same_verdicts_inline_and_by_name_until_it_is_withdr
         request["items"] = json!([]);
         assert_eq!(client.post(path, &request).await.problem(400)["field"], blamed, "{request}");
     }
+    // If an empty name vanished, so would the committee, and an item could bring keys of its own.
+    let unnamed = pointgate_proto::v1::VerifySignaturesRequest { key_name: Some(String::new()), ..Default::default() };
+    let mut verifier = pointgate_proto::v1::verifier_client::VerifierClient::new(client.channel().await);
+    assert_eq!(verifier.verify_signatures(unnamed).await.unwrap_err().code(), tonic::Code::InvalidArgument);
     std::fs::remove_file(file).unwrap();
     server.reload().await.unwrap();
     assert_eq!(client.post(PATH, &named).await.problem(400)["field"], "key_name");
