@@ -109,7 +109,8 @@ fn coordinates_are_decimal_or_hex_after_0x_and_never_reduced() {
         ("/pi_b/2/1", json!("1"), "$.pi_b: bad_flags"),
         ("/pi_b", decimal(outside_bn254_g2()), "$.pi_b: not_in_subgroup"),
         ("/pi_b", json!([["0", "0"], ["1", "0"], ["0", "0"]]), "$.pi_b: identity"),
-        ("/pi_c", json!(["1", "2"]), "$.pi_c: bad_length"),
+        ("/pi_c", json!(["1", "2"]), "$.pi_c: unsupported"),
+        ("/pi_c", json!(["1"]), "$.pi_c: bad_length"),
         ("/pi_c", json!(["0", "0", "1"]), "$.pi_c: not_on_curve"),
     ] {
         assert_eq!(findings(&check(changed(proof.clone(), pointer, value))), [finding]);

@@ -49,8 +49,8 @@ fn to_protobuf(request: &Value) -> VerifySignaturesRequest {
         suite: request["suite"].as_str().unwrap_or_default().into(),
         dst: request["dst"].as_str().unwrap_or_default().into(),
         assume_possession: request["assume_possession"] == true,
-        key_set: request.get("key_set").map(Value::to_string).unwrap_or_default(),
-        key_name: request["key_name"].as_str().unwrap_or_default().into(),
+        key_set: request.get("key_set").map(Value::to_string),
+        key_name: request["key_name"].as_str().map(Into::into),
         ..Default::default()
     }
 }
