@@ -4,6 +4,7 @@ python admit.py CHAIN_ID [127.0.0.1:50051]
 """
 
 import sys
+from collections import deque
 from collections.abc import Iterator
 
 import grpc
@@ -11,21 +12,28 @@ from pointgate.v1.verifier_pb2 import TransactionItem, VerifyTransactionsRequest
 from pointgate.v1.verifier_pb2_grpc import VerifierStub
 
 
-def requests(chain_id: int) -> Iterator[VerifyTransactionsRequest]:
-    """One for each transaction. The server pools those that are waiting."""
-    for line in filter(None, map(str.strip, sys.stdin)):
-        item = TransactionItem(transaction=bytes.fromhex(line.removeprefix("0x")))
-        yield VerifyTransactionsRequest(chain_id=chain_id, items=[item])
+def requests(chain_id: int, lines: deque[int]) -> Iterator[VerifyTransactionsRequest]:
+    """One for each transaction, whose line joins `lines`. The server pools those that are waiting."""
+    for number, line in enumerate(sys.stdin, 1):
+        try:
+            raw = bytes.fromhex(line.strip().removeprefix("0x"))
+        except ValueError:
+            print(f"line {number}: refused: not hex")
+            continue
+        if raw:
+            lines.append(number)
+            yield VerifyTransactionsRequest(chain_id=chain_id, items=[TransactionItem(transaction=raw)])
 
 
 def main() -> None:
     with grpc.insecure_channel(sys.argv[2] if len(sys.argv) > 2 else "127.0.0.1:50051") as channel:
-        answers = VerifierStub(channel).VerifyTransactionsStream(requests(int(sys.argv[1])))
-        for number, answer in enumerate(answers, 1):
+        lines: deque[int] = deque()
+        for answer in VerifierStub(channel).VerifyTransactionsStream(requests(int(sys.argv[1]), lines)):
             if answer.valid:
-                print(f"line {number}: from 0x{answer.results[0].sender.hex()}")
+                print(f"line {lines.popleft()}: from 0x{answer.results[0].sender.hex()}")
             else:
-                print(f"line {number}: refused: {answer.invalid[0].reason} in {answer.invalid[0].field}")
+                invalid = answer.invalid[0]
+                print(f"line {lines.popleft()}: refused: {invalid.reason} in {invalid.field}. {invalid.hint}")
 
 
 if __name__ == "__main__":

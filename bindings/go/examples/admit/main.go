@@ -23,12 +23,16 @@ func main() {
 		log.Fatal(err)
 	}
 	var items []pointgate.TransactionItem
-	for _, line := range strings.Fields(string(text)) {
-		raw, err := hex.DecodeString(strings.TrimPrefix(line, "0x"))
+	var lines []int
+	for i, line := range strings.Split(string(text), "
+") {
+		raw, err := hex.DecodeString(strings.TrimPrefix(strings.TrimSpace(line), "0x"))
 		if err != nil {
-			log.Fatalf("line %d: %v", len(items)+1, err)
+			fmt.Fprintf(os.Stderr, "line %d: refused: not hex
+", i+1)
+		} else if len(raw) > 0 {
+			items, lines = append(items, pointgate.TransactionItem{Transaction: raw}), append(lines, i+1)
 		}
-		items = append(items, pointgate.TransactionItem{Transaction: raw})
 	}
 
 	// Pass all that is waiting in one call. A refused transaction has a nil result, and spoils no other.
@@ -41,10 +45,10 @@ func main() {
 		if result != nil && *block {
 			fmt.Printf("%#x %#x\n", items[i].Transaction, result.PublicKey)
 		} else if result != nil {
-			fmt.Printf("line %d: from %#x\n", i+1, result.Sender)
+			fmt.Printf("line %d: from %#x\n", lines[i], result.Sender)
 		}
 	}
 	for _, item := range refused.Items {
-		fmt.Fprintf(os.Stderr, "line %d: refused: %s in %s\n", item.Index+1, item.Reason, item.Field)
+		fmt.Fprintf(os.Stderr, "line %d: refused: %s in %s. %s\n", lines[item.Index], item.Reason, item.Field, item.Hint)
 	}
 }
