@@ -2,6 +2,7 @@ package pointgate
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
@@ -185,6 +186,17 @@ func TestSignatures(t *testing.T) {
 	names(t, VerifySignatures(twice, suite), at(0, NotAllowed, "public_keys"))
 	suite.AssumePossession = true
 	names(t, VerifySignatures(twice, suite))
+
+	file := `{"keys": ["` + hex.EncodeToString(s("public_key")) + `"], "weights": ["7"]}`
+	committee, err := ReadKey([]byte(file), KeyOptions{Kind: "key_set"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	vote := []Signed{{Signature: s("signature"), Signers: []byte{1}, Message: s("message")}}
+	results, err := VerifySignaturesByResults(vote, committee, SignatureOptions{})
+	if err != nil || results[0].SignedWeight != "7" {
+		t.Errorf("got %v and %v", results, err)
+	}
 }
 
 func TestSnarks(t *testing.T) {

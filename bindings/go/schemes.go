@@ -454,26 +454,36 @@ func readSignaturesResult(report *C.pointgate_report, item C.size_t) *Signatures
 	return out
 }
 
-// VerifySignatures verifies BLS signatures on BLS12-381, single or aggregated. The key comes from [ReadKey] with the
-// kind "key_set": A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and
-// `threshold`.
-func VerifySignatures(items []Signed, key *Key, o SignatureOptions) error {
+// VerifySignatures verifies BLS signatures on BLS12-381, single or aggregated.
+func VerifySignatures(items []Signed, o SignatureOptions) error {
 	c := newCall()
 	defer c.free()
 	entries, count := array(c, items, c.fromSigned)
 	options := c.fromSignatureOptions(o)
-	status := C.pointgate_verify_signatures(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	status := C.pointgate_verify_signatures(entries, count, &options, c.options(o.Options), c.report)
 	return c.err(status)
 }
 
-// VerifySignaturesResults is like [VerifySignatures], and also returns an entry for each item. An entry is nil if its
-// item is invalid or has no result, and always with StopEarly.
-func VerifySignaturesResults(items []Signed, key *Key, o SignatureOptions) ([]*SignaturesResult, error) {
+// VerifySignaturesBy verifies BLS signatures on BLS12-381, single or aggregated. The key comes from [ReadKey] with the
+// kind "key_set": A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and
+// `threshold`.
+func VerifySignaturesBy(items []Signed, key *Key, o SignatureOptions) error {
 	c := newCall()
 	defer c.free()
 	entries, count := array(c, items, c.fromSigned)
 	options := c.fromSignatureOptions(o)
-	status := C.pointgate_verify_signatures(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	status := C.pointgate_verify_signatures_by(entries, count, c.key(key), &options, c.options(o.Options), c.report)
+	return c.err(status)
+}
+
+// VerifySignaturesByResults is like [VerifySignaturesBy], and also returns an entry for each item. An entry is nil if
+// its item is invalid or has no result, and always with StopEarly.
+func VerifySignaturesByResults(items []Signed, key *Key, o SignatureOptions) ([]*SignaturesResult, error) {
+	c := newCall()
+	defer c.free()
+	entries, count := array(c, items, c.fromSigned)
+	options := c.fromSignatureOptions(o)
+	status := C.pointgate_verify_signatures_by(entries, count, c.key(key), &options, c.options(o.Options), c.report)
 	return results(c, readSignaturesResult), c.err(status)
 }
 

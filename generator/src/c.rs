@@ -2,7 +2,7 @@
 
 use crate::{
     MARK,
-    shapes::{Role, Shape, Signature, Struct, about_key},
+    shapes::{Role, Shape, Signature, Struct, about_key, variants},
     text::{capitalised, described, snake_case, wrapped},
 };
 use pointgate_proofs::{
@@ -106,15 +106,15 @@ fn type_and_shape(shape: Shape) -> (String, &'static str) {
     (c_type.into(), name)
 }
 
-fn functions(scheme: &Description, signature: &Signature) -> String {
+fn function(scheme: &Description, signature: &Signature, (suffix, key): (&str, Option<Field>)) -> String {
     let item = type_name(&signature.item().name);
-    let mut about = format!("{}{}", scheme.summary, about_key(scheme, "pointgate_key_read"));
+    let mut about = format!("{}{}", scheme.summary, about_key(key, "pointgate_key_read"));
     let mut parameters = vec![format!("const {item} *items"), "size_t count".into()];
     if signature.has_bare_items() {
         parameters[0] = "const pointgate_bytes *items".into();
         about += &format!(" An item: {}", signature.item().fields[0].description);
     }
-    parameters.extend(scheme.key.map(|_| "const pointgate_key *key".into()));
+    parameters.extend(key.map(|_| "const pointgate_key *key".into()));
     let options = match &signature.options {
         None => "NULL, NULL".into(),
         Some(options) if is_one_name(options) => {
@@ -128,7 +128,7 @@ fn functions(scheme: &Description, signature: &Signature) -> String {
             format!("scheme_options, {}_layout()", type_name(&options.name))
         }
     };
-    let mut text = format!(
+    format!(
         "
 {about}static inline pointgate_status pointgate_verify_{function}(
     {parameters},
@@ -138,11 +138,15 @@ fn functions(scheme: &Description, signature: &Signature) -> String {
 }}
 ",
         about = wrapped("// ", &about),
-        function = snake_case(&signature.name),
+        function = snake_case(&(signature.name.clone() + suffix)),
         parameters = parameters.join(", "),
         name = scheme.name,
-        key = if scheme.key.is_some() { "key" } else { "NULL" },
-    );
+        key = if key.is_some() { "key" } else { "NULL" },
+    )
+}
+
+fn functions(scheme: &Description, signature: &Signature) -> String {
+    let mut text = String::from_iter(variants(scheme).into_iter().map(|variant| function(scheme, signature, variant)));
     if let Some(result) = signature.result.as_ref().map(|result| type_name(&result.name)) {
         text += &format!(
             "

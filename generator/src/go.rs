@@ -2,7 +2,7 @@
 
 use crate::{
     MARK, c,
-    shapes::{Role, Shape, Signature, Struct, about_key},
+    shapes::{Role, Shape, Signature, Struct, about_key, variants},
     text::{capitalised, described, snake_case, wrapped},
 };
 use pointgate_core::Reason;
@@ -143,8 +143,13 @@ func read{name}(report *C.pointgate_report, item C.size_t) *{name} {{
 }
 
 fn functions(scheme: &Description, signature: &Signature) -> String {
-    let name = format!("Verify{}", type_name(&signature.name));
-    let mut about = format!("{name} {}{}", scheme.summary.replacen('V', "v", 1), about_key(scheme, "[ReadKey]"));
+    variants(scheme).into_iter().map(|variant| variant_functions(scheme, signature, variant)).collect()
+}
+
+fn variant_functions(scheme: &Description, signature: &Signature, (suffix, key): (&str, Option<Field>)) -> String {
+    let name = format!("Verify{}{suffix}", type_name(&signature.name));
+    let has_results = key.is_some() == scheme.key.is_some();
+    let mut about = format!("{name} {}{}", scheme.summary.replacen('V', "v", 1), about_key(key, "[ReadKey]"));
     let (item, convert) = match type_name(&signature.item().name) {
         _ if signature.has_bare_items() => {
             about += &format!(" An item: {}", signature.item().fields[0].description);
@@ -152,7 +157,7 @@ fn functions(scheme: &Description, signature: &Signature) -> String {
         }
         item => (item.clone(), format!("c.from{item}")),
     };
-    let (key_parameter, key) = if scheme.key.is_some() { ("key *Key, ", "c.key(key), ") } else { ("", "") };
+    let (key_parameter, key) = if key.is_some() { ("key *Key, ", "c.key(key), ") } else { ("", "") };
     let (options_type, prelude, options) = match &signature.options {
         None => ("Options".into(), String::new(), "c.options(o)".into()),
         Some(own) if c::is_one_name(own) => {
@@ -168,11 +173,11 @@ fn functions(scheme: &Description, signature: &Signature) -> String {
     let body = format!(
         "\tc := newCall()\n\tdefer c.free()\n\tentries, count := array(c, items, {convert})\n{prelude}\
          \tstatus := C.pointgate_verify_{}(entries, count, {key}{options}, c.report)\n",
-        snake_case(&signature.name)
+        snake_case(&(signature.name.clone() + suffix))
     );
     let mut text =
         format!("\n{}func {name}({parameters}) error {{\n{body}\treturn c.err(status)\n}}\n", wrapped("// ", &about));
-    if let Some(result) = signature.result.as_ref().map(|result| type_name(&result.name)) {
+    if let Some(result) = signature.result.as_ref().filter(|_| has_results).map(|result| type_name(&result.name)) {
         let about = format!(
             "{name}Results is like [{name}], and also returns an entry for each item. An entry is nil if its item is \
              invalid or has no result, and always with StopEarly."

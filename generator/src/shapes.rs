@@ -115,9 +115,16 @@ fn call_options(scheme: &Description) -> Vec<Field> {
     scheme.fields.iter().filter(|field| !elsewhere.contains(&field.name)).copied().collect()
 }
 
+/// A scheme's functions, each as the end of its name and its key. Where items may bring keys of their own, the set of
+/// keys gets a second function, as in Rust.
+pub fn variants(scheme: &Description) -> Vec<(&'static str, Option<Field>)> {
+    let key = scheme.key.map(|kind| kind.field);
+    if scheme.caches_keys { vec![("", None), ("By", key)] } else { vec![("", key)] }
+}
+
 /// What a typed function says of its key.
-pub fn about_key(scheme: &Description, reader: &str) -> String {
-    match scheme.key.map(|kind| kind.field) {
+pub fn about_key(key: Option<Field>, reader: &str) -> String {
+    match key {
         None => String::new(),
         Some(field) if field.name == "key" => format!(" The key comes from {reader}."),
         Some(field) => format!(" The key comes from {reader} with the kind \"{field}\": {}", field.description),

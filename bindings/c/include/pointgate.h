@@ -636,9 +636,17 @@ static inline const pointgate_layout *pointgate_signatures_result_layout(void) {
     return &layout;
 }
 
+// Verifies BLS signatures on BLS12-381, single or aggregated.
+static inline pointgate_status pointgate_verify_signatures(
+    const pointgate_signed *items, size_t count, const pointgate_suite *scheme_options,
+    const pointgate_options *options, pointgate_report **report) {
+    return pointgate_verify("signatures", items, count, pointgate_signed_layout(), NULL,
+                            scheme_options, pointgate_suite_layout(), options, report);
+}
+
 // Verifies BLS signatures on BLS12-381, single or aggregated. The key comes from pointgate_key_read with the kind
 // "key_set": A committee, within which each item names its signers: `suite`, `dst`, `keys`, `weights` and `threshold`.
-static inline pointgate_status pointgate_verify_signatures(
+static inline pointgate_status pointgate_verify_signatures_by(
     const pointgate_signed *items, size_t count, const pointgate_key *key, const pointgate_suite *scheme_options,
     const pointgate_options *options, pointgate_report **report) {
     return pointgate_verify("signatures", items, count, pointgate_signed_layout(), key,

@@ -1,6 +1,6 @@
 //! A file becomes a scheme's items, which are verified here or by a service.
 //!
-//! Each kind of file has one [`Reader`], which finds the items of a [`Document`] and hands them to an [`Examination`].
+//! Each kind of file has one `Reader`, which finds the items of a `Document` and hands them to an `Examination`.
 //! A file's content picks its reader, but never escapes the caller's [`Demands`]: one that goes unused is an error.
 
 mod blobs;

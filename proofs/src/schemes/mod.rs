@@ -1,6 +1,6 @@
 //! The registry: every scheme of `/v1/verify`, each described once.
 //!
-//! A [`Scheme`] states its fields, options, results, cost and example. The service, `pointgate verify` and the bindings
+//! A `Scheme` states its fields, options, results, cost and example. The service, `pointgate verify` and the bindings
 //! know none by name: they take its [`Description`] from [`ALL`], fill a [`Request`](crate::request::Request),
 //! [`configure`](Description::configure) it and [`verify`](Configured::verify) its items.
 //!

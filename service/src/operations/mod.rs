@@ -54,7 +54,7 @@ pub struct Interface {
     pub configure: Configure,
 }
 
-/// How a request's options become an [`Operation`].
+/// How a request's options become an operation.
 pub enum Configure {
     Points { configure: OfPoints, example: serde_json::Value },
     Scheme(&'static Description),

@@ -24,12 +24,10 @@ func main() {
 	}
 	var items []pointgate.TransactionItem
 	var lines []int
-	for i, line := range strings.Split(string(text), "
-") {
+	for i, line := range strings.Split(string(text), "\n") {
 		raw, err := hex.DecodeString(strings.TrimPrefix(strings.TrimSpace(line), "0x"))
 		if err != nil {
-			fmt.Fprintf(os.Stderr, "line %d: refused: not hex
-", i+1)
+			fmt.Fprintf(os.Stderr, "line %d: refused: not hex\n", i+1)
 		} else if len(raw) > 0 {
 			items, lines = append(items, pointgate.TransactionItem{Transaction: raw}), append(lines, i+1)
 		}
