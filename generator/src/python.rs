@@ -57,7 +57,7 @@ fn function(scheme: &Description, result: &str) -> String {
             parameters += "    *,\n";
         }
         parameters += &match field.kind {
-            _ if Some(field.name) == key => format!("    {field}: Key | File | None = None,\n"),
+            _ if Some(field.name) == key => format!("    {field}: Key | Buffer | Json | None = None,\n"),
             Kind::Flag { default } => format!("    {field}: bool = {},\n", if default { "True" } else { "False" }),
             kind => format!("    {field}: {} | None = None,\n", argument_type(&kind)),
         };
@@ -97,7 +97,7 @@ fn argument_type(kind: &Kind) -> String {
         Kind::Flag { .. } => "bool".into(),
         Kind::Number => "int".into(),
         Kind::Bytes => "Buffer".into(),
-        Kind::Json | Kind::BytesOrJson { .. } => "File".into(),
+        Kind::Json | Kind::BytesOrJson { .. } => "Buffer | Json".into(),
         Kind::List(entry) => format!("Iterable[{}]", argument_type(entry)),
         Kind::Object(..) => "Item".into(),
     }

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 __path__ = pkgutil.extend_path(__path__, __name__)
 
 Item: TypeAlias = Mapping[str, object]
-File: TypeAlias = "Buffer | str | Mapping[str, object]"
+Json: TypeAlias = str | Mapping[str, object]
 
 __all__ = [
     "AnytrustResult",
@@ -321,7 +321,7 @@ class SignaturesResult(TypedDict, total=False):
 
 def verify_signatures(
     items: Iterable[Item],
-    key_set: Key | File | None = None,
+    key_set: Key | Buffer | Json | None = None,
     *,
     suite: str | None = None,
     dst: str | None = None,
@@ -416,7 +416,7 @@ class AnytrustResult(TypedDict, total=False):
 
 def verify_anytrust(
     items: Iterable[Buffer | Item],
-    keyset: Key | File | None = None,
+    keyset: Key | Buffer | Json | None = None,
     *,
     allow: Iterable[str] | None = None,
     soundness_bits: int | None = None,
@@ -446,7 +446,7 @@ def verify_anytrust(
 
 def verify_groth16(
     items: Iterable[Item],
-    key: Key | File | None = None,
+    key: Key | Buffer | Json | None = None,
     *,
     key_format: str | None = None,
     curve: str | None = None,
@@ -491,7 +491,7 @@ def verify_groth16(
 
 def verify_plonk(
     items: Iterable[Item],
-    key: Key | File | None = None,
+    key: Key | Buffer | Json | None = None,
     *,
     key_format: str | None = None,
     curve: str | None = None,
@@ -539,7 +539,7 @@ class Sp1Result(TypedDict, total=False):
 
 def verify_sp1(
     items: Iterable[Item],
-    key: Key | File | None = None,
+    key: Key | Buffer | Json | None = None,
     *,
     key_format: str | None = None,
     curve: str | None = None,
@@ -594,7 +594,7 @@ class Risc0Result(TypedDict, total=False):
 
 def verify_risc0(
     items: Iterable[Item],
-    key: Key | File | None = None,
+    key: Key | Buffer | Json | None = None,
     *,
     key_format: str | None = None,
     curve: str | None = None,
