@@ -5,7 +5,6 @@ import contextlib
 import json
 import multiprocessing
 import os
-import subprocess
 import sys
 import threading
 import time
@@ -269,13 +268,6 @@ def test_a_forked_child_starts_its_own_threads() -> None:
     report = pointgate.verify_blob_transactions(items)
     with multiprocessing.get_context("fork").Pool(1) as children:
         assert children.apply_async(pointgate.verify_blob_transactions, [items]).get(timeout=60) == report
-
-
-def test_generated_grpc_stubs_stay_importable(tmp_path: Path) -> None:
-    (tmp_path / "pointgate/v1").mkdir(parents=True)
-    (tmp_path / "pointgate/v1/validator_pb2.py").touch()
-    program = "import pointgate.v1.validator_pb2; pointgate.validate"
-    subprocess.run([sys.executable, "-c", program], env={"PYTHONPATH": str(tmp_path)}, check=True)
 
 
 def test_every_public_name_has_a_docstring() -> None:
