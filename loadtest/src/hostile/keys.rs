@@ -11,6 +11,8 @@ use pointgate_proofs::snark::{Protocol, example::Setup};
 /// The service's limit on an inline key, less room for the parts that every key has.
 const KEY_BYTES: usize = (1 << 20) - 4096;
 const POINT_BYTES: usize = 32;
+/// The service refuses JSON whose values lie any closer.
+const BYTES_PER_LIST: usize = 20;
 const SENDERS: usize = 4;
 
 pub fn key_attacks(ending: Ending) -> [Attack; 2] {
@@ -24,7 +26,7 @@ pub fn key_attacks(ending: Ending) -> [Attack; 2] {
     // Compressed points take the most time for each byte, and empty lists the most memory.
     let dense = Setup::<Bn254>::new(Protocol::Groth16, KEY_BYTES / POINT_BYTES, 1).gnark_key();
     let plain = Setup::<Bn254>::new(Protocol::Groth16, 0, 1).snarkjs_key().to_string();
-    let padding = "[],".repeat(KEY_BYTES / 3);
+    let padding = format!("{:BYTES_PER_LIST$}", "[],").repeat(KEY_BYTES / BYTES_PER_LIST);
     [
         attack("keys of 1 MiB", "\"", alpha, const_hex::encode(&dense[POINT_BYTES..]) + "\""),
         attack("padded keys", r#"{"nonce":""#, nonce, format!(r#"","padding":[{padding}[]],{}"#, &plain[1..])),
