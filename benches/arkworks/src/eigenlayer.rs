@@ -43,7 +43,8 @@ fn point_of(message: &[u8]) -> G1Affine {
 fn verify(mut input: &[u8], generator: &<Bn254 as Pairing>::G2Prepared) {
     let input = &mut input;
     let random = RandomState::new();
-    let mut draws = (0u64..).map(|draw| u128::from(random.hash_one((draw, 0))) << 64 | u128::from(random.hash_one((draw, 1))));
+    let mut draws =
+        (0u64..).map(|draw| u128::from(random.hash_one((draw, 0))) << 64 | u128::from(random.hash_one((draw, 1))));
     let (mut left, mut right, mut bases, mut weights) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     while !input.is_empty() {
         let hash = point_of(take(input, 32));
