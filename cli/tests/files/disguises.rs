@@ -55,6 +55,11 @@ fn what_a_proof_holds_beside_its_own_members_is_named() {
         let inner: Value = with(&proof, json!({"publicSignals": ["9"]})).parse().unwrap();
         let wrapped = run(json!({"proof": inner, "publicSignals": inputs}).to_string());
         assert!(wrapped.stdout.contains("the rest of the file: $.proof.publicSignals"), "{}", wrapped.stdout);
+        if let Some(points) = proof.get("polynomials") {
+            let more: Value = with(points, json!({"X": points["C1"]})).parse().unwrap();
+            let nested = run(with(&proof, json!({"publicSignals": inputs, "polynomials": more})));
+            assert!(nested.stdout.contains("the rest of the file: $.polynomials.X"), "{}", nested.stdout);
+        }
         if let Some([x, y, _]) = proof["pi_a"].as_array().map(Vec::as_slice) {
             run(with(&proof, json!({"publicSignals": inputs, "pi_a": [x, y]}))).assert_unsupported("add z = 1");
         }

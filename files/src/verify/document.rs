@@ -3,7 +3,7 @@
 use super::{
     Reader, inputs,
     node::Node,
-    proofs::{is_proof, members_of},
+    proofs::{add_unread, is_proof},
     records::Records,
     ssz,
 };
@@ -78,12 +78,12 @@ impl<'a> Document<'a> {
         let known = Vec::from_iter(reader.members.iter().copied().flatten().chain(reader.marks).copied());
         for record in nodes {
             if is_proof(record) {
-                passed_over.add_members(record, &[members_of(record), &inputs::MEMBERS].concat());
+                add_unread(record, &inputs::MEMBERS, &mut passed_over);
                 continue;
             }
             passed_over.add_members(record, &known);
             if let Some(proof) = record.optional("proof").filter(is_proof) {
-                passed_over.add_members(&proof, members_of(&proof));
+                add_unread(&proof, &[], &mut passed_over);
             }
         }
         passed_over.in_words()

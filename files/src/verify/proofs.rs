@@ -3,6 +3,7 @@
 use super::{
     Demands, Document, Examination, Reader, VerifiedFile, inputs,
     node::{Node, is_base64},
+    records::PassedOver,
     zkvm,
 };
 use anyhow::{Result, bail, ensure};
@@ -55,11 +56,23 @@ const PROOF_MEMBERS: [&[&str]; 5] = [
     &["LRO", "Z", "H", "Bsb22Commitments", "BatchedProof", "ZShiftedOpening"],
 ];
 
-/// The members that the verifier reads. With the marks of two systems, none is sure to be.
-pub(super) fn members_of(proof: &Node<'_>) -> &'static [&'static str] {
-    match Vec::from_iter(PROOF_MEMBERS.into_iter().filter(|members| proof.has(&members[..1])))[..] {
+/// Those of them that are objects, with their own such members.
+const NESTED_MEMBERS: [(&str, &[&str]); 4] = [
+    ("polynomials", &["C1", "C2", "W1", "W2"]),
+    ("evaluations", &[]),
+    ("BatchedProof", &["H", "ClaimedValues"]),
+    ("ZShiftedOpening", &["H", "ClaimedValue"]),
+];
+
+/// Adds what the verifier does not read of a proof, `also_read` aside. With the marks of two systems that is all of it.
+pub(super) fn add_unread(proof: &Node<'_>, also_read: &[&str], passed_over: &mut PassedOver) {
+    let read = match Vec::from_iter(PROOF_MEMBERS.into_iter().filter(|members| proof.has(&members[..1])))[..] {
         [members] => members,
         _ => &[],
+    };
+    passed_over.add_members(proof, &[read, also_read].concat());
+    for (name, members) in NESTED_MEMBERS.into_iter().filter(|(name, _)| read.contains(name)) {
+        proof.optional(name).iter().for_each(|object| passed_over.add_members(object, members));
     }
 }
 
