@@ -50,7 +50,12 @@ fn message(name: &str, about: &str, fields: &[Field]) -> String {
         declare(field.number, &described(field), labelled_type(field), field.name.into());
         if let Kind::BytesOrJson { json_number } = field.kind {
             let comment = format!("In place of `{field}`: the text of the JSON object.");
-            declare(json_number, &comment, "string".into(), format!("{field}_json"));
+            declare(
+                json_number,
+                &comment,
+                labelled_type(&Field { kind: Kind::Json, ..*field }),
+                format!("{field}_json"),
+            );
         }
     }
     format!("\n{}message {name} {{\n{}}}\n", wrapped("// ", about), String::from_iter(by_number.into_values()))

@@ -1000,11 +1000,11 @@ pub struct VerifySp1Request {
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
     /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
-    #[prost(bytes = "bytes", tag = "4")]
-    pub key: ::prost::bytes::Bytes,
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub key: ::core::option::Option<::prost::bytes::Bytes>,
     /// In place of `key`: the text of the JSON object.
-    #[prost(string, tag = "5")]
-    pub key_json: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "5")]
+    pub key_json: ::core::option::Option<::prost::alloc::string::String>,
     /// In place of the key: its name in the directory of `serve --keys`.
     #[prost(string, optional, tag = "6")]
     pub key_name: ::core::option::Option<::prost::alloc::string::String>,
@@ -1053,11 +1053,11 @@ pub struct VerifyRisc0Request {
     #[prost(bool, optional, tag = "3")]
     pub identify: ::core::option::Option<bool>,
     /// The verification key: an object of snarkjs or gnark, or the bytes that gnark or arkworks wrote.
-    #[prost(bytes = "bytes", tag = "4")]
-    pub key: ::prost::bytes::Bytes,
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub key: ::core::option::Option<::prost::bytes::Bytes>,
     /// In place of `key`: the text of the JSON object.
-    #[prost(string, tag = "5")]
-    pub key_json: ::prost::alloc::string::String,
+    #[prost(string, optional, tag = "5")]
+    pub key_json: ::core::option::Option<::prost::alloc::string::String>,
     /// In place of the key: its name in the directory of `serve --keys`.
     #[prost(string, optional, tag = "6")]
     pub key_name: ::core::option::Option<::prost::alloc::string::String>,

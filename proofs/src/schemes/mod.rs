@@ -67,3 +67,25 @@ pub fn named(name: &str) -> Result<&'static Description, Error> {
     let found = ALL.iter().find(|scheme| pointgate_core::same_name(scheme.name, name));
     found.ok_or_else(|| Error::unknown_name("scheme", name, &Vec::from_iter(ALL.iter().map(|scheme| scheme.name))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::request::Presence;
+
+    /// Protobuf sends no other field when it is empty, so the request would run without the key that was meant.
+    #[test]
+    fn a_key_that_may_be_left_out_is_explicit() {
+        let runs_without_key = |scheme: &&'static Description| {
+            scheme.key.is_some() && scheme.configure(scheme.draft().finish().options(), &Context::default()).is_ok()
+        };
+        let schemes = Vec::from_iter(ALL.iter().filter(runs_without_key));
+        assert_eq!(Vec::from_iter(schemes.iter().map(|scheme| scheme.name)), ["signatures", "sp1", "risc0"]);
+        for scheme in schemes {
+            for name in [scheme.key.unwrap().field.name, KEY_NAME.name] {
+                let field = scheme.fields.iter().find(|field| field.name == name).unwrap();
+                assert_eq!(field.presence, Presence::Explicit, "{name} of {}", scheme.name);
+            }
+        }
+    }
+}

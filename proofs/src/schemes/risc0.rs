@@ -3,8 +3,8 @@
 use super::{
     Computed, Context, KeyKind,
     scheme::{Scheme, word},
-    snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
-    zkvm::{self, Demands, KEY_NAME, PROOFS_RELEASE, RELEASE},
+    snark_key::{self, KEY_CURVE, KEY_FORMAT},
+    zkvm::{self, Demands, KEY, KEY_NAME, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,

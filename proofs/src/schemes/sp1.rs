@@ -3,8 +3,8 @@
 use super::{
     Computed, Context, KeyKind,
     scheme::Scheme,
-    snark_key::{self, KEY, KEY_CURVE, KEY_FORMAT},
-    zkvm::{self, Demands, KEY_NAME, PROOFS_RELEASE, RELEASE},
+    snark_key::{self, KEY_CURVE, KEY_FORMAT},
+    zkvm::{self, Demands, KEY, KEY_NAME, PROOFS_RELEASE, RELEASE},
 };
 use crate::{
     Backend, Error, Report, Verifier,
@@ -46,9 +46,10 @@ impl Scheme for Sp1 {
     const KEY: Option<&KeyKind> = Some(&snark_key::KIND);
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
-        let setup = Setup::<Bn254>::new(Protocol::Groth16, 2, 0);
-        let proof = setup.sp1_proof(&[1; 32], &[42], &[]);
-        request.options([KEY.with(setup.gnark_key())])?;
+        let setup = Setup::<Bn254>::new(Protocol::Groth16, 5, 0);
+        let header @ [_, root, _] = [[0; 32], [2; 32], [0; 32]];
+        let proof = setup.sp1_proof(&[1; 32], &[42], &header);
+        request.options([KEY.with(setup.gnark_key()), VK_ROOT.with(root)])?;
         request.item([PROOF.with(proof), PROGRAM_KEY.with([1; 32]), PUBLIC_VALUES.with([42 + u8::from(forge)])])
     }
 

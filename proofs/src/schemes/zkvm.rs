@@ -7,7 +7,8 @@ use crate::{
     snark::{Key, ZkvmReport, ZkvmRules},
 };
 
-/// A request needs no key, so an empty name must fail: if it vanished, so would the pins of the key that was meant.
+// A request needs no key, so an empty key or name must fail: if it vanished, any built-in release would do.
+pub(super) const KEY: Field = snark_key::KEY.explicit();
 pub(super) const KEY_NAME: Field = super::KEY_NAME.explicit();
 pub const RELEASE: Field = Field::new(
     "release",

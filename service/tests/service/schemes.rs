@@ -119,7 +119,7 @@ async fn a_named_key_keeps_its_pins_and_takes_no_waiver_from_a_request() {
         ("groth16", json!({"key_name": "free", "allow": ["known_tau"]}), Some("allow")),
         ("groth16", json!({"key_name": "pinned", "allow": ["known_tau"], "commitment_hash": "sha256"}), None),
         ("groth16", json!({"key_name": "pinned", "commitment_hash": "keccak256"}), Some("commitment_hash")),
-        ("sp1", json!({"key_name": "free"}), None),
+        ("sp1", json!({"key_name": "free", "vk_root": "02".repeat(32)}), None),
         ("sp1", json!({"key_name": "free", "vk_root": ""}), Some("vk_root")),
         // This scheme could not enforce the pin.
         ("sp1", json!({"key_name": "pinned"}), Some("key_name")),

@@ -38,6 +38,10 @@ fn object(value: &Value) -> String {
     if value.is_object() { value.to_string() } else { String::new() }
 }
 
+fn given_object(value: &Value) -> Option<String> {
+    value.is_object().then(|| value.to_string())
+}
+
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
@@ -60,13 +64,13 @@ async fn over_rest(client: Client, scheme: &str, request: &Value) -> Answer {
 
 async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
     macro_rules! message {
-        ($message:ident, $item:expr, $($option:ident: $read:ident),*) => {
+        ($message:ident, $item:expr, [$key:ident, $key_json:ident], $($option:ident: $read:ident),*) => {
             v1::$message {
                 items: list(&request["items"]).map($item).collect(),
                 soundness_bits: None,
                 identify: None,
-                key: bytes(&request["key"]),
-                key_json: object(&request["key"]),
+                key: $key(&request["key"]),
+                key_json: $key_json(&request["key"]),
                 key_format: text(&request["key_format"]),
                 curve: text(&request["curve"]),
                 allow: list(&request["allow"]).map(text).collect(),
@@ -95,21 +99,21 @@ async fn over_grpc(client: Client, scheme: &str, request: &Value) -> Answer {
         "groth16" => {
             verifier
                 .verify_groth16(
-                    message!(VerifyGroth16Request, snark, key_name: text, encoding: text, commitment_hash: text),
+                    message!(VerifyGroth16Request, snark, [bytes, object], key_name: text, encoding: text, commitment_hash: text),
                 )
                 .await
         }
-        "plonk" => verifier.verify_plonk(message!(VerifyPlonkRequest, snark, key_name: text, encoding: text)).await,
+        "plonk" => verifier.verify_plonk(message!(VerifyPlonkRequest, snark, [bytes, object], key_name: text, encoding: text)).await,
         "sp1" => {
             let request = message!(
-                VerifySp1Request, sp1,
+                VerifySp1Request, sp1, [given, given_object],
                 key_name: given_text, vk_root: given, release: given_text, program_key: given
             );
             verifier.verify_sp1(request).await
         }
         _ => {
             let request = message!(
-                VerifyRisc0Request, risc0,
+                VerifyRisc0Request, risc0, [given, given_object],
                 key_name: given_text, control_root: given, bn254_control_id: given, release: given_text, image_id: given
             );
             verifier.verify_risc0(request).await

@@ -71,3 +71,15 @@ async fn an_options_file_pins_the_release_and_the_program() {
         assert_refused(ask(client, "risc0", &request).await, "the server has another value");
     }
 }
+
+#[tokio::test]
+async fn an_empty_key_does_not_give_way_to_the_built_in_releases() {
+    let (_server, client) = start(&[]).await;
+    for scheme in ["sp1", "risc0"] {
+        assert_eq!(ask(client, scheme, &json!({"items": []})).await, Ok(Vec::new()));
+        assert_refused(ask(client, scheme, &json!({"key": "", "items": []})).await, "key");
+    }
+    let request = v1::VerifySp1Request { key_json: Some(String::new()), ..Default::default() };
+    let refusal = VerifierClient::new(client.channel().await).verify_sp1(request).await.unwrap_err();
+    assert_eq!(refusal.code(), tonic::Code::InvalidArgument);
+}
