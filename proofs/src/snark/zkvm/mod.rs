@@ -187,6 +187,8 @@ fn verify<T: Item>(verifier: &Verifier, items: &[T], rules: ZkvmRules<'_>) -> Re
         for mut invalid in verdicts.invalid {
             invalid.index = batch[invalid.index];
             results[invalid.index] = None;
+            // A circuit's hint on a false proof is about hashes that the prover may choose. A zkVM fixes them.
+            invalid.hint.take_if(|_| invalid.reason == Reason::EquationFalse);
             report.invalid.push(invalid);
         }
     }

@@ -197,6 +197,10 @@ impl Release {
 
     /// Says why it is withdrawn. An unlisted release is, if it has a key or a constant that only withdrawn ones have.
     pub(super) fn withdrawal(&self) -> Option<String> {
+        // Whatever its file looks like, a key without a root is from before 6.0: SP1 1.x, or a release candidate.
+        if self.name.is_empty() && self.zkvm == Zkvm::Sp1 && self.root.is_none() {
+            return Some("the key has the 2 inputs of SP1 before 6.0, where every release but 5.0 is withdrawn".into());
+        }
         let only_withdrawn = |shares: &dyn Fn(&Self) -> bool| {
             let sharing = Vec::from_iter(Self::of(self.zkvm).filter(|release| shares(release)));
             sharing.first().copied().filter(|_| sharing.iter().all(|release| release.withdrawn.is_some()))

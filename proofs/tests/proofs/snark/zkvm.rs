@@ -4,12 +4,18 @@ use super::*;
 use ark_bn254::Fr;
 use ark_ff::PrimeField;
 use pointgate_core::typed::Bn254;
+use pointgate_proofs::Waiver;
 use pointgate_proofs::snark::example::Setup;
 use pointgate_proofs::snark::{Risc0Receipt, Sp1Proof, ZkvmRules};
 
 const PROGRAM: [u8; 32] = [1; 32];
 const ROOT: [u8; 32] = [2; 32];
 const OUTPUT: &[u8] = b"output";
+
+/// For keys with the two inputs of SP1 before 6.0.
+fn taking_old_releases() -> Verifier {
+    Verifier::new().allow([Waiver::WithdrawnRelease])
+}
 
 /// A true Groth16 proof of whatever `header` says.
 fn sp1_proof(setup: &Setup<Bn254>, header: &[[u8; 32]]) -> Vec<u8> {
@@ -36,7 +42,7 @@ fn sp1_binds_the_release_the_program_and_its_output() {
     ]
     .into_iter()
     .unzip();
-    assert_eq!(verdicts(&Verifier::new().sp1(&key, None, &items).unwrap()), expected);
+    assert_eq!(verdicts(&taking_old_releases().sp1(&key, None, &items).unwrap()), expected);
     assert_refused(Verifier::new().sp1(&key, Some(&ROOT), &items), "has no vk_root");
 }
 
@@ -99,8 +105,9 @@ fn sp1_takes_plonk_and_does_not_call_a_proof_for_blake3_false() {
         let for_blake3 = [&proof[..4], &setup.proof_for(0, &inputs).evm].concat();
         let items = [(&proof, OUTPUT), (&for_blake3, OUTPUT), (&for_blake3, &[])];
         let items = items.map(|(proof, output)| Sp1Proof::new(proof, &PROGRAM, output));
-        let report = Verifier::new().sp1(&key, None, &items).unwrap();
+        let report = taking_old_releases().sp1(&key, None, &items).unwrap();
         assert_eq!(verdicts(&report), [None, false_equation(), malformed(Reason::Unsupported, "public_values")]);
+        assert_eq!(report.invalid[0].hint, None, "SP1 leaves its prover no choice of gnark's hashes");
         assert!(report.invalid[1].hint.as_ref().unwrap().contains("BLAKE3"));
     }
 }
@@ -112,6 +119,20 @@ fn a_pinned_program_is_the_one_that_is_verified() {
     let [ours, theirs] = [PROGRAM, ROOT].map(|program| setup.sp1_proof(&program, OUTPUT, &[]));
     let items = [(&ours, &PROGRAM[..]), (&ours, &[]), (&theirs, &ROOT), (&theirs, &[])];
     let items = items.map(|(proof, program)| Sp1Proof::new(proof, program, OUTPUT));
-    let report = Verifier::new().sp1_proofs(&items, ZkvmRules::new().key(&key).program(&PROGRAM[..])).unwrap();
+    let report = taking_old_releases().sp1_proofs(&items, ZkvmRules::new().key(&key).program(&PROGRAM[..])).unwrap();
     assert_eq!(verdicts(&report), [None, None, malformed(Reason::NotAllowed, "program_key"), false_equation()]);
+}
+
+#[test]
+fn a_true_proof_under_an_unlisted_key_from_before_sp1_6_needs_the_waiver() {
+    for setup in [Setup::<Bn254>::new(Protocol::Groth16, 2, 6), Setup::gnark_plonk(2, 1, 6)] {
+        let key = Key::read(&setup.gnark_key(), None, None).unwrap();
+        let proof = sp1_proof(&setup, &[]);
+        let items = [Sp1Proof::new(&proof, &PROGRAM, OUTPUT)];
+        let refused = Verifier::new().sp1(&key, None, &items).unwrap();
+        assert_eq!(verdicts(&refused), [malformed(Reason::NotAllowed, "proof")]);
+        assert!(refused.invalid[0].hint.as_ref().unwrap().contains("allow withdrawn_release"));
+        let waived = taking_old_releases().sp1(&key, None, &items).unwrap();
+        assert_eq!((waived.is_valid(), waived.warnings[0].code), (true, "withdrawn_release"));
+    }
 }
