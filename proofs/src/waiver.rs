@@ -12,7 +12,7 @@ pointgate_core::names! {
         RelatedKeyPoints = "related_key_points",
         /// A key that leaves a public input or a commitment out of the equation.
         UnboundInput = "unbound_input",
-        /// A PLONK key whose τ can be read off its points.
+        /// A PLONK key or a KZG setup whose τ can be read off its points.
         KnownTau = "known_tau",
         /// A legacy transaction that names no chain, and so can be replayed on any.
         Unprotected = "unprotected",

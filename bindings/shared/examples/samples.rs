@@ -44,12 +44,15 @@ fn kzg() -> Files {
     ]
 }
 
-/// A setup whose τ is 2, and its commitment to the polynomial X, which opens to z at z with the generator as proof.
+/// Another setup, and its commitment to the polynomial X, which opens to z at z with the generator as proof.
 fn other_setup() -> Result<Files, pointgate_core::Error> {
-    let powers = |group, count| {
+    let powers = |group, count: usize| {
         let arithmetic = Arithmetic::new(Curve::Bls12_381, group);
-        let power = |exponent: u32| arithmetic.multiply(&arithmetic.generator()?, &(1u128 << exponent).to_be_bytes());
-        (0..count).map(power).collect::<Result<Vec<_>, _>>()
+        let mut powers = vec![arithmetic.generator()?];
+        for exponent in 1..count {
+            powers.push(arithmetic.multiply(&powers[exponent - 1], b"a secret of the samples")?);
+        }
+        Ok::<_, pointgate_core::Error>(powers)
     };
     let (g1, g2) = (powers(Group::G1, 64)?, powers(Group::G2, 65)?);
     let [g1_hex, g2_hex] = [&g1, &g2].map(|points| Vec::from_iter(points.iter().map(const_hex::encode_prefixed)));

@@ -100,9 +100,12 @@ impl Verifier {
         verification: &Verification,
         items: Vec<Result<Vec<EncodedClaim<'_>>, Fault>>,
     ) -> Result<Report, Error> {
+        let warnings = self.admit_kzg_setup()?;
         let (verdicts, items) = Verdicts::sort_out(claim::validate_points(verification, items)?);
         let setup = self.kzg_setup.unwrap_or_else(Setup::mainnet);
         let false_items = verification.false_items(&Batch::new(verification, setup, items))?;
-        Ok(verdicts.into_report(false_items, verification.soundness_bits()))
+        let mut report = verdicts.into_report(false_items, verification.soundness_bits());
+        report.warnings = warnings;
+        Ok(report)
     }
 }

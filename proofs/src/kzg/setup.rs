@@ -2,7 +2,8 @@
 
 use super::lagrange::{self, Lagrange};
 use super::{BLOB_SCALARS, CELL_SCALARS, ENCODING, Fr, G1, G2};
-use crate::{Error, Verifier};
+use crate::snark::weakness::{self, Weakness};
+use crate::{Error, Verifier, Warning};
 use ark_ff::Field;
 use pointgate_core::typed::{BaseTable, Bls12_381, Equations, FixedBases, Point, PreparedG2, Product, Verification};
 use std::fmt;
@@ -21,6 +22,7 @@ pub struct Setup {
     pub(super) tau_h: PreparedG2<Bls12_381>,
     pub(super) tau_64_h: PreparedG2<Bls12_381>,
     lagrange: Option<Lagrange>,
+    weakness: Option<Weakness>,
 }
 
 impl Setup {
@@ -45,7 +47,7 @@ impl Setup {
         let g1_powers = (0..CELL_SCALARS).map(|exponent| power(g1_monomial, exponent)).collect::<Result<_, _>>()?;
         let setup = Self::of(g1_powers, power(g2_monomial, 1)?, power(g2_monomial, CELL_SCALARS)?);
         if setup.is_consistent()? {
-            Ok(setup)
+            Ok(Self { weakness: weakness::of_blob_setup([setup.tau_h.point(), setup.tau_64_h.point()]), ..setup })
         } else {
             Err(refusal("the setup's monomial points are not the powers of one secret"))
         }
@@ -65,6 +67,11 @@ impl Setup {
         self.tau_h.point()
     }
 
+    /// Says so if τ is evidently known. A verifier then refuses the setup, unless it [allows](Verifier::allow) that.
+    pub fn warning(&self) -> Option<Warning> {
+        self.weakness.as_ref().map(Weakness::warning)
+    }
+
     pub(super) fn lagrange(&self) -> Result<&Lagrange, Error> {
         let built_in = || (self == Self::mainnet()).then_some(&lagrange::MAINNET);
         let missing =
@@ -80,6 +87,7 @@ impl Setup {
             tau_h: PreparedG2::new(tau_h),
             tau_64_h: PreparedG2::new(tau_64_h),
             lagrange: None,
+            weakness: None,
         }
     }
 
@@ -92,6 +100,13 @@ impl Setup {
         let equations: Equations<'_, _> = self.g1_powers.iter().zip(right_sides).map(equation).collect();
         let all_hold = certain()?.false_items(&equations)?.is_empty();
         Ok(all_hold && self.g1_powers[0] == G1::generator())
+    }
+}
+
+impl Verifier {
+    /// Fails if the KZG setup has a fault that is not waived, and otherwise gives those that were.
+    pub(crate) fn admit_kzg_setup(&self) -> Result<Vec<Warning>, Error> {
+        weakness::admit("kzg_setup", self.kzg_setup.map_or(&[], |setup| setup.weakness.as_slice()), self.allowed)
     }
 }
 

@@ -78,7 +78,8 @@ impl Scheme for Transactions {
     }
 
     /// Protobuf cannot tell an absent chain from 0, and both are refused.
-    fn configure(options: Record<'_>, _: &Context) -> Result<Self, Error> {
+    fn configure(options: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup()?;
         let rules = Rules::new(options.get(CHAIN_ID).number().unwrap_or(0)).blobs(blob_rules(options));
         rules.check().map(|()| Self { rules })
     }

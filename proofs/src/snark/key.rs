@@ -3,7 +3,7 @@
 use super::circuit::{Call, Circuit};
 use super::points::bad_key;
 use super::proof::{Statement, split_call};
-use super::weakness::Weakness;
+use super::weakness::{self, Weakness};
 use super::{CommitmentHash, KeyFormat, ProofEncoding, Protocol, groth16, plonk};
 use crate::report::Fault;
 use crate::{Error, Report, Verifier, Waivers, Warning};
@@ -172,13 +172,7 @@ impl Key {
 
     /// Fails if the key has a fault that is not waived, and otherwise gives those that were.
     pub(crate) fn admit(&self, allowed: Waivers) -> Result<Vec<Warning>, Error> {
-        let refused = self.shared.weaknesses.iter().filter(|weakness| !allowed.contains(weakness.waiver));
-        let causes = Vec::from_iter(refused.map(|Weakness { waiver, detail }| format!("{waiver} ({detail})")));
-        if causes.is_empty() {
-            return Ok(self.warnings().to_vec());
-        }
-        let message = format!("unsafe key: {}. For a test key, waive that by its code with `allow`", causes.join(", "));
-        Err(Error::bad_option("key", message))
+        weakness::admit("key", &self.shared.weaknesses, allowed)
     }
 
     /// About how many bytes the key holds, for a cache's budget.

@@ -2,12 +2,12 @@
 //!
 //! They catch accidents, such as a setup with no contribution. A dishonest setup can always hide a relation.
 
-use crate::{Waiver, Warning};
+use crate::{Error, Waiver, Waivers, Warning};
 use ark_ff::{Field, PrimeField};
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use pointgate_core::Options;
-use pointgate_core::typed::{Fr, G1, G2, PairingCurve, Point, Verification};
+use pointgate_core::typed::{Bls12_381, Fr, G1, G2, PairingCurve, Point, Verification};
 
 /// Why a key must not be used, unless the caller waives that.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,19 @@ impl Weakness {
     pub fn warning(&self) -> Warning {
         Warning::new(self.waiver.name(), &self.detail)
     }
+}
+
+/// Fails if one of the weaknesses of this option's value is not waived, and otherwise gives their warnings.
+pub(crate) fn admit(option: &'static str, weaknesses: &[Weakness], allowed: Waivers) -> Result<Vec<Warning>, Error> {
+    let refused = weaknesses.iter().filter(|weakness| !allowed.contains(weakness.waiver));
+    let causes = Vec::from_iter(refused.map(|Weakness { waiver, detail }| format!("{waiver} ({detail})"))).join(", ");
+    if causes.is_empty() {
+        return Ok(weaknesses.iter().map(Weakness::warning).collect());
+    }
+    Err(Error::bad_option(
+        option,
+        format!("unsafe {option}: {causes}. For a test, waive that by its code with `allow`"),
+    ))
 }
 
 fn equal_up_to_sign<P: Point>(one: P, other: P) -> bool {
@@ -90,40 +103,64 @@ fn first_repeat<P: Point>(points: &[P]) -> Option<[usize; 2]> {
     })
 }
 
-/// Of a KZG setup's H and τH, in either group: whether τ is a whole number up to ±1,404, as in test setups, or a root of
-/// unity whose order divides 96.
+/// Of a KZG setup's H and τH, in either group: whether τ is a whole number up to ±1,404 or a published secret, as in test
+/// setups, or a root of unity whose order divides 96.
 pub fn of_tau<P: Point>([base, tau]: [P; 2]) -> Option<Weakness> {
-    let value = if base == tau { "1: the setup has had no contribution".into() } else { small_logarithm(base, tau)? };
-    Some(Weakness { waiver: Waiver::KnownTau, detail: format!("τ is {value}, so anyone can forge proofs") })
+    if base == tau {
+        Some(known_tau("1: the setup has had no contribution"))
+    } else if is_small_multiple(base, tau) {
+        Some(known_tau("a small whole number"))
+    } else if PUBLISHED_SECRETS.iter().any(|&secret| base * Fr::<P::Curve>::from(secret) == tau) {
+        Some(known_tau("a secret that published tests use"))
+    } else {
+        is_root_multiple(base, tau, 96).then(|| known_tau(SMALL_ROOT))
+    }
 }
 
-/// Baby steps and giant steps, each compared up to sign.
-fn small_logarithm<P: Point>(base: P, tau: P) -> Option<String> {
+/// Of the τH and τ⁶⁴H of a setup for blobs: as [`of_tau`], and every root of unity of an order up to 8,192, the size of a
+/// blob's extension. `pointgate check` sees such a root when the powers repeat, but a verifier reads too few of them.
+pub(crate) fn of_blob_setup([tau, tau_64]: [G2<Bls12_381>; 2]) -> Option<Weakness> {
+    /// The odd primes below 8,192 that divide r − 1 are 3, 11 and 19, each once.
+    const ORDER_OF_TAU_64: u32 = 8192 / 64 * 3 * 11 * 19;
+    let base = G2::generator();
+    of_tau([base, tau]).or_else(|| is_root_multiple(base, tau_64, ORDER_OF_TAU_64).then(|| known_tau(SMALL_ROOT)))
+}
+
+/// Of go-kzg's tests, and of the prototypes of Verkle trees. Both were copied widely.
+const PUBLISHED_SECRETS: [u128; 2] = [1_927_409_816_240_961_209_460_912_649_124, 8_927_347_823_478_352_432_985];
+const SMALL_ROOT: &str = "a root of unity of small order";
+
+fn known_tau(value: &str) -> Weakness {
+    Weakness { waiver: Waiver::KnownTau, detail: format!("τ is {value}, so anyone can forge proofs") }
+}
+
+fn is_small_multiple<P: Point>(base: P, point: P) -> bool {
     const REACH: i64 = 26;
     const STRIDE: i64 = 2 * REACH + 1;
-    const ORDER: u32 = 96;
-    /// Its square is at least half of `ORDER`.
-    const ROOT_STEPS: u64 = 7;
     let scalar = Fr::<P::Curve>::from;
-    let root: Fr<P::Curve> = root_of_unity(ORDER);
-    let verification = Verification::new(Options::new()).expect("the default options are valid");
-    let meeting = |babies: Vec<Vec<_>>, giants: Vec<Vec<_>>| {
-        let [babies, giants] = [babies, giants].map(|sums| verification.msm_each::<P>(&sums));
-        let meets = |&giant: &P| babies.iter().any(|&baby| equal_up_to_sign(baby, giant));
-        giants.iter().any(meets)
-    };
-    let whole = meeting(
+    steps_meet::<P>(
         (0..=REACH).map(|step| vec![(scalar(step), base)]).collect(),
-        (-REACH..=REACH).map(|step| vec![(scalar(1), tau), (scalar(step * STRIDE), base)]).collect(),
-    );
-    if whole {
-        return Some("a small whole number".into());
-    }
-    let is_root = meeting(
-        (0..ROOT_STEPS).map(|step| vec![(root.pow([step]), base)]).collect(),
-        (0..ROOT_STEPS).map(|step| vec![(root.pow([step * ROOT_STEPS]), tau)]).collect(),
-    );
-    is_root.then(|| "a root of unity of small order".into())
+        (-REACH..=REACH).map(|step| vec![(scalar(1), point), (scalar(step * STRIDE), base)]).collect(),
+    )
+}
+
+/// Whether `point` is `base` times a root of unity whose order divides `order`, which is even.
+fn is_root_multiple<P: Point>(base: P, point: P, order: u32) -> bool {
+    let root: Fr<P::Curve> = root_of_unity(order);
+    let steps = u64::from(order / 2).isqrt() + 1;
+    steps_meet::<P>(
+        (0..steps).map(|step| vec![(root.pow([step]), base)]).collect(),
+        (0..steps).map(|step| vec![(root.pow([step * steps]), point)]).collect(),
+    )
+}
+
+type Sum<P> = Vec<(Fr<<P as Point>::Curve>, P)>;
+
+/// Whether a baby step is a giant step, up to sign.
+fn steps_meet<P: Point>(babies: Vec<Sum<P>>, giants: Vec<Sum<P>>) -> bool {
+    let verification = Verification::new(Options::new()).expect("the default options are valid");
+    let [babies, giants] = [babies, giants].map(|sums| verification.msm_each::<P>(&sums));
+    giants.iter().any(|&giant| babies.contains(&giant) || babies.contains(&-giant))
 }
 
 /// Of exactly this order, which divides r − 1.

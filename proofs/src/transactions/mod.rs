@@ -83,6 +83,7 @@ impl Verifier {
     /// type 3 as a block holds it.
     pub fn transactions(&self, items: &[Transaction<'_>], rules: Rules) -> Result<Report<Recovered>, Error> {
         rules.check()?;
+        let setup_warnings = self.admit_kzg_setup()?;
         let verification = self.begin()?;
         let mut examined = Vec::with_capacity(items.len());
         let jobs = items.chunks(JOB_SIGNATURES);
@@ -105,7 +106,7 @@ impl Verifier {
         }
 
         let mut report = Report::valid(items.len(), verification.soundness_bits(), Method::Batch);
-        report.warnings = warnings(&examined);
+        report.warnings = [setup_warnings, warnings(&examined)].concat();
         let verdict = |(index, examined): (_, Result<Examined<'_>, Fault>)| {
             examined.map(|it| it.recovered).map_err(|fault| report.invalid.push(fault.of_item(index))).ok()
         };

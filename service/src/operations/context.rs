@@ -27,6 +27,9 @@ impl Context {
     /// Fails on a file that the settings name and that cannot be used.
     pub(crate) fn new(settings: Arc<Settings>, budget: Arc<Budget>, metrics: &Metrics) -> anyhow::Result<Self> {
         let kzg_setup = settings.kzg_setup.as_deref().map(pointgate_files::load_kzg_setup).transpose()?;
+        if let Some(warning) = kzg_setup.and_then(Setup::warning) {
+            tracing::warn!("the KZG setup serves only requests that allow {}: {}", warning.code, warning.detail);
+        }
         let keys = Keys::new(&settings, budget.clone(), metrics)?;
         Ok(Self { settings, budget, kzg_setup, keys, tables: Mutex::default() })
     }

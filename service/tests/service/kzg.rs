@@ -149,18 +149,29 @@ async fn openings_are_verified_under_the_setup_that_was_named() {
     let expected = ["2 equation_false ", "3 bad_length input", "4 bad_length z"];
 
     let in_json = |OpeningItem { commitment, z, y, proof, input }: &OpeningItem| json!({"commitment": hex(commitment), "z": hex(z), "y": hex(y), "proof": hex(proof), "input": hex(input)});
-    let body = json!({"items": Vec::from_iter(items.iter().map(in_json))});
+    let body = json!({"items": Vec::from_iter(items.iter().map(in_json)), "allow": ["known_tau"]});
     let in_text = format!("64\n65\n{}\n{}\n", g1.join("\n"), g2.join("\n"));
     for (name, setup) in
         [("setup.json", json!({"g1_monomial": g1, "g2_monomial": g2}).to_string()), ("setup.txt", in_text)]
     {
         let (_server, client) = start(&["--kzg-setup", scratch_file(name, &setup).to_str().unwrap()]).await;
         assert_eq!(over_rest(&client.post("/v1/verify/openings", &body).await), expected);
-        let request = VerifyOpeningsRequest { items: items.clone(), ..Default::default() };
+        let request =
+            VerifyOpeningsRequest { items: items.clone(), allow: vec!["known_tau".into()], ..Default::default() };
         let response = VerifierClient::new(client.channel().await).verify_openings(request).await;
         assert_eq!(over_grpc(response.unwrap()), expected);
-        let refusal = client.post("/v1/verify/blob-commitments", &json!({"items": []})).await.problem(400);
+        let waiving = json!({"items": [], "allow": ["known_tau"]});
+        let refusal = client.post("/v1/verify/blob-commitments", &waiving).await.problem(400);
         assert!(refusal["detail"].as_str().unwrap().contains("Lagrange"), "{refusal}");
+        for scheme in ["transactions", "blob-transactions", "blobs", "blob-commitments", "cells", "openings"] {
+            let mut request = json!({"items": []});
+            if scheme == "transactions" {
+                request["chain_id"] = 1.into();
+            }
+            let refusal = client.post(&format!("/v1/verify/{scheme}"), &request).await.problem(400);
+            assert!(refusal["detail"].as_str().unwrap().contains("known_tau"), "{refusal}");
+        }
+        assert_eq!(client.post("/v1/verify/signatures", &json!({"items": []})).await.ok()["valid"], true);
     }
     let (_server, mainnet) = start(&[]).await;
     assert_eq!(mainnet.post("/v1/verify/openings", &body).await.ok()["invalid_count"], 5);

@@ -52,6 +52,7 @@ impl Scheme for BlobCommitments {
     }
 
     fn configure(_: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup()?;
         context.verifier.lagrange().map(|_| Self)
     }
 
@@ -80,7 +81,8 @@ impl Scheme for BlobCommitments {
             let blob = item.get(COMMITMENT).bytes().map_or(blob, |commitment| blob.commitment(commitment));
             item.get(VERSIONED_HASH).bytes().map_or(blob, |hash| blob.versioned_hash(hash))
         });
-        let report = verifier.blob_commitments(&Vec::from_iter(blobs))?;
+        let mut report = verifier.blob_commitments(&Vec::from_iter(blobs))?;
+        report.warnings = verifier.admit_kzg_setup()?;
         Ok(report.map_results(|commitment| vec![BLOBS_COMMITMENT.with(commitment)].into()))
     }
 }

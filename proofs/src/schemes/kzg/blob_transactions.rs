@@ -64,7 +64,8 @@ impl Scheme for BlobTransactions {
         request.item([TRANSACTION.with(transaction(&[if forge { sidecar.forged() } else { sidecar }]))])
     }
 
-    fn configure(options: Record<'_>, _: &Context) -> Result<Self, Error> {
+    fn configure(options: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup()?;
         let rules = blob_rules(options);
         rules.check().map(|()| Self { rules })
     }

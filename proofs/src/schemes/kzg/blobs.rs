@@ -40,8 +40,8 @@ impl Scheme for Blobs {
         request.item([BLOB.with(blob), COMMITMENT.with(commitment), PROOFS.with(Datum::list(proofs))])
     }
 
-    fn configure(_: Record<'_>, _: &Context) -> Result<Self, Error> {
-        Ok(Self)
+    fn configure(_: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup().map(|_| Self)
     }
 
     fn curve(&self) -> Curve {

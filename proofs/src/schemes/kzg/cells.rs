@@ -31,8 +31,8 @@ impl Scheme for Cells {
         request.item([COMMITMENT.with(IDENTITY), INDEX.with(5), CELL.with(cell), PROOF.with(IDENTITY)])
     }
 
-    fn configure(_: Record<'_>, _: &Context) -> Result<Self, Error> {
-        Ok(Self)
+    fn configure(_: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup().map(|_| Self)
     }
 
     fn curve(&self) -> Curve {

@@ -36,8 +36,8 @@ impl Scheme for Openings {
         request.item([COMMITMENT.with(IDENTITY), Z.with([0; 32]), Y.with(y), PROOF.with(IDENTITY)])
     }
 
-    fn configure(_: Record<'_>, _: &Context) -> Result<Self, Error> {
-        Ok(Self)
+    fn configure(_: Record<'_>, context: &Context) -> Result<Self, Error> {
+        context.verifier.admit_kzg_setup().map(|_| Self)
     }
 
     fn curve(&self) -> Curve {

@@ -3,16 +3,46 @@
 use super::{BlobItem, Item};
 use crate::support::{hex, list, public_json};
 use ark_bls12_381::Fr;
+use ark_ff::{FftField, Field, PrimeField};
+use num_bigint::BigUint;
 use pointgate_core::Encoding;
 use pointgate_core::typed::{Bls12_381, G1, G2, Point};
-use pointgate_proofs::Verifier;
 use pointgate_proofs::kzg::example::Sidecar;
-use pointgate_proofs::kzg::{Opening, Setup};
+use pointgate_proofs::kzg::{Opening, Setup, TransactionRules};
+use pointgate_proofs::{Verifier, Waiver};
 
-/// τⁱ times the generator for τ = 2, from i = 0.
-fn doublings<P: Point>(count: usize) -> Vec<Vec<u8>> {
-    let points = std::iter::successors(Some(P::generator()), |&point| Some(point + point));
+/// τⁱ times the generator, from i = 0.
+fn powers<P: Point<Curve = Bls12_381>>(tau: Fr, count: usize) -> Vec<Vec<u8>> {
+    let points = std::iter::successors(Some(P::generator()), |&point| Some(point * tau));
     points.take(count).map(|point| point.encode(Encoding::Zcash).unwrap()).collect()
+}
+
+fn doublings<P: Point<Curve = Bls12_381>>(count: usize) -> Vec<Vec<u8>> {
+    powers::<P>(Fr::from(2), count)
+}
+
+#[test]
+fn a_setup_whose_secret_is_evident_needs_its_waiver() {
+    let setup_of = |tau| -> &'static Setup {
+        Box::leak(Setup::new(&powers::<G1<Bls12_381>>(tau, 64), &powers::<G2<Bls12_381>>(tau, 65)).unwrap().into())
+    };
+    let root = |order: u32| Fr::GENERATOR.pow(((BigUint::from(Fr::MODULUS) - 1u32) / order).to_u64_digits());
+    let warnings = |verifier: Verifier| {
+        let transactions = verifier.blob_transactions(&[[0; 0]; 0], TransactionRules::new());
+        [verifier.blobs(&[]), verifier.cells(&[]), verifier.openings(&[]), transactions]
+            .map(|report| report.map(|report| Vec::from_iter(report.warnings.iter().map(|warning| warning.code))))
+    };
+    for tau in [1i128, -1, 1337, 1927409816240961209460912649124, 8927347823478352432985]
+        .map(Fr::from)
+        .into_iter()
+        .chain([3, 11 * 19, 4096, 8192].map(root))
+    {
+        let verifier = Verifier::new().kzg_setup(setup_of(tau));
+        assert!(warnings(verifier).into_iter().all(|it| it.unwrap_err().to_string().contains("known_tau")), "{tau}");
+        assert_eq!(warnings(verifier.allow([Waiver::KnownTau])).map(Result::unwrap), [["known_tau"]; 4], "{tau}");
+    }
+    let hidden = Verifier::new().kzg_setup(setup_of(Fr::from(3).pow([1000])));
+    assert!(warnings(hidden).into_iter().all(|it| it.unwrap().is_empty()));
 }
 
 #[test]
@@ -24,9 +54,10 @@ fn another_setup_decides_the_verdicts() {
     let proof = (G1::<Bls12_381>::generator() * Fr::from(2 + 3)).encode(Encoding::Zcash).unwrap();
     let [z, y] = [3, 9].map(scalar);
     let opening = [Opening::new(&g1[2], &z, &y, &proof)];
-    assert!(Verifier::new().kzg_setup(setup).openings(&opening).unwrap().is_valid());
+    let verifier = Verifier::new().kzg_setup(setup).allow([Waiver::KnownTau]);
+    assert!(verifier.openings(&opening).unwrap().is_valid());
     assert!(!Verifier::new().openings(&opening).unwrap().is_valid());
-    assert!(!BlobItem::verify(Verifier::new().kzg_setup(setup), &[Sidecar::with_cell_proofs(1).into()]).is_valid());
+    assert!(!BlobItem::verify(verifier, &[Sidecar::with_cell_proofs(1).into()]).is_valid());
 }
 
 #[test]
