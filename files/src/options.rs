@@ -46,7 +46,7 @@ pub struct CheckOptions {
     pub column: Option<NonZeroUsize>,
     /// Refuse the identity in every field.
     pub reject_identity: bool,
-    /// Accept the identity in proofs, where it is well formed but no honest prover makes it.
+    /// Accept the identity in proofs, where no honest prover makes it, and as the signature of a pending deposit.
     pub allow_identity: bool,
     /// The faults that are waived. The report lists them among its warnings.
     pub allow: Vec<Concern>,

@@ -52,7 +52,7 @@ pub(crate) struct Arguments {
     /// Refuse the identity everywhere, also where the file's layout allows it
     #[arg(long)]
     reject_identity: bool,
-    /// Accept the identity in a proof
+    /// Accept the identity in a proof, and as the signature of a pending deposit
     #[arg(long, conflicts_with = "reject_identity")]
     allow_identity: bool,
     /// A bad point or a broken relation passes with probability at most 2^-BITS

@@ -82,3 +82,18 @@ fn check_sees_through_a_deposit_with_a_slot_and_a_key_in_an_object() {
     assert_eq!(check(with(&deposit, unsigned), &[]).code, 1);
     assert_eq!(check(json!([{"pubkey": deposit["pubkey"]}, {"pubkey": {"x": 1}}]).to_string(), &[]).code, 2);
 }
+
+#[test]
+fn no_member_beside_a_signature_loosens_its_check() {
+    let [deposit, _]: [Value; 2] = serde_json::from_str(include_str!("deposit_data.json")).unwrap();
+    let bare = json!({"pubkey": deposit["pubkey"], "withdrawal_credentials": "00".repeat(32), "amount": "1"});
+    assert_eq!(check(with(&bare, json!({"signature": deposit["signature"]})), &[]).code, 0);
+    for disguise in [
+        json!({"signature": format!("c0{}", "00".repeat(95)), "slot": "0"}),
+        json!({"signature": deposit["pubkey"], "round": 1}),
+        json!({"signature": "0x00", "round": 1}),
+        json!({"signature": null, "blob_cells": [], "proofs": []}),
+    ] {
+        assert_eq!(check(with(&bare, disguise.clone()), &[]).code, 1, "{disguise}");
+    }
+}

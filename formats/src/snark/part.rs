@@ -36,7 +36,7 @@ pub enum IdentityRule {
     Legal,
     /// Legal, with a warning.
     Unusual,
-    /// Well formed but never made by an honest prover: refused unless the user allows it.
+    /// Well formed, but what a forger would write, and no honest prover or signer: refused unless the user allows it.
     Dishonest,
     Illegal,
 }

@@ -16,6 +16,7 @@ const FOREIGN_DIGITS: [usize; 4] = [64, 66, 128, 130];
 const POINT_DIGITS: [usize; 5] = [96, 128, 192, 256, 384];
 /// No scalar of a circuit's own is likely to be this long, and no coordinate is likely to be shorter.
 const COORDINATE_DIGITS: usize = 60;
+const DRAND_MEMBERS: [&str; 4] = ["round", "randomness", "signature", "previous_signature"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -58,8 +59,10 @@ pub(super) struct Siblings {
 
 impl Siblings {
     pub fn of(object: &Object) -> Self {
+        // A `round` that is added to another message must not loosen the rule for its signature.
+        let is_of_drand = |key| DRAND_MEMBERS.iter().any(|name| same_name(name, key));
         Self {
-            is_drand_beacon: object.has("round"),
+            is_drand_beacon: object.has("round") && object.iter().all(|(key, _)| is_of_drand(key)),
             is_pending_deposit: object.has("amount") && object.has("slot") && !object.has("deposit_data_root"),
             has_blobs: ["blob", "blobs", "blob_cells", "commitments"].iter().any(|key| object.has(key)),
             has_blob_cells: object.has("blob_cells"),
@@ -76,8 +79,9 @@ impl Name {
             stem if stem.ends_with("publickey") => (Key, Illegal, None),
             // drand has signatures in either group.
             "signature" if siblings.is_drand_beacon => (Signature, Illegal, None),
-            // A consolidation queues a deposit that nobody signed, and a sync committee may stay silent.
-            "signature" if siblings.is_pending_deposit => (Signature, Legal, Some(G2)),
+            // A consolidation queues a deposit that nobody signed. Any sender can write that shape, so the user decides.
+            "signature" if siblings.is_pending_deposit => (Signature, Dishonest, Some(G2)),
+            // A sync committee may stay silent.
             "synccommitteesignature" => (Signature, Legal, Some(G2)),
             "signature" | "randaoreveal" | "selectionproof" => (Signature, Illegal, Some(G2)),
             stem if stem.ends_with("signature") => (Signature, Illegal, None),
@@ -90,7 +94,7 @@ impl Name {
             meaning,
             identity,
             group,
-            allows_null: siblings.has_blob_cells,
+            allows_null: siblings.has_blob_cells && key.eq_ignore_ascii_case("proofs"),
             is_distinct: meaning == Key && !siblings.is_pending_deposit,
             is_plural: key.ends_with(['s', 'S']),
         })
