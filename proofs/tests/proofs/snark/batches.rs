@@ -72,3 +72,17 @@ fn false_proofs_escape_no_more_often_than_the_bound() {
     ];
     assert!(rates.iter().all(|&rate| rate <= 0.5), "{rates:?}");
 }
+
+/// A lone proof gets one check, at two bits more than the caller's 1, and weights have an even number of bits: 4. So the
+/// opposite errors of its two equations cancel once in 16 runs, and with one bit less once in 4. The range leaves out
+/// the first rate with probability below 2^-22, and takes in the second with probability below 2^-11.
+#[test]
+fn errors_within_one_proof_cancel_only_as_often_as_full_weights_are_equal() {
+    const RUNS: usize = 256;
+    for setup in [Setup::<Bn254>::gnark_plonk(1, 1, 2), with_commitment()] {
+        let (key, example) = (setup.key(), setup.proof_off_by(0, [1, -1]));
+        let escapes = |_: &usize| verify(Verifier::new().soundness_bits(1), &key, &[item(&example)]).is_valid();
+        let escaped = (0..RUNS).filter(escapes).count();
+        assert!((1..=40).contains(&escaped), "{key:?}: {escaped} of {RUNS}");
+    }
+}
