@@ -4,7 +4,6 @@
 
 use super::{Document, Examination, Reader, VerifiedFile, node::Node};
 use anyhow::Result;
-use pointgate_formats::json::Value;
 use pointgate_proofs::{
     Fault,
     schemes::signatures::{MESSAGE, PUBLIC_KEY, SIGNATURE},
@@ -39,7 +38,7 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn read(object: &Node<'a>) -> Result<Result<Self, Fault>> {
         let required = |field| object.member(field).map(|member| member.hex(field));
-        let given = |field| object.optional(field).filter(|member| *member.value != Value::Null);
+        let given = |field| object.given(&[field]).next();
         let stated = |field| given(field).map(|member| member.hex(field)).transpose();
         let name = |field| given(field).map(|member| member.text()).transpose();
         let (pubkey, credentials) = (required("pubkey")?, required("withdrawal_credentials")?);

@@ -33,10 +33,14 @@ impl<'a> Node<'a> {
         self.optional(key).with_context(|| format!("{self} has no member {key}"))
     }
 
-    /// The member that has one of these names. With two, another program might read the other. Null is none.
+    /// The members that have these names. Null is none.
+    pub fn given(&self, names: &[&str]) -> impl Iterator<Item = Self> {
+        names.iter().filter_map(|name| self.optional(name)).filter(|member| *member.value != Value::Null)
+    }
+
+    /// The one of them that is [`given`](Self::given). With two, another program might read the other.
     pub fn one_of(&self, names: &[&str]) -> Result<Option<Self>> {
-        let mut found =
-            names.iter().filter_map(|name| self.optional(name)).filter(|member| *member.value != Value::Null);
+        let mut found = self.given(names);
         match (found.next(), found.next()) {
             (Some(one), Some(other)) => bail!("both {one} and {other} could be the {}", names[0]),
             (member, _) => Ok(member),

@@ -64,7 +64,7 @@ pub(super) fn has_any_part(record: &Node<'_>) -> bool {
 
 /// The raw transaction: in its network form, if the object has blobs.
 pub(super) fn encode(object: &Node<'_>) -> Result<Vec<u8>> {
-    let type_number = given(object, &["type"]).next().map_or(Ok(0), |member| member.number())?;
+    let type_number = object.given(&["type"]).next().map_or(Ok(0), |member| member.number())?;
     let unsigned: &[&[Part]] = match type_number {
         0 => &[&[NONCE, GAS_PRICE], CALL],
         1 => &[&[CHAIN_ID, NONCE, GAS_PRICE], CALL, &[ACCESS_LIST]],
@@ -75,36 +75,32 @@ pub(super) fn encode(object: &Node<'_>) -> Result<Vec<u8>> {
     };
     let mut parts = [&unsigned.concat()[..], &[V, R, S]].concat();
     let mut encoded = list(&members(object, &parts)?);
-    let length = |part: Part| given(object, part.0).next().and_then(|list| list.value.array()).map_or(0, <[_]>::len);
+    let length = |part: Part| object.given(part.0).next().and_then(|list| list.value.array()).map_or(0, <[_]>::len);
     if type_number == u64::from(BLOB_TYPE) && length(SIDECAR[0]) > 0 {
         let wrapper_version: &[u8] = if length(SIDECAR[2]) == length(SIDECAR[0]) { &[] } else { &[1] };
         encoded = list(&[&encoded, wrapper_version, &members(object, &SIDECAR)?].concat());
         parts.extend(SIDECAR);
     }
     let mut unused = LISTS.iter().filter(|names| !parts.iter().any(|part| part.0 == **names));
-    if let Some(list) = unused.find_map(|names| given(object, names).find(|list| list.value.array() != Some(&[]))) {
+    if let Some(list) = unused.find_map(|names| object.given(names).find(|list| list.value.array() != Some(&[]))) {
         bail!("{list} has no place in this transaction, of type {type_number}");
     }
     if type_number > 0 {
-        for v in given(object, V.0) {
+        for v in object.given(V.0) {
             ensure!(v.number()? <= 1, "{v} must be 0 or 1 in a transaction of type {type_number}");
         }
         encoded.insert(0, type_number as u8);
-    } else if let Some(chain) = given(object, CHAIN_ID.0).next() {
+    } else if let Some(chain) = object.given(CHAIN_ID.0).next() {
         let signed_for = object.member("v")?.number()?.saturating_sub(35) / 2;
         ensure!(chain.number()? == signed_for, "{chain} is not the chain that v names");
     }
     Ok(encoded)
 }
 
-fn given<'a>(object: &Node<'a>, names: &[&str]) -> impl Iterator<Item = Node<'a>> {
-    names.iter().filter_map(|name| object.optional(name)).filter(|member| *member.value != Value::Null)
-}
-
 fn members(object: &Node<'_>, parts: &[Part]) -> Result<Vec<u8>> {
     let mut payload = Vec::new();
     for &(names, form) in parts {
-        let values = given(object, names).map(|member| value(&member, form)).collect::<Result<Vec<_>>>()?;
+        let values = object.given(names).map(|member| value(&member, form)).collect::<Result<Vec<_>>>()?;
         match (values.first(), form) {
             (Some(first), _) if values.iter().all(|other| other == first) => payload.extend(first),
             (Some(_), _) => bail!("{object} has two values for {}", names[0]),
