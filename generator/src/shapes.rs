@@ -119,7 +119,7 @@ fn call_options(scheme: &Description) -> Vec<Field> {
 /// keys gets a second function, as in Rust.
 pub fn variants(scheme: &Description) -> Vec<(&'static str, Option<Field>)> {
     let key = scheme.key.map(|kind| kind.field);
-    if scheme.caches_keys { vec![("", None), ("By", key)] } else { vec![("", key)] }
+    if scheme.items_may_bring_keys { vec![("", None), ("By", key)] } else { vec![("", key)] }
 }
 
 /// What a typed function says of its key.

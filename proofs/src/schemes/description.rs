@@ -54,6 +54,8 @@ pub struct Description {
     pub table_bytes: usize,
     /// The kind of key that it takes, if any.
     pub key: Option<&'static KeyKind>,
+    /// Whether a request may do without that key, because its items then bring keys of their own.
+    pub items_may_bring_keys: bool,
     /// Whether its items gain by a [cache of their keys](Request::set_key_cache).
     pub caches_keys: bool,
     /// Whether REST takes a binary body, as the first field of one item.
@@ -75,6 +77,7 @@ impl Description {
             call_bytes: S::CALL_BYTES,
             table_bytes: S::TABLE_BYTES,
             key: S::KEY,
+            items_may_bring_keys: S::ITEMS_MAY_BRING_KEYS,
             caches_keys: S::CACHES_KEYS,
             takes_binary_body: S::TAKES_BINARY_BODY,
             example: S::example,

@@ -29,6 +29,8 @@ pub(super) trait Scheme: PartialEq + Send + Sync + Sized + 'static {
     const TABLE_BYTES: usize = 0;
     /// The kind of key that it takes. Its options then hold that kind's fields and [`KEY_NAME`](super::KEY_NAME).
     const KEY: Option<&KeyKind> = None;
+    /// Whether a request may do without that key, because its items then bring keys of their own.
+    const ITEMS_MAY_BRING_KEYS: bool = false;
     /// Whether its items gain by a [cache of their keys](crate::request::Request::set_key_cache).
     const CACHES_KEYS: bool = false;
     /// Whether REST takes a binary body, as the first field of one item.

@@ -111,6 +111,7 @@ impl Scheme for Signatures {
     /// A weight has at most 39 digits, and an item at least 8 units.
     const RESULT_BYTES: usize = 5;
     const KEY: Option<&KeyKind> = Some(&KIND);
+    const ITEMS_MAY_BRING_KEYS: bool = true;
     const CACHES_KEYS: bool = true;
 
     fn example(request: &mut Draft, forge: bool) -> Result<(), Error> {
