@@ -27,15 +27,14 @@ impl ParsedFile {
     /// Fails only if the file cannot be read, or is too large.
     pub fn read(input: Input<'_>) -> io::Result<Self> {
         let contents = Contents::read(input, MAX_FILE_BYTES)?;
-        let text = contents.text().filter(|text| text.trim_start().starts_with(['{', '[']));
-        let json = text.map(|text| json::parse(text.as_bytes()));
         let bytes = contents.spelled();
-        // Text that merely has the length of some blobs is none.
-        let is_plain_text = contents.text().is_some_and(|text| text.len() == bytes.len() && !text.contains('\0'));
-        let ssz = if is_plain_text { None } else { ssz::tree(&bytes) };
-        // Bytes may start like JSON by chance.
-        let json = json.filter(|_| is_plain_text);
-        Ok(Self { is_ssz: ssz.is_some(), tree: ssz.or(json), contents })
+        // Text that merely has the length of some blobs is no SSZ, and bytes may start like JSON by chance.
+        let plain_text = contents.text().filter(|text| text.len() == bytes.len() && !text.contains('\0'));
+        let tree = match plain_text {
+            Some(text) => text.trim_start().starts_with(['{', '[']).then(|| json::parse(text.as_bytes())),
+            None => ssz::tree(&bytes),
+        };
+        Ok(Self { is_ssz: plain_text.is_none() && tree.is_some(), tree, contents })
     }
 
     /// Whether its offsets and its length are exactly those of a known SSZ container.

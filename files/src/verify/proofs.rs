@@ -8,7 +8,15 @@ use super::{
 };
 use anyhow::{Result, bail, ensure};
 use pointgate_core::{Invalid, Reason};
-use pointgate_formats::{hex, json::Value, number, snark::calldata::Calldata};
+use pointgate_formats::{
+    hex,
+    json::Value,
+    number,
+    snark::{
+        calldata::Calldata,
+        json::layouts::{Holds, LAYOUTS, Layout, Member},
+    },
+};
 use pointgate_proofs::{
     Fault,
     request::Datum,
@@ -47,32 +55,22 @@ pub(super) fn is_proof(node: &Node<'_>) -> bool {
     node.has(PROOF_MARKS)
 }
 
-/// The members of a proof that hold its points and lists, for each of [`PROOF_MARKS`].
-const PROOF_MEMBERS: [&[&str]; 5] = [
-    &["pi_a", "pi_b", "pi_c"],
-    &["Wxi", "Wxiw", "A", "B", "C", "Z", "T1", "T2", "T3"],
-    &["polynomials", "evaluations"],
-    &["Krs", "Ar", "Bs", "Commitments", "CommitmentPok"],
-    &["LRO", "Z", "H", "Bsb22Commitments", "BatchedProof", "ZShiftedOpening"],
-];
-
-/// Those of them that are objects, with their own such members.
-const NESTED_MEMBERS: [(&str, &[&str]); 4] = [
-    ("polynomials", &["C1", "C2", "W1", "W2"]),
-    ("evaluations", &[]),
-    ("BatchedProof", &["H", "ClaimedValues"]),
-    ("ZShiftedOpening", &["H", "ClaimedValue"]),
-];
-
 /// Adds what the verifier does not read of a proof, `also_read` aside. With the marks of two systems that is all of it.
 pub(super) fn add_unread(proof: &Node<'_>, also_read: &[&str], passed_over: &mut PassedOver) {
-    let read = match Vec::from_iter(PROOF_MEMBERS.into_iter().filter(|members| proof.has(&members[..1])))[..] {
-        [members] => members,
+    let fits = |layout: &&Layout| layout.marks.iter().any(|mark| PROOF_MARKS.contains(mark) && proof.has(&[mark]));
+    let members = match Vec::from_iter(LAYOUTS.iter().filter(fits))[..] {
+        [layout] => layout.members,
         _ => &[],
     };
-    passed_over.add_members(proof, &[read, also_read].concat());
-    for (name, members) in NESTED_MEMBERS.into_iter().filter(|(name, _)| read.contains(name)) {
-        proof.optional(name).iter().for_each(|object| passed_over.add_members(object, members));
+    let keys = |members: &[Member]| Vec::from_iter(members.iter().map(|member| member.key));
+    passed_over.add_members(proof, &[&keys(members), also_read].concat());
+    for member in members {
+        let read = match member.holds {
+            Holds::Nested(inner) => keys(inner),
+            Holds::Other(_) => Vec::new(),
+            _ => continue,
+        };
+        proof.optional(member.key).iter().for_each(|object| passed_over.add_members(object, &read));
     }
 }
 

@@ -83,8 +83,8 @@ fn table(
     let siblings = Siblings::of(object);
     for (key, value) in object.iter() {
         match members.iter().find(|member| member.key.eq_ignore_ascii_case(key)) {
+            None | Some(Member { holds: Holds::Scalars, .. }) => member(siblings, key, value, path, false, scan)?,
             Some(member) => listed(member, value, &Path::Member(path, key), reading, scan)?,
-            None => member(siblings, key, value, path, false, scan)?,
         }
     }
     Ok(())

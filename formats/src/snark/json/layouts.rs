@@ -13,7 +13,7 @@ use crate::snark::{
         X_2,
     },
 };
-use Holds::{Many, Nested, One, Other, WithGaps};
+use Holds::{Many, Nested, One, Other, Scalars, WithGaps};
 
 pub struct Layout {
     /// With its article.
@@ -41,6 +41,8 @@ pub enum Holds {
     WithGaps(Part),
     /// An object with these members, or an array of such objects.
     Nested(&'static [Member]),
+    /// One or more, which a verifier reads by name. To `check` it is a member like any that no table lists.
+    Scalars,
     /// Looks like points, but is none. The report says that this is not checked.
     Other(&'static str),
 }
@@ -227,8 +229,14 @@ pub const LAYOUTS: &[Layout] = &[
             Member::of(GRAND_PRODUCT),
             Member::new("H", Many(QUOTIENT)),
             Member::optional("Bsb22Commitments", WithGaps(COMMITMENTS)),
-            Member::new("BatchedProof", Nested(&[Member::new("H", One(OPENINGS[0]))])),
-            Member::new("ZShiftedOpening", Nested(&[Member::new("H", One(OPENINGS[1]))])),
+            Member::new(
+                "BatchedProof",
+                Nested(&[Member::new("H", One(OPENINGS[0])), Member::optional("ClaimedValues", Scalars)]),
+            ),
+            Member::new(
+                "ZShiftedOpening",
+                Nested(&[Member::new("H", One(OPENINGS[1])), Member::optional("ClaimedValue", Scalars)]),
+            ),
         ],
     ),
     gnark(

@@ -131,7 +131,7 @@ impl Walk<'_> {
         member: &Member,
     ) -> Result<(), Error> {
         match (member.holds, value) {
-            (Holds::Other(_), _) => Ok(()),
+            (Holds::Other(_) | Holds::Scalars, _) => Ok(()),
             (_, Value::Null) if !member.required => Ok(()),
             (Holds::Nested(members), Value::Object(object)) => self.object(object, path, Some(member.key), members),
             (Holds::Nested(_), Value::Array(elements)) if !member.required => (0..)
