@@ -34,11 +34,6 @@ impl<'a> Proof<'a> {
         Self { encoding, bytes: proof, inputs }
     }
 
-    /// The inputs that the proof's own bytes hold, in hex. `None` if it holds none that suit `key`.
-    pub fn own_inputs(&self, key: &Key) -> Option<Vec<String>> {
-        Inputs::BigEndian(&self.split(key).ok()?.own_words?).to_text()
-    }
-
     pub(super) fn split(&self, key: &Key) -> Result<Statement<'_>, Fault> {
         let bytes = self.bytes;
         let holds_inputs = matches!(self.encoding, ProofEncoding::Calldata | ProofEncoding::Call);
