@@ -4,11 +4,11 @@
 //! divided by the y of P they have a coefficient 1, and so a third fewer products. As in [`lines`](super::lines), no
 //! step is exceptional for points of order r.
 
-use super::ate::{Ate, Fpk, PairState};
+use super::ate::{Ate, Fpk, PairState, Scales};
 use super::lines::RunningPoint;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, TwistElem};
-use crate::field::{Field, LazyReduction, Mask, Packing, PrimeElem, Product, Ring};
+use crate::field::{Cost, Field, LazyReduction, Mask, Packing, Product, Ring};
 use std::mem::swap;
 
 /// With fewer, the inversions cost more than the lines save.
@@ -17,8 +17,8 @@ pub(super) const FEWEST_PAIRS: usize = 6;
 struct AffineState<'a, H: HalfField> {
     state: &'a mut PairState<H>,
     running: Affine<H::Twist>,
-    /// −x/y and 1/y of P. They are zero outside the live lanes, which leaves lines that count for 1.
-    scales: [PrimeElem<H>; 2],
+    /// They are zero outside the live lanes, which leaves lines that count for 1.
+    scales: Scales<H>,
     /// The lanes in which a step has divided by zero. They end with Z = 0, as they would in projective coordinates.
     exceptional: Mask,
 }
@@ -87,8 +87,13 @@ impl<H: HalfField> Ate<H> {
             let constant = q.sub(&q.mul(&slope, x), y);
             *x = q.sub_both(&q.square(&slope), x, other_x);
             *y = q.sub(&constant, &q.mul(&slope, x));
-            self.times_monic_line(spare, value, &q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
-            swap(value, spare);
+            let (x, c) = (&q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
+            if const { H::Prime::PREFERS_SCHOOLBOOK } {
+                self.times_monic_line(spare, value, x, c);
+                swap(value, spare);
+            } else {
+                self.times_monic_halves(value, x, c);
+            }
         }
     }
 

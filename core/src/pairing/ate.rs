@@ -5,7 +5,7 @@ use super::final_power::FinalPower;
 use super::lines::{Line, RunningPoint};
 use crate::curve::record::{Formula, Pairing, Twist};
 use crate::curve::{Affine, Cyclotomic, Digits, HalfField, Law, TwistElem, Weierstrass, evaluate};
-use crate::field::{Cost, Elem, Extension, Field, Mask, Ring, Small};
+use crate::field::{Cost, Elem, Extension, Field, Mask, PrimeElem, Ring, Small};
 use crate::{Curve, PairingAlgorithm};
 use std::sync::Arc;
 
@@ -45,8 +45,17 @@ pub(super) enum LineSource<H: HalfField> {
     /// Computed, and kept in order.
     Recorded(Vec<Line<H::Twist>>),
     /// From a recording, of which so many are used. The running point stays where it began.
-    Replayed(Arc<Vec<Line<H::Twist>>>, usize),
+    Replayed {
+        lines: Arc<Vec<MonicLine<H>>>,
+        used: usize,
+        scales: Scales<H>,
+    },
 }
+
+/// The slope and the constant of a line whose coefficient of y is 1.
+pub(super) type MonicLine<H> = [TwistElem<H>; 2];
+/// −x/y and 1/y of P, by which the terms of a [`MonicLine`] are multiplied.
+pub(super) type Scales<H> = [PrimeElem<H>; 2];
 
 impl<H: HalfField> PairState<H> {
     #[inline(never)]
@@ -61,20 +70,6 @@ impl<H: HalfField> PairState<H> {
             live,
             lines: LineSource::Computed,
         }
-    }
-
-    /// The line of the next step, which `step` would take.
-    #[inline(always)]
-    pub fn next_line(&mut self, step: impl FnOnce(&mut Self) -> Line<H::Twist>) -> Line<H::Twist> {
-        if let LineSource::Replayed(lines, used) = &mut self.lines {
-            *used += 1;
-            return lines[*used - 1].clone();
-        }
-        let line = step(self);
-        if let LineSource::Recorded(lines) = &mut self.lines {
-            lines.push(line.clone());
-        }
-        line
     }
 }
 

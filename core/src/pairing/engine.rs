@@ -1,14 +1,14 @@
 //! One curve's pairing on one back end, behind an interface free of field types.
 
 use super::affine::FEWEST_PAIRS;
-use super::ate::{Ate, Fpk, LineSource, PairState, PairingCost};
+use super::ate::{Ate, Fpk, LineSource, MonicLine, PairState, PairingCost};
 use super::lines::Line;
 use super::witness::{self, Witness};
 use crate::backend::{Cpu, OnTower};
 use crate::coordinates::{Coordinates, element_words, export, import, import_points};
 use crate::curve::HalfField;
 use crate::curve::record::Pairing;
-use crate::field::{Extension, MAX_LANES, Mask, Ring, mask_where};
+use crate::field::{Extension, Field, MAX_LANES, Mask, Ring, mask_where};
 use crate::{Curve, PairingAlgorithm};
 use std::any::Any;
 use std::cell::LazyCell;
@@ -115,16 +115,28 @@ impl<H: HalfField> Ate<H> {
             state.lines = match pair.lines {
                 None => LineSource::Computed,
                 Some(cache) if cache.is_empty() => LineSource::Recorded(Vec::new()),
-                Some(cache) => cache.get().map_or(LineSource::Computed, |lines| LineSource::Replayed(lines, 0)),
+                Some(cache) => cache.get().map_or(LineSource::Computed, |lines| {
+                    let inverse = self.g1.field.invert(&state.mirrored.y);
+                    let scales = [self.g1.field.mul(&state.mirrored.x, &inverse), inverse];
+                    LineSource::Replayed { lines, used: 0, scales }
+                }),
             };
         }
         let value = self.miller_loop(PairingAlgorithm::Miller, states);
         for (state, pair) in states.iter_mut().zip(pairs) {
             if let (LineSource::Recorded(lines), Some(cache)) = (&state.lines, pair.lines) {
-                cache.fill(Arc::new(lines.clone()));
+                cache.fill(Arc::new(self.monic(lines)));
             }
         }
         value
+    }
+
+    /// For the lines of a member, none of which is vertical.
+    fn monic(&self, lines: &[Line<H::Twist>]) -> Vec<MonicLine<H>> {
+        let q = &self.g2.field;
+        let mut inverses = Vec::from_iter(lines.iter().map(|line| line.y));
+        q.invert_all(&mut inverses);
+        lines.iter().zip(&inverses).map(|(line, it)| [q.mul(&line.x, it), q.mul(&line.constant, it)]).collect()
     }
 }
 
@@ -173,7 +185,7 @@ impl<H: HalfField> Engine for Ate<H> {
 
     fn line_cache_bytes(&self) -> usize {
         let lines = self.length.tail.len() + self.length.additions() + self.formula.closing.len();
-        if H::LANES == 1 { lines * size_of::<Line<H::Twist>>() } else { 0 }
+        if H::LANES == 1 { lines * size_of::<MonicLine<H>>() } else { 0 }
     }
 }
 

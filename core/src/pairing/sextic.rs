@@ -1,9 +1,9 @@
 //! Miller's loop on a sextic twist: BN, BLS12 and KSS18. All pairs share its squarings.
 
-use super::ate::{Ate, Fpk, PairState};
+use super::ate::{Ate, Fpk, LineSource, PairState};
 use super::lines::{Line, RunningPoint};
 use crate::curve::record::{Closing, Twist};
-use crate::curve::{HalfField, Law};
+use crate::curve::{HalfField, Law, TwistElem};
 use crate::field::{Field, LazyReduction, Ring, Small};
 
 /// (a₀ + a₁v + a₂v²)(b₀ + b₁v) with v³ = ξ, in five products.
@@ -28,12 +28,10 @@ impl<H: HalfField> Ate<H> {
                 value = self.gt.field.square(&value);
             }
             for state in states.iter_mut() {
-                let mut tangent = state.next_line(|state| state.running.double_homogeneous(q, &self.thrice_b));
-                self.times_line(&mut value, &mut tangent, state);
+                self.times_next_line(&mut value, state, |state| state.running.double_homogeneous(q, &self.thrice_b));
                 if digit != 0 {
                     let side = usize::from(digit < 0);
-                    let mut chord = state.next_line(|state| state.running.add_homogeneous(q, &state.signed[side]));
-                    self.times_line(&mut value, &mut chord, state);
+                    self.times_next_line(&mut value, state, |it| it.running.add_homogeneous(q, &it.signed[side]));
                 }
             }
         }
@@ -49,7 +47,7 @@ impl<H: HalfField> Ate<H> {
             for closing in self.formula.closing {
                 let (Closing::Add(power) | Closing::Subtract(power) | Closing::Double(power)) = *closing;
                 let image = curve.endomorphism(&state.q, power);
-                let mut line = state.next_line(|state| match closing {
+                self.times_next_line(value, state, |state| match closing {
                     Closing::Add(_) => state.running.add_homogeneous(q, &image),
                     Closing::Subtract(_) => state.running.add_homogeneous(q, &curve.negate(&image)),
                     Closing::Double(_) => {
@@ -57,7 +55,62 @@ impl<H: HalfField> Ate<H> {
                         state.running.double_homogeneous(q, &self.thrice_b)
                     }
                 });
-                self.times_line(value, &mut line, state);
+            }
+        }
+    }
+
+    /// Multiplies by the line of the next step, which `step` would take.
+    #[inline(always)]
+    fn times_next_line(
+        &self,
+        value: &mut Fpk<H>,
+        state: &mut PairState<H>,
+        step: impl FnOnce(&mut PairState<H>) -> Line<H::Twist>,
+    ) {
+        let q = &self.g2.field;
+        if const { H::LANES == 1 }
+            && let LineSource::Replayed { lines, used, scales } = &mut state.lines
+        {
+            let [slope, constant] = &lines[*used];
+            *used += 1;
+            return self.times_monic_halves(value, &q.mul_prime(slope, &scales[0]), &q.mul_prime(constant, &scales[1]));
+        }
+        let mut line = step(state);
+        if const { H::LANES == 1 }
+            && let LineSource::Recorded(lines) = &mut state.lines
+        {
+            lines.push(line.clone());
+        }
+        self.times_line(value, &mut line, state);
+    }
+
+    /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, in 10 products and 6 reductions.
+    #[inline(never)]
+    pub(super) fn times_monic_halves(&self, value: &mut Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
+        let q = &self.g2.field;
+        let xi = self.gt.xi;
+        let [low, high] = if matches!(self.twist, Twist::D) { [x, c] } else { [c, x] };
+        let of_even = times_linear(q, xi, H::parts(&value[0]), low, high);
+        let of_odd = times_linear(q, xi, H::parts(&value[1]), low, high);
+        match self.twist {
+            Twist::D => {
+                for (i, part) in H::parts_mut(&mut value[0]).iter_mut().enumerate() {
+                    let term = q.reduce(&of_odd[(i + 2) % 3]);
+                    *part = if i == 0 { q.add_scaled(part, &term, xi) } else { q.add(part, &term) };
+                }
+                for (part, term) in H::parts_mut(&mut value[1]).iter_mut().zip(&of_even) {
+                    *part = q.add(part, &q.reduce(term));
+                }
+            }
+            Twist::M => {
+                // A product, plus one half of the value times v^shift.
+                let plus_shifted = |product: &[_; 3], half, shift: usize| {
+                    H::from_parts(|i| {
+                        let (own, term) = (q.reduce(&product[i]), &H::parts(half)[(i + 3 - shift) % 3]);
+                        if i < shift { q.add_scaled(&own, term, xi) } else { q.add(&own, term) }
+                    })
+                };
+                *value = [plus_shifted(&of_even, &value[1], 2), plus_shifted(&of_odd, &value[0], 1)];
             }
         }
     }
