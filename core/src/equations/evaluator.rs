@@ -116,8 +116,7 @@ impl Evaluator {
         let giant = steps(base, base).nth(stride - 1)?;
         let mut giant_steps = steps(&giant, &giant).zip((1..=stride).map(|count| count * stride));
         let found = giant_steps.find_map(|(value, exponent)| Some(exponent - baby_steps.get(&value)?));
-        // The steps from v = 1 all coincide.
-        found.filter(|exponent| *exponent <= most && baby_steps.len() == stride)
+        found.filter(|exponent| *exponent <= most)
     }
 
     /// Whether each product is 1.

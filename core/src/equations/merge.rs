@@ -1,6 +1,6 @@
 //! Products in which pairings that share a point have merged into one, of that point with a sum.
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, is_one};
 use crate::coordinates::Coordinates;
 use crate::msm::{LinearCombination, Msm};
 use crate::pairing::{LineCache, MillerValue, Pair, Witness};
@@ -18,6 +18,8 @@ pub(crate) struct G2Point<'a> {
 pub(crate) enum Factor<'a> {
     SumInG1(LinearCombination<'a>, G2Point<'a>),
     SumInG2(&'a Coordinates, LinearCombination<'a>),
+    /// One whose Miller loop ran beforehand.
+    Known(&'a MillerValue),
 }
 
 /// The side of a [`Factor`] that is no sum.
@@ -36,12 +38,16 @@ pub(crate) struct Merger {
 impl Merger {
     /// Whether each product is 1.
     pub fn are_one(&self, products: Vec<Vec<Factor<'_>>>) -> Vec<bool> {
-        self.with_pairs(products, |pairs| self.evaluator.are_one(pairs))
+        self.evaluator.finish(&self.miller_values(products)).iter().map(|value| is_one(value)).collect()
     }
 
     /// As [`Evaluator::miller_values`].
     pub fn miller_values(&self, products: Vec<Vec<Factor<'_>>>) -> Vec<Vec<MillerValue>> {
-        self.with_pairs(products, |pairs| self.evaluator.miller_values(pairs))
+        let known = |factor: &Factor<'_>| if let Factor::Known(value) = factor { Some(value.to_vec()) } else { None };
+        let known: Vec<Vec<_>> = products.iter().map(|factors| factors.iter().filter_map(known).collect()).collect();
+        let mut values = self.with_pairs(products, |pairs| self.evaluator.miller_values(pairs));
+        values.iter_mut().zip(known).for_each(|(values, known)| values.extend(known));
+        values
     }
 
     /// As [`Evaluator::finish`], for one product.
@@ -50,6 +56,7 @@ impl Merger {
     }
 
     /// Evaluates the sums of all products together. A pairing with a sum that is the identity is 1, and is left out.
+    /// So are those that are [`Factor::Known`].
     pub(super) fn with_pairs<T>(&self, products: Vec<Vec<Factor<'_>>>, work: impl FnOnce(&[Vec<Pair<'_>>]) -> T) -> T {
         let mut pairs = vec![Vec::new(); products.len()];
         let mut g1_sums = Vec::new();
@@ -61,6 +68,7 @@ impl Merger {
                 let (sums, sum, fixed) = match factor {
                     Factor::SumInG1(sum, q) => (&mut g1_sums, sum, Fixed::G2(q)),
                     Factor::SumInG2(p, sum) => (&mut g2_sums, sum, Fixed::G1(p)),
+                    Factor::Known(_) => continue,
                 };
                 places.push((product, fixed, sums.len()));
                 sums.push(sum);

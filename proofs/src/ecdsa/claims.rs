@@ -34,6 +34,10 @@ impl<C: PrimeOrderCurve> SumClaims for KeyClaims<'_, C> {
         1
     }
 
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
     fn combine(&self, items: &[usize], weights: &mut Weights<C>) -> Vec<(Fr<C>, G1<C>)> {
         let mut terms = Vec::with_capacity(2 * items.len() + 1);
         let mut of_generator = Fr::<C>::ZERO;

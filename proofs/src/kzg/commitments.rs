@@ -155,6 +155,10 @@ impl SumClaims for CommitmentClaims<'_> {
         BLOB_SCALARS
     }
 
+    fn weighs_in_order(&self) -> bool {
+        true
+    }
+
     fn combine(&self, items: &[usize], weights: &mut Weights<Bls12_381>) -> Vec<(Fr, G1)> {
         let weighted = |&item: &usize| {
             let (weight, (values, commitment)) = (weights.draw(), self.items[item]);

@@ -1,8 +1,9 @@
-//! [`Claims`] as the search sees them. The weights of a first check that fails serve once more, which
-//! `docs/soundness-equations.md` pays for in bits.
+//! [`Claims`] as the search sees them. Where items have pairings of their own, the weights of a first check that fails
+//! serve once more, for its parts. `docs/soundness-equations.md` pays for that in bits.
 
 use super::claims::{Claims, Weights};
 use super::curves::PairingCurve;
+use super::elimination::Valued;
 use super::product::{LoneTerm, Product, lone_factor};
 use crate::batch::Randomness;
 use crate::equations::{EquationTests, Merger, PARTS, WeightSize, is_one};
@@ -32,17 +33,8 @@ struct FirstCheck<C: PairingCurve> {
     size: WeightSize,
     /// What the weights are worth in one more check.
     spare_bits: u32,
-    kept: Kept<C>,
-}
-
-/// It answers for a family of sets that the input alone decides.
-enum Kept<C: PairingCurve> {
-    /// For the parts into which a failed set splits.
-    Parts(Vec<Part<C>>),
-    /// The check's items and its value, for all those items but any one.
-    Value(Vec<u32>, Vec<u64>),
-    /// All the items but one, which that value has shown to pass.
-    Passed(Vec<u32>),
+    /// Those into which a failed set splits, which the input alone decides.
+    parts: Vec<Part<C>>,
 }
 
 struct Part<C: PairingCurve> {
@@ -54,12 +46,7 @@ struct Part<C: PairingCurve> {
 
 impl<C: PairingCurve> FirstCheck<C> {
     fn answers_for(&self, sets: &[&[u32]], bits: u32) -> bool {
-        bits <= self.spare_bits
-            && match &self.kept {
-                Kept::Parts(parts) => parts.iter().map(|part| &part.items[..]).eq(sets.iter().copied()),
-                Kept::Passed(items) => sets == [&items[..]],
-                Kept::Value(..) => false,
-            }
+        bits <= self.spare_bits && self.parts.iter().map(|part| &part.items[..]).eq(sets.iter().copied())
     }
 }
 
@@ -77,10 +64,6 @@ fn combined<'a, C: PairingCurve>(
 impl<'a, C: PairingCurve> ClaimTests<'a, C> {
     pub fn new(claims: &'a dyn Claims<Curve = C>, merger: Merger, order_bits: u32) -> Self {
         Self { claims, merger, order_bits, has_checked: Cell::new(false), first: RefCell::new(None) }
-    }
-
-    fn weight_size(&self, bits: u32) -> WeightSize {
-        WeightSize::new(bits, self.order_bits, self.claims.weight_degree())
     }
 
     fn is_one_equation(&self, set: &[u32]) -> bool {
@@ -116,25 +99,15 @@ impl<'a, C: PairingCurve> ClaimTests<'a, C> {
 
     /// Whether `all` the items pass, keeping what a failure can use. `None` where nothing would be of use.
     fn first_check(&self, all: &[u32], bits: u32, randomness: &mut Randomness) -> Option<bool> {
-        let has_own_pairings = self.own_pairings(all) >= FEWEST_TO_KEEP;
-        let is_in_order = self.claims.weighs_in_order() && all.chunks(1).all(|item| self.is_one_equation(item));
-        // An item lies in one part, or in nearly all the sets that lack one item.
-        let sets_with_an_item = if has_own_pairings { 1 } else { all.len() };
         let spare_bits = bits + 1;
-        let size = self.weight_size(spare_bits + sets_with_an_item.next_power_of_two().ilog2());
-        if all.len() < FEWEST_TO_KEEP || size.rounds > 1 || !(has_own_pairings || is_in_order) {
+        let size = self.weight_size(spare_bits);
+        if all.len().min(self.own_pairings(all)) < FEWEST_TO_KEEP || size.rounds > 1 {
             return None;
         }
         let randomness = randomness.fork();
         let product = combined(self.claims, all, Weights::random(size, randomness.clone()));
-        let (passed, kept) = if has_own_pairings {
-            let (passed, parts) = self.check_in_parts(all, &product);
-            (passed, Kept::Parts(parts))
-        } else {
-            let value = self.merger.value(product.factors());
-            (is_one(&value), Kept::Value(all.to_vec(), value))
-        };
-        self.first.replace((!passed).then_some(FirstCheck { randomness, size, spare_bits, kept }));
+        let (passed, parts) = self.check_in_parts(all, &product);
+        self.first.replace((!passed).then_some(FirstCheck { randomness, size, spare_bits, parts }));
         Some(passed)
     }
 
@@ -198,16 +171,13 @@ impl<C: PairingCurve> EquationTests for ClaimTests<'_, C> {
 
     fn together_time(&self, sets: &[&[u32]], bits: u32) -> f64 {
         let items = sets.concat();
-        match self.first.borrow().as_ref().filter(|first| first.answers_for(sets, bits)).map(|first| &first.kept) {
-            Some(Kept::Parts(_)) => self.round_time(sets.len(), &items, 0),
-            Some(_) => 0.0,
-            None => {
-                let size = self.weight_size(bits);
-                let own_pairings = self.own_pairings(&items);
-                let weighing = self.merger.g1.time(own_pairings, 2, size.half_bits);
-                f64::from(size.rounds) * (self.round_time(sets.len(), &items, own_pairings) + weighing)
-            }
+        if self.first.borrow().as_ref().is_some_and(|first| first.answers_for(sets, bits)) {
+            return self.round_time(sets.len(), &items, 0);
         }
+        let size = self.weight_size(bits);
+        let own_pairings = self.own_pairings(&items);
+        let weighing = self.merger.g1.time(own_pairings, 2, size.half_bits);
+        f64::from(size.rounds) * (self.round_time(sets.len(), &items, own_pairings) + weighing)
     }
 
     fn alone(&self, items: &[u32], bits: u32, randomness: &mut Randomness) -> Vec<bool> {
@@ -217,12 +187,8 @@ impl<C: PairingCurve> EquationTests for ClaimTests<'_, C> {
 
     fn together(&self, sets: &[&[u32]], bits: u32, randomness: &mut Randomness) -> Vec<bool> {
         // Taking it is what keeps the weights from serving a third time.
-        match self.first.take().filter(|first| first.answers_for(sets, bits)) {
-            Some(FirstCheck { kept: Kept::Parts(parts), size, randomness, .. }) => {
-                return self.check_parts(&parts, size, randomness);
-            }
-            Some(FirstCheck { kept: Kept::Passed(_), .. }) => return vec![true],
-            _ => {}
+        if let Some(first) = self.first.take().filter(|first| first.answers_for(sets, bits)) {
+            return self.check_parts(&first.parts, first.size, first.randomness);
         }
         if !self.has_checked.replace(true)
             && let [all] = sets
@@ -232,21 +198,30 @@ impl<C: PairingCurve> EquationTests for ClaimTests<'_, C> {
         }
         self.fresh_check(sets, bits, randomness)
     }
+}
 
-    fn suspect_time(&self, items: &[u32]) -> Option<f64> {
-        let has_value = self.first.borrow().as_ref().is_some_and(|first| matches!(first.kept, Kept::Value(..)));
-        has_value.then(|| self.round_time(1, items, self.own_pairings(items)))
+impl<C: PairingCurve> Valued for ClaimTests<'_, C> {
+    type Curve = C;
+    type Value = Vec<u64>;
+
+    fn weight_size(&self, bits: u32) -> WeightSize {
+        WeightSize::new(bits, self.order_bits, self.claims.weight_degree())
     }
 
-    /// With the k-th weight multiplied by k, the value v of the first check becomes vʲ just when the items but the j-th
-    /// pass a check: the one whose k-th weight is multiplied by k − j.
-    fn lone_suspect(&self, _: &[u32]) -> Option<u32> {
-        let first = self.first.take()?;
-        let Kept::Value(mut items, value) = first.kept else { return None };
-        let product = combined(self.claims, &items, Weights::counting(first.size, first.randomness.clone()));
-        let place = self.merger.evaluator.exponent(&value, &self.merger.value(product.factors()), items.len())?;
-        let suspect = items.remove(place - 1);
-        self.first.replace(Some(FirstCheck { kept: Kept::Passed(items), ..first }));
-        Some(suspect)
+    fn suits_elimination(&self, items: &[u32]) -> bool {
+        let is_in_order = self.claims.weighs_in_order() && items.chunks(1).all(|item| self.is_one_equation(item));
+        is_in_order && items.len() >= FEWEST_TO_KEEP && self.own_pairings(items) < FEWEST_TO_KEEP
+    }
+
+    fn error(&self, items: &[u32], weights: Weights<C>) -> Option<Vec<u64>> {
+        Some(self.merger.value(combined(self.claims, items, weights).factors())).filter(|value| !is_one(value))
+    }
+
+    fn error_time(&self, items: &[u32]) -> f64 {
+        self.round_time(1, items, self.own_pairings(items))
+    }
+
+    fn exponent(&self, base: &Vec<u64>, power: &Vec<u64>, most: usize) -> Option<usize> {
+        self.merger.evaluator.exponent(base, power, most)
     }
 }

@@ -22,6 +22,7 @@ mod claims;
 mod curves;
 mod digests;
 mod domain;
+mod elimination;
 mod glv;
 mod point;
 mod prepared;

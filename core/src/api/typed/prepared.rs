@@ -1,10 +1,12 @@
 //! Points that a key uses again and again, with work done for them in advance.
 
 use super::curves::{Fr, PairingCurve};
-use super::point::{G2, Point, automatic, combination, coordinates, evaluate};
+use super::point::{G1, G2, Point, automatic, combination, coordinates, evaluate};
+use crate::PairingAlgorithm;
 use crate::checkpoint::uninterrupted;
 use crate::coordinates::Coordinates;
-use crate::pairing::{Engine, LineCache};
+use crate::equations::Evaluator;
+use crate::pairing::{Engine, LineCache, MillerValue, Pair};
 use crate::points::Context;
 use ark_ff::PrimeField;
 use std::fmt;
@@ -86,12 +88,31 @@ impl<P: Point> FixedBases<P> {
 pub struct PreparedG2<C: PairingCurve> {
     point: G2<C>,
     lines: Arc<LineCache>,
+    partner: Option<Arc<Partner<C>>>,
+}
+
+/// A point of G1 that is often paired just as it is with one of G2, and the Miller value of that pairing.
+pub(super) struct Partner<C: PairingCurve> {
+    pub point: G1<C>,
+    pub value: MillerValue,
 }
 
 impl<C: PairingCurve> PreparedG2<C> {
     /// Costs nothing yet.
     pub fn new(point: G2<C>) -> Self {
-        Self { point, lines: Arc::default() }
+        Self { point, lines: Arc::default(), partner: None }
+    }
+
+    /// Runs the Miller loop of e(`partner`, `point`) now. A product then needs none for that pairing, where it is the
+    /// only term with this point and has the scalar 1.
+    pub fn with_partner(point: G2<C>, partner: G1<C>) -> Self {
+        let evaluator = Evaluator::new(automatic::<C>(), PairingAlgorithm::Miller);
+        let partner = coordinates(&partner).zip(coordinates(&point)).map(|(g1, g2)| {
+            let pair = Pair { g1, g2, lines: None, witness: None };
+            let value = uninterrupted(|| evaluator.miller_values(&[vec![pair]])).concat().remove(0);
+            Arc::new(Partner { point: partner, value })
+        });
+        Self { partner, ..Self::new(point) }
     }
 
     /// The point itself.
@@ -102,7 +123,8 @@ impl<C: PairingCurve> PreparedG2<C> {
     /// The bytes that it comes to hold on the heap, for a cache's budget.
     pub fn memory(&self) -> usize {
         let engines = automatic::<C>().each().flat_map(Context::engines);
-        engines.map(Engine::line_cache_bytes).max().unwrap_or(0)
+        let partner = self.partner.as_deref().map_or(0, |it| size_of_val(it) + size_of_val(&it.value[..]));
+        engines.map(Engine::line_cache_bytes).max().unwrap_or(0) + partner
     }
 }
 
@@ -117,6 +139,7 @@ impl<C: PairingCurve> fmt::Debug for PreparedG2<C> {
 pub struct G2Operand<'a, C: PairingCurve> {
     pub(super) point: G2<C>,
     pub(super) lines: Option<&'a LineCache>,
+    pub(super) partner: Option<&'a Partner<C>>,
 }
 
 impl<C: PairingCurve> fmt::Debug for G2Operand<'_, C> {
@@ -127,12 +150,12 @@ impl<C: PairingCurve> fmt::Debug for G2Operand<'_, C> {
 
 impl<C: PairingCurve> From<G2<C>> for G2Operand<'_, C> {
     fn from(point: G2<C>) -> Self {
-        Self { point, lines: None }
+        Self { point, lines: None, partner: None }
     }
 }
 
 impl<'a, C: PairingCurve> From<&'a PreparedG2<C>> for G2Operand<'a, C> {
     fn from(prepared: &'a PreparedG2<C>) -> Self {
-        Self { point: prepared.point, lines: Some(&prepared.lines) }
+        Self { point: prepared.point, lines: Some(&prepared.lines), partner: prepared.partner.as_deref() }
     }
 }

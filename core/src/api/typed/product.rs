@@ -5,6 +5,7 @@ use super::point::{G1, G2, combination, coordinates, distinct_terms};
 use super::prepared::{FixedBases, G2Operand};
 use crate::equations::{Factor, G2Point};
 use crate::msm::LinearCombination;
+use ark_ff::One;
 use foldhash::fast::RandomState;
 use std::collections::HashMap;
 
@@ -83,6 +84,7 @@ impl<'a, C: PairingCurve> Product<'a, C> {
         }
         let pairing = &mut self.pairings[place];
         pairing.q.lines = pairing.q.lines.or(q.lines);
+        pairing.q.partner = pairing.q.partner.or(q.partner);
         pairing
     }
 
@@ -124,12 +126,15 @@ impl<'a, C: PairingCurve> Product<'a, C> {
                 factors.push(Factor::SumInG1(LinearCombination::of_halves(bases.short_terms(scalars)), q));
                 continue;
             }
-            match pairing.distinct_terms()[..] {
-                [(scalar, p)] if q.lines.is_none() => {
+            match (&pairing.distinct_terms()[..], pairing.q.partner) {
+                (&[(scalar, p)], Some(partner)) if scalar.is_one() && *p == partner.point => {
+                    factors.push(Factor::Known(&partner.value));
+                }
+                (&[(scalar, p)], _) if q.lines.is_none() => {
                     lone.push((scalar, p, &pairing.q.point));
                     by_p.entry(p).or_default().push((scalar, &pairing.q.point));
                 }
-                ref terms => factors.push(Factor::SumInG1(combination(terms.iter().copied()), q)),
+                (terms, _) => factors.push(Factor::SumInG1(combination(terms.iter().copied()), q)),
             }
         }
         lone.retain(|(_, p, _)| by_p[p].len() == 1);

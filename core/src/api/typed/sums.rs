@@ -2,15 +2,19 @@
 
 use super::claims::Weights;
 use super::curves::Fr;
+use super::elimination::Valued;
 use super::point::{Point, combination, distinct_terms, evaluate};
 use crate::batch::Randomness;
 use crate::equations::{EquationTests, WeightSize};
 use crate::msm::Msm;
 use crate::parallel;
 use crate::points::Backends;
+use std::collections::HashMap;
 
 /// The most terms that are held at once, when each item is checked alone.
 const TERMS_AT_ONCE: usize = 1 << 15;
+/// Fewer are checked alone after a failure in about the time that elimination takes.
+const FEWEST_TO_ELIMINATE: usize = 8;
 
 /// Well-formed items, each of which claims that one sum of points is the identity.
 pub trait SumClaims: Sync {
@@ -26,6 +30,12 @@ pub trait SumClaims: Sync {
     /// The terms that every combination has, whatever its items. For planning only.
     fn constant_terms(&self) -> usize {
         0
+    }
+
+    /// Whether `combine` multiplies the sum of the k-th of its items by the k-th weight, and by no other. A lone false
+    /// item is then named sooner, and **soundness rests on it**.
+    fn weighs_in_order(&self) -> bool {
+        false
     }
 
     /// The terms of the sums of `items`, which ascend. **Soundness rests on each item's sum being multiplied by one
@@ -48,18 +58,18 @@ pub(super) struct SumTests<'a, P> {
 }
 
 impl<P: Point> SumTests<'_, P> {
-    fn weight_size(&self, bits: u32) -> WeightSize {
-        WeightSize::new(bits, self.backends.wide.order_bits, 1)
+    fn are_identity(&self, sets: Vec<(&[u32], Weights<P::Curve>)>) -> Vec<bool> {
+        self.totals(sets).iter().map(Point::is_identity).collect()
     }
 
-    fn are_identity(&self, sets: Vec<(&[u32], Weights<P::Curve>)>) -> Vec<bool> {
+    fn totals(&self, sets: Vec<(&[u32], Weights<P::Curve>)>) -> Vec<P> {
         let sums = parallel::map(sets.into_iter(), |(set, mut weights)| {
             self.claims.combine(&Vec::from_iter(set.iter().map(|item| *item as usize)), &mut weights)
         });
         let merged = parallel::map(sums.iter(), |terms| {
             combination(distinct_terms(terms.iter().map(|(scalar, point)| (*scalar, point))).into_iter())
         });
-        evaluate::<P>(self.backends, &merged).iter().map(Point::is_identity).collect()
+        evaluate(self.backends, &merged)
     }
 
     /// The nominal time of `sets` sums of `items` items each. About half of the items' terms have a bare weight.
@@ -90,5 +100,40 @@ impl<P: Point> EquationTests for SumTests<'_, P> {
         size.all_rounds(sets.len(), || {
             self.are_identity(sets.iter().map(|set| (*set, Weights::random(size, randomness.fork()))).collect())
         })
+    }
+}
+
+impl<P: Point> Valued for SumTests<'_, P> {
+    type Curve = P::Curve;
+    type Value = P;
+
+    fn weight_size(&self, bits: u32) -> WeightSize {
+        WeightSize::new(bits, self.backends.wide.order_bits, 1)
+    }
+
+    fn suits_elimination(&self, items: &[u32]) -> bool {
+        self.claims.weighs_in_order() && items.len() >= FEWEST_TO_ELIMINATE
+    }
+
+    fn error(&self, items: &[u32], weights: Weights<P::Curve>) -> Option<P> {
+        self.totals(vec![(items, weights)]).pop().filter(|total| !total.is_identity())
+    }
+
+    fn error_time(&self, items: &[u32]) -> f64 {
+        self.time(1, items.len())
+    }
+
+    /// By baby steps and giant steps.
+    fn exponent(&self, base: &P, power: &P, most: usize) -> Option<usize> {
+        let stride = most.isqrt() + 1;
+        let steps = |from: &P, by: usize| {
+            let step =
+                |count: usize| combination([(1u64.into(), from), (((count * by) as u64).into(), base)].into_iter());
+            evaluate::<P>(self.backends, &Vec::from_iter((0..=stride).map(step)))
+        };
+        let baby_steps: HashMap<P, usize> = steps(power, 1).into_iter().zip(0..stride).collect();
+        let mut giant_steps = steps(&P::identity(), stride).into_iter().enumerate().skip(1);
+        let found = giant_steps.find_map(|(count, point)| Some(count * stride - baby_steps.get(&point)?));
+        found.filter(|multiple| *multiple <= most)
     }
 }

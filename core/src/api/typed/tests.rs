@@ -2,9 +2,10 @@
 
 use super::claim_search::ClaimTests;
 use super::curves::sealed::Internals;
+use super::elimination::{Elimination, Valued};
 use super::*;
 use crate::batch::Randomness;
-use crate::equations::EquationTests;
+use crate::equations::{EquationTests, Factor};
 use crate::msm::Half;
 use crate::points::Backends;
 use crate::{Backend, Curve};
@@ -134,8 +135,8 @@ impl InOrder {
         planted.iter().for_each(|&(item, error)| self.errors[item] = error);
     }
 
-    fn tests(&self) -> ClaimTests<'_, Bn254> {
-        ClaimTests::new(self, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254)
+    fn tests(&self) -> Elimination<ClaimTests<'_, Bn254>> {
+        Elimination::new(ClaimTests::new(self, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254))
     }
 
     fn take_drawn(&self) -> Vec<Fr<Bn254>> {
@@ -251,7 +252,8 @@ fn claims_that_draw_in_another_order_get_the_right_verdicts() {
     for has_own_pairs in [true, false] {
         let mut claims = Reversed(InOrder::new(has_own_pairs));
         claims.0.plant(&[(9, 1)]);
-        let tests = ClaimTests::new(&claims, Verification::new(Options::new()).unwrap().merger::<Bn254>(), 254);
+        let merger = Verification::new(Options::new()).unwrap().merger::<Bn254>();
+        let tests = Elimination::new(ClaimTests::new(&claims, merger, 254));
         let mut randomness = Randomness::seeded(9);
         assert_eq!(tests.together(&[&all], 40, &mut randomness), [false]);
         assert_eq!(tests.suspect_time(&all), None);
@@ -377,12 +379,23 @@ struct SumErrors<P: Point> {
     drawn: Mutex<Vec<Fr<P::Curve>>>,
     /// G and 2G.
     points: [P; 2],
+    is_in_order: bool,
 }
 
 impl<P: Point> SumErrors<P> {
     fn new(errors: &[i64]) -> Self {
         let g = P::generator();
-        Self { errors: errors.to_vec(), drawn: Mutex::default(), points: [g, g + g] }
+        Self { errors: errors.to_vec(), drawn: Mutex::default(), points: [g, g + g], is_in_order: false }
+    }
+
+    fn in_order(count: usize, planted: &[(usize, i64)]) -> Self {
+        let mut claims = Self { is_in_order: true, ..Self::new(&vec![0; count]) };
+        planted.iter().for_each(|&(item, error)| claims.errors[item] = error);
+        claims
+    }
+
+    fn take_drawn(&self) -> Vec<Fr<P::Curve>> {
+        std::mem::take(&mut *self.drawn.lock().unwrap())
     }
 }
 
@@ -395,6 +408,10 @@ impl<P: Point> SumClaims for SumErrors<P> {
 
     fn terms_per_item(&self) -> usize {
         2
+    }
+
+    fn weighs_in_order(&self) -> bool {
+        self.is_in_order
     }
 
     fn combine(&self, items: &[usize], weights: &mut Weights<P::Curve>) -> Vec<(Fr<P::Curve>, P)> {
@@ -418,7 +435,7 @@ fn assert_sums_escape_at_the_bound<P: Point>() {
         for _ in 0..TRIALS {
             let passed = tests.together(&[&[0, 1]], bits, &mut randomness)[0];
             // The verdict is that of the naive sum, for the weights drawn.
-            let drawn = std::mem::take(&mut *claims.drawn.lock().unwrap());
+            let drawn = claims.take_drawn();
             let naive: Fr<P::Curve> =
                 drawn.iter().zip(errors).map(|(it, error)| *it * Fr::<P::Curve>::from(error)).sum();
             assert_eq!((drawn.len(), passed), (2, naive.is_zero()));
@@ -486,10 +503,99 @@ fn sums_get_weights_of_the_budgets_length_and_a_lone_one_gets_none() {
 }
 
 #[test]
-fn false_sums_that_hide_each_other_are_all_named() {
-    let mut claims = SumErrors::<G1<Secp256k1>>::new(&[0; 600]);
-    [(0, 1), (1, -1), (77, 1), (78, -2), (79, 1), (599, 5)]
-        .iter()
-        .for_each(|&(item, error)| claims.errors[item] = error);
-    assert_eq!(Verification::new(Options::new()).unwrap().false_sums(&claims).unwrap(), [0, 1, 77, 78, 79, 599]);
+fn false_sums_that_frame_a_true_one_or_hide_each_other_are_all_named() {
+    let many = [(0, 1), (1, -1), (77, 1), (78, -2), (79, 1), (599, 5)];
+    for planted in [&many[..], &[(599, 1)], &[(10, 1), (30, 1)], &[(10, 1), (30, -1)]] {
+        for is_in_order in [true, false] {
+            let claims = SumErrors::<G1<Secp256k1>> { is_in_order, ..SumErrors::in_order(600, planted) };
+            let named = Verification::new(Options::new()).unwrap().false_sums(&claims).unwrap();
+            assert_eq!(named, Vec::from_iter(planted.iter().map(|(item, _)| *item)));
+        }
+    }
+}
+
+#[test]
+fn a_lone_false_sum_is_named_by_two_combinations_and_its_own_test() {
+    const COUNT: usize = 256;
+    for planted in [0, 16, 17, COUNT - 1] {
+        let claims = SumErrors::<G1<Secp256k1>>::in_order(COUNT, &[(planted, 3)]);
+        assert_eq!(
+            Verification::new(Options::new().soundness_bits(60)).unwrap().false_sums(&claims).unwrap(),
+            [planted]
+        );
+        let drawn = claims.take_drawn();
+        assert_eq!((drawn.len(), drawn.last()), (2 * COUNT + 1, Some(&Fr::<Secp256k1>::ONE)));
+        // 62 bits for a first check, one more for a second, and eight for the 256 sets.
+        let halves = drawn[..COUNT].iter().flat_map(|weight| Secp256k1::glv().split(weight).unwrap());
+        assert_eq!(halves.map(Half::bits).max(), Some(36));
+    }
+}
+
+#[test]
+fn a_second_false_sum_is_cleared_just_when_the_naive_sum_is_zero_and_within_the_bound() {
+    const TRIALS: usize = 600;
+    let verification = Verification::new(Options::new()).unwrap();
+    let all = Vec::from_iter(0..8);
+    let claims = SumErrors::<G1<P256>>::in_order(all.len(), &[(1, 1), (5, 1)]);
+    let mut randomness = Randomness::seeded(12);
+    let mut escapes = 0;
+    for _ in 0..TRIALS {
+        let tests = Elimination::new(verification.sum_tests(&claims));
+        claims.take_drawn();
+        let passed = tests.together(&[&all], 1, &mut randomness)[0];
+        let drawn = claims.take_drawn();
+        assert_eq!(passed, (drawn[1] + drawn[5]).is_zero());
+        let term = |item: usize, suspect: u32| drawn[item] * Fr::<P256>::from(item as i64 - i64::from(suspect));
+        let naive = all.iter().copied().find(|suspect| !passed && (term(1, *suspect) + term(5, *suspect)).is_zero());
+        assert_eq!(tests.lone_suspect(&all), naive);
+        escapes += usize::from(naive.is_some());
+    }
+    assert!((1..TRIALS / 4).contains(&escapes), "{escapes}");
+}
+
+#[test]
+fn the_exponent_of_a_multiple_is_found_just_within_its_range() {
+    let claims = SumErrors::<G1<Secp256k1>>::new(&[]);
+    let tests = Verification::new(Options::new()).unwrap().sum_tests(&claims);
+    let base = claims.points[1];
+    for multiple in -3..=30i64 {
+        let power = base * Fr::<Secp256k1>::from(multiple);
+        for most in [15, 16, 24] {
+            let expected = usize::try_from(multiple).ok().filter(|multiple| (1..=most).contains(multiple));
+            assert_eq!(tests.exponent(&base, &power, most), expected);
+        }
+    }
+}
+
+fn assert_a_partner_changes_no_product<C: PairingCurve>() {
+    let times = |log: i64| G1::<C>::generator() * Fr::<C>::from(log);
+    let h = G2::<C>::generator();
+    let prepared = PreparedG2::with_partner(h * Fr::<C>::from(5), times(3));
+    // Terms (scalar, logarithm) with the prepared point, and whether its kept value serves.
+    let cases: [(&[(i64, i64)], bool); 5] = [
+        (&[(1, 3)], true),
+        (&[(2, 3)], false),
+        (&[(1, 4)], false),
+        (&[(1, 3), (1, 4)], false),
+        (&[(1, 3), (1, 3)], false),
+    ];
+    for backend in [Backend::Auto, Backend::Portable] {
+        let verification = Verification::new(Options::new().backend(backend)).unwrap();
+        for (terms, is_known) in cases {
+            let total: i64 = terms.iter().map(|(scalar, log)| 5 * scalar * log).sum();
+            for error in [0, 1, 15] {
+                let product = Product::new()
+                    .times(terms.iter().map(|&(scalar, log)| (scalar.into(), times(log))), &prepared)
+                    .times([((error - total).into(), times(1))], h);
+                assert_eq!(verification.is_one(&product), error == 0);
+                assert_eq!(product.factors().iter().any(|factor| matches!(factor, Factor::Known(_))), is_known);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_kept_pairing_stands_only_for_its_own_term() {
+    assert_a_partner_changes_no_product::<Bn254>();
+    assert_a_partner_changes_no_product::<Bls12_381>();
 }

@@ -5,6 +5,7 @@ use super::claim_search::ClaimTests;
 use super::claims::{Claims, Weights};
 use super::curves::sealed::Internals;
 use super::curves::{Bls12_381, Bn254, Fr, PairingCurve, PrimeOrderCurve, TypedCurve};
+use super::elimination::Elimination;
 use super::point::{G1, Point, combination, coordinates, evaluate, member, verdicts};
 use super::product::Product;
 use super::sums::{SumClaims, SumTests};
@@ -210,7 +211,8 @@ impl Verification {
     /// # Errors
     /// If the operating system has no randomness.
     pub fn false_sums<T: SumClaims>(&self, claims: &T) -> Result<Vec<usize>, Error> {
-        Ok(self.name_failures(&self.sum_tests(claims), claims.count(), &mut Randomness::from_os()?))
+        let tests = Elimination::new(self.sum_tests(claims));
+        Ok(self.name_failures(&tests, claims.count(), &mut Randomness::from_os()?))
     }
 
     /// Weights for one check that the caller makes itself, with one weight for each equation, because its input is
@@ -233,7 +235,7 @@ impl Verification {
         randomness: &mut Randomness,
     ) -> Vec<usize> {
         let tests = ClaimTests::new(claims, self.merger::<C>(), self.backends::<C>().wide.order_bits);
-        self.name_failures(&tests, claims.count(), randomness)
+        self.name_failures(&Elimination::new(tests), claims.count(), randomness)
     }
 
     pub(super) fn sum_tests<'a, P: Point>(&self, claims: &'a dyn SumClaims<Point = P>) -> SumTests<'a, P> {

@@ -6,7 +6,8 @@
 //! e(A, B) = e(α, β)·e(L, γ)·e(C, δ)
 //! ```
 //!
-//! and the commitments' own equation holds. A batch costs one Miller loop for each proof, and three more.
+//! and the commitments' own equation holds. A batch costs one Miller loop for each proof, and three more. A lone
+//! proof has e(α, β) ready.
 
 mod commitments;
 
@@ -53,7 +54,7 @@ impl<C: PairingCurve> Key<C> {
             return Err(bad_key(format_args!("it has more than {MAX_INPUTS} inputs")));
         }
         let alpha = key_point(&key.alpha)?;
-        let beta = PreparedG2::new(key_point(&key.beta)?);
+        let beta = PreparedG2::with_partner(key_point(&key.beta)?, alpha);
         let gamma = PreparedG2::new(key_point(&key.gamma)?);
         let delta = PreparedG2::new(key_point(&key.delta)?);
         let commitment_key = CommitmentKey::new(key)?;
