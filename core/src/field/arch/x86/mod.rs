@@ -29,7 +29,9 @@ const CACHE_LINE: usize = 64;
 /// Starts loading `values[index]`, which is about to be read.
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T], index: usize) {
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+    // A value that starts within a line may end in one more.
+    let last = (align_of::<T>() < CACHE_LINE).then_some(size_of::<T>() - 1);
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain(last) {
         // SAFETY: every x86-64 CPU has SSE, and a prefetch never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(index).cast::<i8>().wrapping_add(offset)) };
     }
