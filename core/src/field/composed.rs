@@ -1,6 +1,6 @@
 //! Compound operations from the simple ones, for a field that has no faster way.
 
-use super::{Field, LazyReduction, Product};
+use super::{Degree, Field, LazyReduction, MAX_PRODUCTS, Product, Unrolled};
 
 #[inline(never)]
 pub(super) fn mixed_terms<F: LazyReduction>(
@@ -35,6 +35,28 @@ pub(super) fn dot<F: LazyReduction>(f: &F, products: &[Product<'_, F::Elem>]) ->
         }
     }
     f.reduce(&sum(f, products))
+}
+
+/// Each coefficient is one sum of products.
+#[inline(always)]
+pub(super) fn complex_dot<F: LazyReduction, const D: usize>(
+    f: &F,
+    products: &[Product<'_, [F::Elem; D]>],
+) -> [F::Elem; D]
+where
+    Degree<D>: Unrolled<D>,
+{
+    Degree::<D>::each(
+        #[inline(always)]
+        |i| {
+            let mut terms = [Product::of(&products[0].factors[0][0], &products[0].factors[1][0]); MAX_PRODUCTS];
+            for (terms, &Product { factors: [a, b], subtracted }) in terms.chunks_exact_mut(2).zip(products) {
+                terms[0] = Product { factors: [&a[0], &b[i]], subtracted };
+                terms[1] = Product { factors: [&a[1], &b[usize::from(i == 0)]], subtracted: subtracted ^ (i == 0) };
+            }
+            f.dot(&terms[..2 * products.len()])
+        },
+    )
 }
 
 /// Montgomery's trick, with 1 standing in for zero.

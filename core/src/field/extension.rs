@@ -5,7 +5,7 @@
 //! Curves", §3).
 
 use super::traits::{Accelerated, Cost, Field, Fused, LazyReduction, Packing, Prime, PrimeElem, Ring, Septic};
-use super::{Degree, MAX_PRODUCTS, Mask, Product, Small, Unrolled, composed};
+use super::{Degree, Mask, Product, Small, Unrolled, composed};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
@@ -117,10 +117,6 @@ where
 
     fn is_complex(&self) -> bool {
         D == 2 && self.non_residue == Small::integer(-1)
-    }
-
-    fn prefers_schoolbook(&self) -> bool {
-        F::PREFERS_SCHOOLBOOK && self.is_complex()
     }
 
     /// The product of the other conjugates, and the norm to the base field.
@@ -241,11 +237,17 @@ where
 
     #[inline(never)]
     fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        if self.prefers_schoolbook() { self.dot(&[Product::of(a, b)]) } else { self.reduce(&self.mul_wide(a, b)) }
+        if const { F::PREFERS_COMPLEX_DOT && D == 2 } && self.is_complex() {
+            return self.dot(&[Product::of(a, b)]);
+        }
+        self.reduce(&self.mul_wide(a, b))
     }
 
     #[inline(never)]
     fn square(&self, a: &Self::Elem) -> Self::Elem {
+        if const { F::PREFERS_COMPLEX_DOT && D == 2 } && self.is_complex() {
+            return each!(|i| self.base.complex_square(&a[0], &a[1], i));
+        }
         self.reduce(&self.square_wide(a))
     }
 }
@@ -258,17 +260,10 @@ where
 
     #[inline(never)]
     fn dot(&self, products: &[Product<'_, Self::Elem>]) -> Self::Elem {
-        if !self.prefers_schoolbook() {
-            return composed::dot(self, products);
+        if const { F::PREFERS_COMPLEX_DOT && D == 2 } && self.is_complex() {
+            return self.base.complex_dot(products);
         }
-        each!(|i| {
-            let mut terms = [Product::of(&products[0].factors[0][0], &products[0].factors[1][0]); MAX_PRODUCTS];
-            for (terms, &Product { factors: [a, b], subtracted }) in terms.chunks_exact_mut(2).zip(products) {
-                terms[0] = Product { factors: [&a[0], &b[i]], subtracted };
-                terms[1] = Product { factors: [&a[1], &b[usize::from(i == 0)]], subtracted: subtracted ^ (i == 0) };
-            }
-            self.base.dot(&terms[..2 * products.len()])
-        })
+        composed::dot(self, products)
     }
 
     #[inline(never)]

@@ -69,7 +69,21 @@ fn binary<P: Prime>(f: &P, left: &[BigUint], right: &[BigUint]) {
     let bb = &f.square_wide(b);
     let out = |elem: P::Elem| unload(f, &elem);
     let minus = |a, b| Product { factors: [a, b], subtracted: true };
+    // In the extension by u² = −1. Equal parts make the sums of Karatsuba's method their largest.
+    let [both, swapped, all_a, all_b] = &[[*a, *b], [*b, *a], [*a; 2], [*b; 2]];
+    let lone = f.complex_dot(&[Product::of(both, all_b)]);
+    let largest = f.complex_dot(&[Product::of(all_a, all_b); 2]);
+    let difference =
+        f.complex_dot(&[Product::of(both, both), Product { subtracted: true, ..Product::of(both, swapped) }]);
     let results: Results<'_> = vec![
+        ("complex_dot, real", out(lone[0]), &|a, b| (a - b) * b),
+        ("complex_dot, imaginary", out(lone[1]), &|a, b| (a + b) * b),
+        ("complex_dot at its largest, real", out(largest[0]), &|_, _| BigInt::ZERO),
+        ("complex_dot at its largest, imaginary", out(largest[1]), &|a, b| 4 * a * b),
+        ("complex_dot of a difference, real", out(difference[0]), &|a, b| a * a - b * b),
+        ("complex_dot of a difference, imaginary", out(difference[1]), &|a, b| -(a - b).pow(2)),
+        ("complex_square, real", out(f.complex_square(a, b, 0)), &|a, b| a * a - b * b),
+        ("complex_square, imaginary", out(f.complex_square(a, b, 1)), &|a, b| 2 * a * b),
         ("add", out(f.add(a, b)), &|a, b| a + b),
         ("sub", out(f.sub(a, b)), &|a, b| a - b),
         ("mul", out(f.mul(a, b)), &|a, b| a * b),

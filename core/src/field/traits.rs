@@ -1,7 +1,7 @@
 //! What a field offers, in small traits that [`Field`] gathers.
 
 use super::arch::kernels::{Fp2Kernels, Fp7Kernels};
-use super::{MAX_LANES, Mask, Product, Small, composed, integer};
+use super::{Degree, MAX_LANES, Mask, Product, Small, Unrolled, composed, integer};
 use ark_ff::BigInteger;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
@@ -136,8 +136,8 @@ pub(crate) trait Cost {
     /// One multiplication, in prime-field ones: half of each is its product and half its reduction.
     const MUL_COST: f64 = (Self::PRODUCTS + Self::REDUCTIONS) as f64 / 2.0;
 
-    /// Whether a fourth product costs less than moving Karatsuba's three through memory, in an extension by u² = −1.
-    const PREFERS_SCHOOLBOOK: bool = false;
+    /// Whether [`Accelerated::complex_dot`] beats moving Karatsuba's three products through memory.
+    const PREFERS_COMPLEX_DOT: bool = false;
 
     /// Whether this field runs on the routines of [`Accelerated::fused`].
     fn is_fused(&self) -> bool {
@@ -155,6 +155,22 @@ pub(crate) trait Accelerated: LazyReduction {
     /// The same for X^D = 2.
     fn septic<const D: usize>(&self) -> Option<Septic<Self, D>> {
         None
+    }
+
+    /// [`LazyReduction::dot`] in the extension by u² = −1, so for D = 2. Unless the back end has a kernel for it, that
+    /// takes four products for each term.
+    #[inline(always)]
+    fn complex_dot<const D: usize>(&self, products: &[Product<'_, [Self::Elem; D]>]) -> [Self::Elem; D]
+    where
+        Degree<D>: Unrolled<D>,
+    {
+        composed::complex_dot(self, products)
+    }
+
+    /// Coefficient `index` of (a + bu)², where u² = −1.
+    #[inline(always)]
+    fn complex_square(&self, a: &Self::Elem, b: &Self::Elem, index: usize) -> Self::Elem {
+        self.reduce(&if index == 0 { self.squares_difference(a, b) } else { self.twice_product(a, b) })
     }
 
     /// Runs `work` where the compiler may inline this field's short kernels into it.

@@ -8,7 +8,7 @@ use super::ate::{Ate, Fpk, PairState, Scales};
 use super::lines::RunningPoint;
 use crate::curve::record::Twist;
 use crate::curve::{Affine, HalfField, TwistElem};
-use crate::field::{Cost, Field, LazyReduction, Mask, Packing, Product, Ring};
+use crate::field::{Field, LazyReduction, Mask, Packing, Product, Ring};
 use std::mem::swap;
 
 /// With fewer, the inversions cost more than the lines save.
@@ -87,13 +87,8 @@ impl<H: HalfField> Ate<H> {
             let constant = q.sub(&q.mul(&slope, x), y);
             *x = q.sub_both(&q.square(&slope), x, other_x);
             *y = q.sub(&constant, &q.mul(&slope, x));
-            let (x, c) = (&q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
-            if const { H::Prime::PREFERS_SCHOOLBOOK } {
-                self.times_monic_line(spare, value, x, c);
-                swap(value, spare);
-            } else {
-                self.times_monic_halves(value, x, c);
-            }
+            self.times_monic_line(spare, value, &q.mul_prime(&slope, &scales[0]), &q.mul_prime(&constant, &scales[1]));
+            swap(value, spare);
         }
     }
 

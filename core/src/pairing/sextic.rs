@@ -86,7 +86,7 @@ impl<H: HalfField> Ate<H> {
 
     /// Multiplies by 1 + xw + cw³ on a D twist, and by c + xw² + w³ on an M twist, in 10 products and 6 reductions.
     #[inline(never)]
-    pub(super) fn times_monic_halves(&self, value: &mut Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
+    fn times_monic_halves(&self, value: &mut Fpk<H>, x: &TwistElem<H>, c: &TwistElem<H>) {
         let q = &self.g2.field;
         let xi = self.gt.xi;
         let [low, high] = if matches!(self.twist, Twist::D) { [x, c] } else { [c, x] };

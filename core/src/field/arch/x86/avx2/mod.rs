@@ -15,7 +15,7 @@ use super::adx::Adx;
 use crate::field::arch::kernels::{WordKernels, Words};
 use crate::field::arch::portable;
 use crate::field::traits::{Accelerated, Cost, Field, LazyReduction, Packing, Prime, Ring};
-use crate::field::{MAX_LANES, Mask, Product, Small, WordField, integer, mask_where};
+use crate::field::{Degree, MAX_LANES, Mask, Product, Small, Unrolled, WordField, integer, mask_where};
 use ark_ff::{BigInt, BigInteger};
 use limbs::{Cell, LANES, Modulus, Vector, Wide};
 use num_bigint::BigUint;
@@ -243,9 +243,22 @@ impl<const N: usize, const L: usize> LazyReduction for Avx2Field<N, L> {
     }
 }
 
-impl<const N: usize, const L: usize> Cost for Avx2Field<N, L> {}
+impl<const N: usize, const L: usize> Cost for Avx2Field<N, L> {
+    const PREFERS_COMPLEX_DOT: bool = true;
+}
 
 impl<const N: usize, const L: usize> Accelerated for Avx2Field<N, L> {
+    fn complex_dot<const D: usize>(&self, products: &[Product<'_, [Vector<L>; D]>]) -> [Vector<L>; D]
+    where
+        Degree<D>: Unrolled<D>,
+    {
+        kernel!(product::complex_dot::<N, L, D>(&self.modulus, products))
+    }
+
+    fn complex_square(&self, a: &Vector<L>, b: &Vector<L>, index: usize) -> Vector<L> {
+        kernel!(product::complex_square(&self.modulus, a, b, index))
+    }
+
     #[inline(always)]
     fn inlined<R>(&self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma")]

@@ -3,7 +3,7 @@
 
 use super::limbs::{Bound, Columns, EXACT_UNITS, Modulus, RADIX, SPARSE_LIMBS, Vector, Wide, ZERO, splat};
 use super::linear::{carried, carry, negate_where, round, unreduced};
-use crate::field::{MAX_PRODUCTS, Mask, Product};
+use crate::field::{Degree, MAX_PRODUCTS, Mask, Product, Unrolled};
 use std::arch::{asm, x86_64::*};
 use std::ptr;
 
@@ -203,6 +203,70 @@ pub(super) unsafe fn dot<const N: usize, const L: usize, const SPARSE: bool>(
         add_product(&mut columns, &negate_where(if subtracted { Mask::MAX } else { 0 }, a), b);
     }
     fold::<N, L, SPARSE>(modulus, columns)
+}
+
+/// By Karatsuba: the sums P of a₀b₀ and Q of a₁b₁ give P − Q, and −P − Q is where the sum of (a₀ + a₁)(b₀ + b₁) starts.
+#[inline(never)]
+#[target_feature(enable = "avx2,fma")]
+pub(super) unsafe fn complex_dot<const N: usize, const L: usize, const D: usize>(
+    modulus: &Modulus<N, L>,
+    products: &[Product<'_, [Vector<L>; D]>],
+) -> [Vector<L>; D]
+where
+    Degree<D>: Unrolled<D>,
+{
+    // Each part ends within four products of elements, or two of unreduced sums and one carried unit.
+    const { assert!(D == 2 && 2 * (3 * L - 1) < FOLDABLE_UNITS as usize) };
+    const FINAL_BOUND: Bound = Bound { units: FOLDABLE_UNITS, products: 4 };
+    let (first, second) = match products {
+        [first] => (first, None),
+        [first, second] => (first, Some(second)),
+        _ => panic!("a sum has one or two terms"),
+    };
+    let signed = |is_negated, a: &Vector<L>| negate_where(if is_negated { Mask::MAX } else { 0 }, a);
+
+    let Product { factors: [a, b], subtracted } = *first;
+    let mut real = product(&signed(!subtracted, &a[0]), &b[0], FINAL_BOUND);
+    let mut imaginary = product(&signed(!subtracted, &a[1]), &b[1], FINAL_BOUND);
+    if let Some(&Product { factors: [a, b], subtracted }) = second {
+        accumulate(&mut real.columns, &signed(!subtracted, &a[0]), &b[0]);
+        accumulate(&mut imaginary.columns, &signed(!subtracted, &a[1]), &b[1]);
+    }
+    unroll!(HALF < 2 => { unroll!(I < L => {
+        let (minus_p, minus_q) = (real.columns[HALF][I], imaginary.columns[HALF][I]);
+        real.columns[HALF][I] = _mm256_sub_pd(minus_q, minus_p);
+        imaginary.columns[HALF][I] = _mm256_add_pd(minus_p, minus_q);
+    }); });
+    if second.is_some() {
+        carry(&mut imaginary.columns.as_flattened_mut()[..=Modulus::<N, L>::TOP]);
+    }
+    for &Product { factors: [a, b], subtracted } in products {
+        let [left, right] = [unreduced(&a[0], &a[1], splat(1.0)), unreduced(&b[0], &b[1], splat(1.0))];
+        accumulate(&mut imaginary.columns, &signed(subtracted, &left), &right);
+    }
+    let parts = [&real, &imaginary];
+    Degree::<D>::each(|i| reduce::<N, L, false>(modulus, parts[i]))
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,fma")]
+unsafe fn accumulate<const L: usize>(columns: &mut Columns<L>, a: &Vector<L>, b: &Vector<L>) {
+    add_product(columns, a, b);
+}
+
+/// (a + b)(a − b) or 2a·b. One product of unreduced sums is within the bounds of [`fold`].
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub(super) unsafe fn complex_square<const N: usize, const L: usize>(
+    modulus: &Modulus<N, L>,
+    a: &Vector<L>,
+    b: &Vector<L>,
+    index: usize,
+) -> Vector<L> {
+    match index {
+        0 => mul::<N, L, false>(modulus, &unreduced(a, b, splat(1.0)), &unreduced(a, b, splat(-1.0))),
+        _ => mul::<N, L, false>(modulus, &unreduced(a, a, splat(1.0)), b),
+    }
 }
 
 /// Of two elements.

@@ -268,7 +268,7 @@ impl<const N: usize, const L: usize> LazyReduction for Avx512Field<N, L> {
 }
 
 impl<const N: usize, const L: usize> Cost for Avx512Field<N, L> {
-    const PREFERS_SCHOOLBOOK: bool = true;
+    const PREFERS_COMPLEX_DOT: bool = true;
 }
 
 impl<const N: usize, const L: usize> Accelerated for Avx512Field<N, L> {
