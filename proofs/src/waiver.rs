@@ -8,7 +8,7 @@ pointgate_core::names! {
     Waiver, "allow" {
         /// A Groth16 key with γ = ±δ, under which anyone can forge.
         GammaEqualsDelta = "gamma_equals_delta",
-        /// A Groth16 key with another two of β, γ and δ equal up to sign, or with a generator for α or β.
+        /// A Groth16 key with two other points equal up to sign, or with a generator for α, β or δ.
         RelatedKeyPoints = "related_key_points",
         /// A key that leaves a public input or a commitment out of the equation.
         UnboundInput = "unbound_input",

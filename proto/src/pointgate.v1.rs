@@ -8,7 +8,8 @@ pub struct ValidateRequest {
     /// Required: "g1", "g2" or "gt".
     #[prost(string, tag = "2")]
     pub group: ::prost::alloc::string::String,
-    /// By default "zcash" for bls12-381 points, "evm" for bn254 points, and otherwise "raw".
+    /// By default "zcash" for bls12-381 points, "evm" for bn254 points, "rfc8032" for ed25519 and jubjub, and
+    /// otherwise "raw".
     #[prost(string, tag = "3")]
     pub encoding: ::prost::alloc::string::String,
     /// The points, one in each entry. Not together with `packed`.

@@ -87,8 +87,8 @@ impl Arithmetic {
         Ok(decoded.encode(&layout(self.encoding)?, &[0]))
     }
 
-    /// Maps points of the curve of G1 or G2 onto the subgroup. `docs/curves.md` gives each map; most are not
-    /// multiplication by the cofactor.
+    /// Maps points of the curve of G1 or G2 onto the subgroup. Most of the maps are not multiplication by the
+    /// cofactor: see `docs/curves.md`.
     ///
     /// [`Report::points`] holds the images, [`Report::identities`] the images that are the identity, and
     /// [`Report::invalid`] the inputs that are not on the curve. An empty list checks the options.

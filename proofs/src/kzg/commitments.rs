@@ -79,6 +79,7 @@ impl Verifier {
     /// Also if the setup has no [Lagrange points](Setup::with_lagrange).
     pub fn blob_commitments(&self, blobs: &[CommittedBlob<'_>]) -> Result<Report<Commitment>, Error> {
         let verification = self.begin()?;
+        let warnings = self.admit_kzg_setup()?;
         let lagrange = self.lagrange()?;
         let mut outcomes = Vec::with_capacity(blobs.len());
         let (mut given, mut hashed) = (Vec::new(), Vec::new());
@@ -121,6 +122,7 @@ impl Verifier {
 
         outcomes.sort_by_key(|(index, _)| *index);
         let mut report = Report::valid(blobs.len(), verification.soundness_bits(), Method::Batch);
+        report.warnings = warnings;
         if verification.identifies() {
             report.results = outcomes.iter().map(|(_, outcome)| outcome.as_ref().ok().copied()).collect();
         }

@@ -81,8 +81,7 @@ impl Scheme for BlobCommitments {
             let blob = item.get(COMMITMENT).bytes().map_or(blob, |commitment| blob.commitment(commitment));
             item.get(VERSIONED_HASH).bytes().map_or(blob, |hash| blob.versioned_hash(hash))
         });
-        let mut report = verifier.blob_commitments(&Vec::from_iter(blobs))?;
-        report.warnings = verifier.admit_kzg_setup()?;
+        let report = verifier.blob_commitments(&Vec::from_iter(blobs))?;
         Ok(report.map_results(|commitment| vec![BLOBS_COMMITMENT.with(commitment)].into()))
     }
 }
