@@ -39,6 +39,7 @@ fn a_setup_whose_secret_is_evident_needs_its_waiver() {
     {
         let verifier = Verifier::new().kzg_setup(setup_of(tau));
         assert!(warnings(verifier).into_iter().all(|it| it.unwrap_err().to_string().contains("known_tau")), "{tau}");
+        assert!(verifier.blob_commitments(&[]).unwrap_err().to_string().contains("known_tau"), "{tau}");
         assert_eq!(warnings(verifier.allow([Waiver::KnownTau])).map(Result::unwrap), [["known_tau"]; 4], "{tau}");
     }
     let hidden = Verifier::new().kzg_setup(setup_of(Fr::from(3).pow([1000])));
