@@ -87,7 +87,10 @@ fn verify(document: &Document<'_>, mut examination: Examination<'_>) -> Result<V
         &format!("deposit data for {network}"),
         "deposit",
         &[&signed, "the roots and the network that each entry states, and the form of its credentials and amount"],
-        &["that the withdrawal credentials and the amounts are the ones you intend"],
+        &[
+            "that the withdrawal credentials and the amounts are the ones you intend",
+            "that no key has a deposit outside this file",
+        ],
     )?;
     let fields = verified.invalid.iter_mut().flat_map(|entry| &mut entry.value.field);
     fields.filter(|field| *field == PUBLIC_KEY.name).for_each(|field| *field = "pubkey".into());

@@ -63,7 +63,8 @@ impl Screening {
             let hazards = [
                 deposit.unknown_network(network)?,
                 (intended.is_none() && network != Network::MAINNET).then(|| not_mainnet(network)),
-                deposit.unsafe_credentials(),
+                deposit.bad_credentials(),
+                deposit.builder_credentials(),
                 deposit.unsafe_amount(),
             ];
             let mut judge = |Hazard { waiver, reason, field, detail }| {
@@ -137,21 +138,25 @@ impl Deposit<'_> {
         Ok(hazard)
     }
 
-    fn unsafe_credentials(&self) -> Option<Hazard> {
-        let hazard = |waiver, detail| Some(Hazard::new(waiver, "withdrawal_credentials", detail));
+    fn bad_credentials(&self) -> Option<Hazard> {
+        let hazard = |detail| Some(Hazard::new(Waiver::BadCredentials, "withdrawal_credentials", detail));
         let is_zero = |bytes: &[u8]| bytes.iter().all(|byte| *byte == 0);
         let (&prefix, rest) = self.withdrawal_credentials.split_first()?;
         if ![BLS_PREFIX, ADDRESS_PREFIX, COMPOUNDING_PREFIX, BUILDER_PREFIX].contains(&prefix) {
-            hazard(Waiver::BadCredentials, "nothing can be withdrawn under this prefix")
+            hazard("nothing can be withdrawn under this prefix")
         } else if is_zero(rest) {
-            hazard(Waiver::BadCredentials, "they are all zeros after the prefix, which belongs to nobody")
+            hazard("they are all zeros after the prefix, which belongs to nobody")
         } else if prefix != BLS_PREFIX && !is_zero(&rest[..PADDING_BYTES]) {
-            hazard(Waiver::BadCredentials, "bytes 1 to 11 are not zero, and withdrawals go to the last 20 bytes alone")
-        } else if prefix == BUILDER_PREFIX {
-            hazard(Waiver::BuilderCredentials, "it makes a builder only if it is still pending at the Gloas fork")
+            hazard("bytes 1 to 11 are not zero, and withdrawals go to the last 20 bytes alone")
         } else {
             None
         }
+    }
+
+    fn builder_credentials(&self) -> Option<Hazard> {
+        let detail = "it makes a builder only if it is still pending at the Gloas fork";
+        let is_builder = self.withdrawal_credentials.first() == Some(&BUILDER_PREFIX);
+        is_builder.then(|| Hazard::new(Waiver::BuilderCredentials, "withdrawal_credentials", detail))
     }
 
     fn unsafe_amount(&self) -> Option<Hazard> {
@@ -164,7 +169,9 @@ impl Deposit<'_> {
             Some(&COMPOUNDING_PREFIX) if self.amount > 2048 * ETHER => {
                 hazard(Waiver::LargeAmount, "above the 2,048 ETH that a compounding validator can stake")
             }
-            Some(&(BLS_PREFIX | ADDRESS_PREFIX)) if self.amount > 32 * ETHER => {
+            // A builder's balance has no limit.
+            Some(&(COMPOUNDING_PREFIX | BUILDER_PREFIX)) => None,
+            _ if self.amount > 32 * ETHER => {
                 hazard(Waiver::LargeAmount, "above the 32 ETH that a validator with this prefix can stake")
             }
             _ => None,

@@ -176,6 +176,19 @@ fn credentials_and_amounts_that_lose_money_need_their_waivers() {
         let entry = Entry::signed_for(1, HOODI, credentials, amount);
         assert_needs(waiver, &[entry.deposit()], Network::HOODI, NotAllowed, field);
     }
+    for (credentials, amount, other) in
+        [(credentials(0xb0, 0), 32, BuilderCredentials), (credentials(3, 7), 33, LargeAmount)]
+    {
+        let entry = Entry::signed_for(1, HOODI, credentials, amount * ETHER);
+        let passes = |waivers: &[_]| {
+            Verifier::new()
+                .allow(waivers.iter().copied())
+                .deposits(&[entry.deposit()], Network::HOODI)
+                .unwrap()
+                .is_valid()
+        };
+        assert_eq!([&[BadCredentials][..], &[other], &[BadCredentials, other]].map(passes), [false, false, true]);
+    }
     for (credentials, amount) in [(hashed_key, 32), (credentials(1, 7), 1), (credentials(2, 7), 2048)] {
         let report = verify(&[Entry::signed_for(1, HOODI, credentials, amount * ETHER)], Network::HOODI);
         assert!(report.is_valid() && report.warnings.is_empty());
