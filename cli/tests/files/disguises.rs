@@ -96,4 +96,10 @@ fn no_member_beside_a_signature_loosens_its_check() {
     ] {
         assert_eq!(check(with(&bare, disguise.clone()), &[]).code, 1, "{disguise}");
     }
+    let beacons =
+        |second: Value| json!([{"round": 1, "signature": deposit["signature"]}, {"round": 2, "signature": second}]);
+    assert_eq!(check(beacons(deposit["pubkey"].clone()).to_string(), &[]).code, 0);
+    for damaged in [json!(null), json!(""), json!("abcd"), json!("forged"), json!("11".repeat(32))] {
+        assert_eq!(check(beacons(damaged.clone()).to_string(), &[]).code, 2, "{damaged}");
+    }
 }

@@ -33,6 +33,8 @@ pub(super) struct Name {
     pub identity: IdentityRule,
     /// Ethereum's own names fix the group. Under any other, the width tells it.
     group: Option<Group>,
+    /// Whether anything else than a point is amiss under this name.
+    is_reserved: bool,
     /// Whether null stands for a point that the sender does not have.
     pub allows_null: bool,
     /// Whether the same point should not come twice. A deposit may top up a key that is there already.
@@ -94,6 +96,7 @@ impl Name {
             meaning,
             identity,
             group,
+            is_reserved: group.is_some() || (meaning == Signature && siblings.is_drand_beacon),
             allows_null: siblings.has_blob_cells && key.eq_ignore_ascii_case("proofs"),
             is_distinct: meaning == Key && !siblings.is_pending_deposit,
             is_plural: key.ends_with(['s', 'S']),
@@ -124,12 +127,12 @@ impl Name {
     /// Whether a value that is not taken for a point has to be reported all the same.
     pub fn expects_point_in(self, value: &Value) -> bool {
         match value {
-            Value::Text(text) => self.group.is_some() || hex_digits(text.as_bytes()).len() > FOREIGN_DIGITS[0],
+            Value::Text(text) => self.is_reserved || hex_digits(text.as_bytes()).len() > FOREIGN_DIGITS[0],
             Value::LongText => true,
             Value::Array(elements) => is_point_in_bytes(elements),
             // Other schemes write a signature as an object, but a `pubkey` never is one.
             Value::Object(_) => self.meaning == Meaning::Key && self.group.is_some(),
-            _ => self.group.is_some(),
+            _ => self.is_reserved,
         }
     }
 }
