@@ -70,6 +70,29 @@ fn proving_keys_and_commitment_keys_follow_the_same_rules() {
 }
 
 #[test]
+fn gnark_json_has_two_points_for_each_commitment_in_any_order() {
+    let honest: Value = in_gnark_json(&Key::new()).parse().unwrap();
+    let [p, q, other] = ["Beta", "Gamma", "Delta"].map(|name| &honest["G2"][name]);
+    let with_keys = |entries: &[String], lists: &str| {
+        let rest = format!(r#""G1": {}, "G2": {}"#, honest["G1"], honest["G2"]);
+        format!(r#"{{{rest}, "CommitmentKeys": [{}], "PublicAndCommitmentCommitted": {lists}}}"#, entries.join(","))
+    };
+    let reversed = |second| format!(r#"{{"GSigmaNeg": {second}, "G": {p}}}"#);
+    assert!(check(with_keys(&[reversed(q), reversed(other)], "[[], []]")).is_valid());
+    assert_unsafe(with_keys(&[reversed(q), reversed(q)], "[[], []]"), "related_key_points");
+    for entry in [json!({"G": p, "GSigma": q, "GSigmaNeg": p}), json!({"G": p})] {
+        assert_refused(with_keys(&[entry.to_string()], "[[]]"), "needs just one of");
+    }
+    assert_refused(with_keys(&[reversed(q)], "null"), "not as many commitment keys");
+    let mut without_bases = honest.clone();
+    without_bases["G1"]["K"] = json!([]);
+    assert_refused(without_bases.to_string(), "needs at least 1");
+    let point = &honest["G1"]["Alpha"];
+    let proof = json!({"Ar": point, "Bs": p, "Krs": point, "Commitments": [point, null]});
+    assert_refused(proof.to_string(), "Commitments[1] is missing");
+}
+
+#[test]
 fn a_tau_that_can_be_read_off_is_unsafe_in_every_layout() {
     assert_unsafe(Kzg::new(1337).text(), "known_tau");
     assert_unsafe(Kzg { monomial: vec![], ..Kzg::new(42) }.text(), "known_tau");

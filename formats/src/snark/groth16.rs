@@ -1,9 +1,14 @@
 //! Groth16's keys and proofs, with gnark's commitments.
 
 use super::binary::layouts::*;
-use super::json::{Document, go_counts, go_list};
+use super::json::gnark::{self, COMMITTED_LISTS};
+use super::json::{Document, Notation, go_counts, go_list};
 use super::{Content, Encoded, Found, Unreadable, Written};
-use crate::{Error, json::Value, malformed};
+use crate::{
+    Error,
+    json::{Path, Value},
+    malformed,
+};
 use pointgate_core::Curve;
 
 /// The zeros before each coefficient of BLS12-381 in EIP-2537.
@@ -35,15 +40,18 @@ impl<'a> Groth16Key<'a> {
     }
 
     pub(super) fn json(document: &Document, curve: Curve) -> Result<Self, Error> {
-        const LISTS: &str = "PublicAndCommitmentCommitted";
         let object = document.object();
         let oldest_form = object.get("CommitmentInfo").and_then(Value::object);
         if oldest_form.is_some_and(|info| go_list(info.get("Committed")).is_none_or(|list| !list.is_empty())) {
             return Err(malformed!("commitments from before gnark 0.11 are not sound; make the key again"));
         }
+        let committed = go_list(object.get(COMMITTED_LISTS))
+            .and_then(|lists| lists.iter().map(|list| go_counts(Some(list))).collect());
         let committed =
-            go_list(object.get(LISTS)).and_then(|lists| lists.iter().map(|list| go_counts(Some(list))).collect());
-        let committed = committed.ok_or_else(|| malformed!("$.{LISTS} is not an array of arrays of whole numbers"))?;
+            committed.ok_or_else(|| malformed!("$.{COMMITTED_LISTS} is not an array of arrays of whole numbers"))?;
+        if document.notation() == Notation::Gnark {
+            gnark::require_whole_key(object, &Path::Top)?;
+        }
         Self::new(document.points(curve)?, committed)
     }
 

@@ -12,7 +12,11 @@ use pointgate_formats::{
     json::{Object, Path, Value},
     snark::{
         Content,
-        json::{Notation, layouts::Layout, snarkjs},
+        json::{
+            Notation, gnark,
+            layouts::{Holds, Layout},
+            snarkjs,
+        },
     },
 };
 
@@ -39,6 +43,9 @@ fn describe(shape: &Shape, object: &Object, path: &Path<'_>, scan: &mut Scan<'_>
     if shape.name.ends_with("PLONK proof") {
         scan.not_checked(EVALUATIONS);
     }
+    if shape.notation == Notation::Gnark {
+        require_whole_of_gnark(shape, object, path)?;
+    }
     let Some(content) = shape.content.filter(|_| shape.notation == Notation::Snarkjs) else {
         let without_article = shape.name.split_once(' ').map_or(shape.name, |(_, name)| name);
         scan.layout(format!("{without_article} in JSON"));
@@ -50,6 +57,20 @@ fn describe(shape: &Shape, object: &Object, path: &Path<'_>, scan: &mut Scan<'_>
         scan.layout("snarkjs Groth16 proving key in JSON");
     } else {
         scan.layout(format!("snarkjs {}", content.name()));
+    }
+    Ok(())
+}
+
+/// Go writes null for an empty list, and never for a point in one.
+fn require_whole_of_gnark(shape: &Shape, object: &Object, path: &Path<'_>) -> Result<(), Error> {
+    for member in shape.members.iter().filter(|member| matches!(member.holds, Holds::WithGaps(_))) {
+        let points = object.get(member.key).and_then(Value::array).unwrap_or_default();
+        if let Some(index) = points.iter().position(Value::is_gap) {
+            return Err(malformed!("{path}.{}[{index}] is missing", member.key));
+        }
+    }
+    if shape.content == Some(Content::Groth16Key) {
+        gnark::require_whole_key(object, path)?;
     }
     Ok(())
 }

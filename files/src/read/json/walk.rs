@@ -15,6 +15,7 @@ use crate::{
 };
 use pointgate_core::{Curve, Encoding};
 use pointgate_formats::json::{ENVELOPES, Object, Path, Value};
+use pointgate_formats::snark::binary::layouts::COMMITMENT_KEYS;
 
 const MAX_PATH_BYTES: usize = 512;
 const PLAIN_BYTES: &str = "bit fields, transactions and programs' data, which are no points";
@@ -81,8 +82,14 @@ fn table(
         .filter(|member| member.required)
         .try_for_each(|member| path.required(object, member.key).map(drop))?;
     let siblings = Siblings::of(object);
-    for (key, value) in object.iter() {
-        match members.iter().find(|member| member.key.eq_ignore_ascii_case(key)) {
+    let place = |key| members.iter().position(|member| member.key.eq_ignore_ascii_case(key));
+    let mut entries = Vec::from_iter(object.iter().map(|(key, value)| (place(key), key, value)));
+    // The two points of a commitment key are told apart by their order alone.
+    if matches!(members, [Member { holds: Holds::One(first), .. }, ..] if first.name == COMMITMENT_KEYS.name) {
+        entries.sort_by_key(|(place, ..)| *place);
+    }
+    for (place, key, value) in entries {
+        match place.map(|place| &members[place]) {
             None | Some(Member { holds: Holds::Scalars, .. }) => member(siblings, key, value, path, false, scan)?,
             Some(member) => listed(member, value, &Path::Member(path, key), reading, scan)?,
         }

@@ -1,6 +1,6 @@
 //! Keys and proofs as snarkjs, gnark and arkworks' users write them in JSON. Each is a table of members.
 
-use super::Notation;
+use super::{Notation, gnark::SECOND_POINTS};
 use crate::json::Value;
 use crate::snark::{
     Content,
@@ -126,13 +126,12 @@ const GROTH16_KEY: &[Member] = &[
     Member::optional("hExps", Many(H_QUERY)),
 ];
 
-/// The second point has changed its name with gnark's versions.
 const fn gnark_commitment_key(part: Part) -> [Member; 4] {
     [
         Member::new("G", One(part)),
-        Member::optional("GRootSigmaNeg", One(LEGACY_COMMITMENT_KEY)),
-        Member::optional("GSigma", One(part)),
-        Member::optional("GSigmaNeg", One(part)),
+        Member::optional(SECOND_POINTS[0], One(LEGACY_COMMITMENT_KEY)),
+        Member::optional(SECOND_POINTS[1], One(part)),
+        Member::optional(SECOND_POINTS[2], One(part)),
     ]
 }
 

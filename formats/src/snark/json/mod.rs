@@ -1,5 +1,6 @@
 //! Keys and proofs in JSON.
 
+pub mod gnark;
 pub mod layouts;
 pub mod notation;
 pub mod snarkjs;
