@@ -127,7 +127,7 @@ fn verify(document: &Document<'_>, mut examination: Examination<'_>) -> Result<V
         in_lines(document, |number, bytes| add(format!("line {number}"), bytes.map(|bytes| (bytes, None))))?;
         "hex"
     };
-    const BLOBS: &str = "that blobs match their versioned hashes, commitments and proofs";
+    const BLOBS: &str = "that any blobs present match their versioned hashes, commitments and proofs";
     let (layout, checked, not_checked) = if has_chain {
         ("transactions", "the encoding and the chain id, and who signed", "the nonce, fees and balance")
     } else {
