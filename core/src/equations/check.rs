@@ -176,3 +176,44 @@ impl EquationCheck {
         Ok(self.merger.evaluator.values(&[plain.pairs(0)]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Backend, Curve, Encoding};
+
+    /// For one pair of identities on bn254, at 60 bits.
+    fn planned() -> (EquationCheck, EncodedEquations<'static>) {
+        const CURVE: Curve = Curve::Bn254;
+        let mut equations = EncodedEquations::default();
+        equations.push([(&[0; 64][..], &[0; 128][..])].into_iter());
+        let layouts = [Group::G1, Group::G2].map(|group| Layout::new(CURVE, group, Encoding::Raw).unwrap());
+        let backends = Backends::new(CURVE, Backend::Auto).unwrap();
+        let goal = Goal { bits: 60, identify: true };
+        (EquationCheck::plan(backends, layouts, PairingAlgorithm::Miller, equations.size(), goal), equations)
+    }
+
+    /// The equations may be searched twice, and G2 in between.
+    #[test]
+    fn each_search_of_the_equations_takes_a_share_of_the_budget() {
+        let (check, equations) = planned();
+        let (lists, budget) = (check.decode(&equations), Budget::new(60));
+        // The j-th share is 60 + 2⌊log₂j⌋ + 1 bits.
+        for next_share in [63, 63, 65] {
+            assert!(check.search(check.screen(&equations, &lists, false), &lists, &[], &budget).unwrap().is_valid());
+            assert_eq!(budget.next_share(), next_share);
+        }
+    }
+
+    #[test]
+    fn with_nothing_combined_the_method_is_the_test_of_g2() {
+        let (check, equations) = planned();
+        let lists = check.decode(&equations);
+        // That is G1's test on this curve.
+        assert_ne!(check.screen(&equations, &lists, false).report.method, Method::CurveEquation);
+        for (witnesses, method) in [(&[][..], Method::Order), (&[Witness::default()], Method::Endomorphism)] {
+            let screened = Screened { report: Report::valid(1, 60, Method::Order), open: Vec::new() };
+            assert_eq!(check.search(screened, &lists, witnesses, &Budget::new(60)).unwrap().method, method);
+        }
+    }
+}

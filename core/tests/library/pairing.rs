@@ -162,6 +162,29 @@ fn a_false_equation_is_named_beside_a_bad_point_and_without_identification() {
 }
 
 #[test]
+fn outsiders_at_the_same_place_of_both_groups_are_both_named() {
+    let curve = Curve::Bls12_381;
+    let [[p, bad_p], [q, bad_q]] = [Group::G1, Group::G2]
+        .map(|group| ["valid", "not_in_subgroup"].map(|verdict| points(curve, group, verdict).remove(0)));
+    let batch = [(&p, &q), (&bad_p, &q), (&p, &bad_q)].map(|(p, q)| vec![(p.clone(), q.clone())]);
+    let report = check(PairingChecker::new(curve).encoding(Encoding::Raw), &batch);
+    assert_eq!(verdicts(&report), ["equation_false", "not_in_subgroup", "not_in_subgroup"]);
+}
+
+/// The other points are then left untested, and an equation over an outsider has no value.
+#[test]
+fn without_identification_no_equation_is_computed_once_a_point_is_named() {
+    let curve = Curve::Bls12_381;
+    let [p, q] = [Group::G1, Group::G2].map(|group| points(curve, group, "valid").remove(0));
+    let checker = PairingChecker::new(curve).encoding(Encoding::Raw).identify(false);
+    for verdict in ["not_on_curve", "not_in_subgroup"] {
+        let batch = [p.clone(), points(curve, Group::G1, verdict).remove(0)].map(|p| vec![(p, q.clone())]);
+        let named = Vec::from_iter(check(checker, &batch).invalid.iter().map(|bad| (bad.index, bad.reason)));
+        assert_eq!(named, [(1, verdict.parse().unwrap())]);
+    }
+}
+
+#[test]
 fn identities_are_counted_and_may_be_rejected() {
     let curve = Curve::Bn254;
     let checker = PairingChecker::new(Curve::Bn254).encoding(Encoding::Raw);

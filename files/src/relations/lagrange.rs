@@ -148,3 +148,21 @@ impl<P: Point> OpenBasis<P> {
         [-linear - second * self.omega, second]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pointgate_core::typed::{Bn254, G1, Options};
+
+    /// The smallest file that shows this is a `.ptau` with 2²⁸ powers.
+    #[test]
+    fn points_for_which_the_field_has_no_domain_are_not_passed_over_in_silence() {
+        let verification = Verification::new(Options::new()).unwrap();
+        for (count, lacks_domain) in [(1 << 28, false), (1 << 29, true)] {
+            let basis = Basis { of: Series::TauG1, non_residue: None, every_size: false, count };
+            let mut lagrange = Lagrange::new(basis, false);
+            lagrange.extend(&[G1::<Bn254>::generator()], &mut verification.weights().unwrap(), &verification);
+            assert_eq!(lagrange.lacks_domain, lacks_domain);
+        }
+    }
+}

@@ -1,7 +1,8 @@
 use crate::{samples::*, support::*};
-use ark_bls12_381::{Bls12_381, G1Affine};
+use ark_bls12_381::{Bls12_381, Fr, G1Affine};
 use ark_bn254::Bn254;
 use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::{FftField, Field};
 use pointgate_files::{FileReport, Outcome};
 use std::num::NonZeroUsize;
 
@@ -70,6 +71,18 @@ fn swapped_and_cancelling_points_break_only_their_relation() {
     });
     assert_eq!(cancelling, ["g1_powers"]);
     assert!(broken_by(|it| (it.monomial.clear(), it.lagrange.swap(1, 4)).1).contains(&"g1_lagrange"));
+}
+
+/// The errors eⱼ have Σ eⱼ = Σ ωʲeⱼ = 0, and spare the first point, whose weight is solved for.
+#[test]
+fn errors_in_a_basis_that_equal_weights_would_hide_break_it() {
+    let root = |j: usize| Fr::get_root_of_unity(8).unwrap().pow([j as u64]);
+    let forge = |setup: &mut Kzg| {
+        for [j, next, last] in [[1, 2, 3], [2, 3, 1], [3, 1, 2]] {
+            shift(&mut setup.lagrange[j], (G1Affine::generator() * (root(next) - root(last))).into_affine());
+        }
+    };
+    assert_eq!(broken_by(forge), ["g1_lagrange"]);
 }
 
 #[test]

@@ -3,9 +3,11 @@
 use crate::{samples::*, support::*, writers::*};
 use ark_bn254::{Bn254, Fr, G1Affine, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup};
-use ark_ff::{FftField, Field};
+use ark_ff::{FftField, Field, PrimeField};
+use num_bigint::BigUint;
 use pointgate_files::Standing;
 use serde_json::{Value, json};
+use std::num::NonZeroUsize;
 
 #[track_caller]
 fn assert_unsafe(file: impl AsRef<[u8]>, code: &str) {
@@ -111,4 +113,19 @@ fn a_tau_that_can_be_read_off_is_unsafe_in_every_layout() {
     assert_unsafe(in_gnark(Fr::get_root_of_unity(64).unwrap(), 33), "known_tau");
     let c0 = decimal(G1Affine::generator());
     assert_unsafe(json!({"curve": "bn128", "C0": c0, "X_2": decimal(-G2Affine::generator())}).to_string(), "known_tau");
+}
+
+/// The powers of an odd order come back to the first, and those of an even one reach its negative half way.
+#[test]
+fn the_order_of_tau_is_counted_across_batches() {
+    for order in [13u8, 26] {
+        let exponent = (BigUint::from(Fr::MODULUS) - 1u8) / order;
+        let tau = Fr::GENERATOR.pow(exponent.to_u64_digits());
+        let g1 = Vec::from_iter((0..14).map(|i| (G1Affine::generator() * tau.pow([i])).into_affine()));
+        let g2 = [G2Affine::generator(), (G2Affine::generator() * tau).into()];
+        let file = [vector(&g1), uncompressed(&g2), uncompressed(&g1[..1])].concat();
+        let report = check_with(file, &with(|it| it.chunk_points = NonZeroUsize::new(3).unwrap()));
+        assert_eq!(faults(&report), ["known_tau"]);
+        assert!(report.faults[0].1.contains(&format!("of order {order},")), "{report:?}");
+    }
 }

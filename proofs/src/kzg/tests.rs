@@ -335,3 +335,15 @@ fn only_the_lagrange_basis_of_the_same_secret_is_taken() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+/// Twice the basis adds up to 2G. Taking G from one point mends the sum, and breaks that point's equation alone.
+#[test]
+fn the_first_and_the_last_equation_of_a_basis_count() {
+    let doubled = lagrange_points(Fr::from(2));
+    for place in [1, 4095] {
+        let mut points = doubled.clone();
+        points[place] = (G1::decode(ENCODING, &points[place]).unwrap() - G1::generator()).encode(ENCODING).unwrap();
+        let message = super::lagrange::Lagrange::new(&points, &SETUP).err().unwrap().to_string();
+        assert!(message.contains("not of one secret"), "{message}");
+    }
+}

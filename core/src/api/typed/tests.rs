@@ -599,3 +599,205 @@ fn a_kept_pairing_stands_only_for_its_own_term() {
     assert_a_partner_changes_no_product::<Bn254>();
     assert_a_partner_changes_no_product::<Bls12_381>();
 }
+
+#[test]
+fn a_failed_set_passes_only_once_its_suspect_has_left() {
+    let verification = Verification::new(Options::new()).unwrap();
+    let all = Vec::from_iter(0..8);
+    let claims = SumErrors::<G1<Secp256k1>>::in_order(all.len(), &[(3, 1)]);
+    let tests = Elimination::new(verification.sum_tests(&claims));
+    let mut randomness = Randomness::seeded(13);
+    for bits in [40, 41] {
+        assert_eq!(tests.together(&[&all], bits, &mut randomness), [false]);
+    }
+}
+
+#[test]
+fn a_first_check_that_one_weight_cannot_reach_takes_two_rounds() {
+    /// With the number of its combinations.
+    struct Counted(InOrder, Mutex<usize>);
+
+    impl Claims for Counted {
+        type Curve = Bn254;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn size(&self, item: usize) -> ClaimSize {
+            self.0.size(item)
+        }
+
+        fn weighs_in_order(&self) -> bool {
+            true
+        }
+
+        fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+            *self.1.lock().unwrap() += 1;
+            self.0.combine(items, weights, product);
+        }
+    }
+
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    for has_own_pairs in [true, false] {
+        let claims = Counted(InOrder::new(has_own_pairs), Mutex::default());
+        let merger = Verification::new(Options::new()).unwrap().merger::<Bn254>();
+        let tests = Elimination::new(ClaimTests::new(&claims, merger, 254));
+        assert_eq!(tests.together(&[&all], 258, &mut Randomness::seeded(14)), [true]);
+        assert_eq!(*claims.1.lock().unwrap(), 2);
+    }
+}
+
+#[test]
+fn a_lone_equation_takes_no_round_from_the_item_beside_it() {
+    let claims = Errors::new(&[&[0], &[0, 0]], 1);
+    assert_eq!(claims.tests().alone(&[0, 1], 258, &mut Randomness::seeded(15)), [true, true]);
+    // Two rounds of two weights.
+    let drawn = claims.drawn.into_inner().unwrap();
+    assert_eq!(drawn.iter().filter(|weight| **weight != Fr::<Bn254>::ONE).collect::<HashSet<_>>().len(), 4);
+}
+
+/// The second equation of an item would shift the weights of all after it, and could be cleared with a neighbour's.
+#[test]
+fn elimination_needs_one_equation_in_every_item() {
+    struct Promising(Errors);
+
+    impl Claims for Promising {
+        type Curve = Bn254;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn size(&self, item: usize) -> ClaimSize {
+            self.0.size(item)
+        }
+
+        fn weighs_in_order(&self) -> bool {
+            true
+        }
+
+        fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+            self.0.combine(items, weights, product);
+        }
+    }
+
+    let all = Vec::from_iter(0..64);
+    for (errors, suspect) in [(&[1][..], Some(5)), (&[0, 1], None)] {
+        let mut items = [&[0][..]; 64];
+        items[5] = errors;
+        let claims = Promising(Errors::new(&items, 1));
+        let merger = Verification::new(Options::new()).unwrap().merger::<Bn254>();
+        let tests = Elimination::new(ClaimTests::new(&claims, merger, 254));
+        assert_eq!(tests.together(&[&all], 40, &mut Randomness::seeded(16)), [false]);
+        assert_eq!(tests.lone_suspect(&all), suspect);
+    }
+}
+
+#[test]
+fn sums_that_do_not_promise_their_order_get_no_suspect() {
+    struct Reversed(SumErrors<G1<Secp256k1>>);
+
+    impl SumClaims for Reversed {
+        type Point = G1<Secp256k1>;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn terms_per_item(&self) -> usize {
+            self.0.terms_per_item()
+        }
+
+        fn combine(&self, items: &[usize], weights: &mut Weights<Secp256k1>) -> Vec<(Fr<Secp256k1>, Self::Point)> {
+            self.0.combine(&Vec::from_iter(items.iter().rev().copied()), weights)
+        }
+    }
+
+    let all = Vec::from_iter(0..16);
+    let claims = Reversed(SumErrors::in_order(all.len(), &[(3, 1)]));
+    let tests = Elimination::new(Verification::new(Options::new()).unwrap().sum_tests(&claims));
+    assert_eq!(tests.together(&[&all], 40, &mut Randomness::seeded(17)), [false]);
+    assert_eq!(tests.lone_suspect(&all), None);
+}
+
+#[test]
+fn sums_that_announce_no_terms_are_still_tested_alone() {
+    struct Unannounced(SumErrors<G1<Secp256k1>>);
+
+    impl SumClaims for Unannounced {
+        type Point = G1<Secp256k1>;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn terms_per_item(&self) -> usize {
+            0
+        }
+
+        fn combine(&self, items: &[usize], weights: &mut Weights<Secp256k1>) -> Vec<(Fr<Secp256k1>, Self::Point)> {
+            self.0.combine(items, weights)
+        }
+    }
+
+    let claims = Unannounced(SumErrors::new(&[0, 1]));
+    let tests = Verification::new(Options::new()).unwrap().sum_tests(&claims);
+    assert_eq!(tests.alone(&[0, 1], 40, &mut Randomness::seeded(19)), [true, false]);
+}
+
+#[test]
+fn a_first_check_passes_true_items_and_leaves_other_weights_to_the_next() {
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    for claims in [true, false].map(InOrder::new) {
+        let mut randomness = Randomness::seeded(20);
+        let drawn = [(); 2].map(|()| {
+            assert_eq!(claims.tests().together(&[&all], 40, &mut randomness), [true]);
+            claims.take_drawn()
+        });
+        assert_eq!(drawn.iter().flatten().collect::<HashSet<_>>().len(), 2 * InOrder::COUNT);
+    }
+}
+
+/// The count of an item's own pairings is for planning only.
+#[test]
+fn pairings_that_an_item_did_not_announce_still_count() {
+    struct Understated(InOrder);
+
+    impl Claims for Understated {
+        type Curve = Bn254;
+
+        fn count(&self) -> usize {
+            self.0.count()
+        }
+
+        fn size(&self, item: usize) -> ClaimSize {
+            ClaimSize::new(1, 1, usize::from(item >= 8))
+        }
+
+        fn combine<'a>(&'a self, items: &[usize], weights: &mut Weights<Bn254>, product: &mut Product<'a, Bn254>) {
+            self.0.combine(items, weights, product);
+        }
+    }
+
+    let all = Vec::from_iter(0..InOrder::COUNT as u32);
+    let merger = Verification::new(Options::new()).unwrap().merger::<Bn254>();
+    let mut claims = Understated(InOrder::new(true));
+    let mut randomness = Randomness::seeded(18);
+    assert_eq!(ClaimTests::new(&claims, merger, 254).together(&[&all], 40, &mut randomness), [true]);
+    claims.0.plant(&[(63, 1)]);
+    let tests = ClaimTests::new(&claims, merger, 254);
+    assert_eq!(tests.together(&[&all], 40, &mut randomness), [false]);
+    let verdicts = tests.together(&Vec::from_iter(all.chunks(8)), 41, &mut randomness);
+    assert_eq!(verdicts, Vec::from_iter((0..8).map(|part| part != 7)));
+}
+
+#[test]
+fn each_stream_of_weights_takes_a_share_of_the_budget() {
+    let verification = Verification::new(Options::new().soundness_bits(60)).unwrap();
+    // The j-th share is 60 + 2⌊log₂j⌋ + 1 bits.
+    for half_bits in [31, 32, 32, 33] {
+        let mut weights = verification.weights::<Bn254>().unwrap();
+        assert_eq!(longest_half(&Vec::from_iter((0..100).map(|_| weights.draw()))), Some(half_bits));
+    }
+}

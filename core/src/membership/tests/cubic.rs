@@ -3,8 +3,9 @@
 use super::bound::{assert_rate, passes};
 use super::curves::{bytes, cancelling, file, raw, vectors};
 use crate::backend::Cpu;
-use crate::batch::Goal;
+use crate::batch::{Goal, Randomness};
 use crate::encoding::{EncodedList, Layout, Status};
+use crate::membership::outsiders::search_in_batches;
 use crate::membership::{Filter, Strategy, outsiders};
 use crate::points::{Backends, Context, ListPlan};
 use crate::{Backend, Curve, Encoding, Group, Method, Reason, Validator};
@@ -151,11 +152,31 @@ fn compressed_vectors_get_their_verdicts_together_on_every_curve_with_the_filter
     }
 }
 
+/// The others have residue symbols too, but an even cofactor.
+#[test]
+fn the_filter_is_built_only_where_its_proof_holds() {
+    for (curve, has_filter) in [(CURVE, true), (Curve::Bls12_377, false), (Curve::Bls12_377Strong, false)] {
+        assert_eq!(Context::of(curve, Cpu::scalar()).decoder(Group::G1).profile().cubic.is_some(), has_filter);
+    }
+}
+
 #[test]
 fn a_list_with_no_triple_is_named_in_full() {
     let points = vec![compressed(&noted("valid + order 3")); 100];
     let report = Validator::new(CURVE, Group::G1).method(Method::PrefilterBatch).validate(&points).unwrap();
     assert_eq!(report.invalid.len(), points.len());
+}
+
+/// The combinations alone would miss it one time in three, since τ fixes the points of order 3.
+#[test]
+fn a_compressed_point_that_is_no_triple_never_escapes() {
+    let points = ["random valid", "valid + order 3"].map(|note| compressed(&noted(note)));
+    let list = EncodedList { count: 2, bytes: &|index| &points[index] };
+    let (elements, _) = Context::of(CURVE, Cpu::scalar()).decoder(Group::G1).decode_for(WITH_ROOTS, &zcash(), list);
+    let (goal, mut randomness) = (Goal { bits: 1, identify: true }, Randomness::seeded(7));
+    for _ in 0..40 {
+        assert_eq!(search_in_batches(&*elements, vec![0, 1], Filter::CubicOfPoints, goal, &mut randomness), [1]);
+    }
 }
 
 /// Six bits are four digits, which make one coefficient.

@@ -190,3 +190,23 @@ fn the_prefilter_alone_sees_all_torsion_of_its_orders() {
         }
     }
 }
+
+/// The symbol of order 11 has two values for each point, and its jobs are a few blocks long.
+#[test]
+fn the_residues_of_a_long_list_show_an_outsider_in_any_job() {
+    const CURVE: Curve = Curve::Bls12_381;
+    const COUNT: usize = 61;
+    let points = ["random valid", "valid + order 11"]
+        .map(|wanted| vectors(CURVE, Group::G1, |note| note.starts_with(wanted)).remove(0));
+    let indices = Vec::from_iter(0..COUNT as u32);
+    for cpu in [Cpu::scalar(), Cpu::new(Backend::Auto).unwrap()] {
+        for outsider in [None, Some(0), Some(COUNT / 2), Some(COUNT - 1)] {
+            let list = EncodedList { count: COUNT, bytes: &|index| &points[usize::from(Some(index) == outsider)] };
+            let (elements, _) = Context::of(CURVE, cpu).decoder(Group::G1).decode(&raw(CURVE, Group::G1), list);
+            let passes = elements.residues(&indices).iter().all(|(values, count)| {
+                !values.test(values.profile().fastest_exact(), &Vec::from_iter(0..*count as u32)).contains(&false)
+            });
+            assert_eq!(passes, outsider.is_none(), "{outsider:?}");
+        }
+    }
+}

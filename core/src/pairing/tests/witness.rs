@@ -2,10 +2,12 @@
 
 use crate::backend::{Cpu, OnTower};
 use crate::coordinates::import_points;
-use crate::curve::HalfField;
+use crate::curve::record::Closing;
+use crate::curve::{HalfField, Law, Weierstrass};
 use crate::field::Ring;
 use crate::pairing::ate::{Ate, PairState};
-use crate::pairing::{Pair, Witness};
+use crate::pairing::lines::RunningPoint;
+use crate::pairing::{Pair, Witness, witness};
 use crate::points::Context;
 use crate::{Backend, Curve, Encoding, Equation, Group, PairingAlgorithm, PairingChecker, Reason};
 use serde_json::Value;
@@ -77,6 +79,31 @@ fn an_affine_loop_that_divides_by_zero_ends_at_infinity() {
         let pair = [&points(CURVE, Group::G1)[0].0, &q.0].map(|raw| words(CURVE, raw));
         assert_eq!(Cpu::scalar().on_tower(record, record.pairing.as_ref().unwrap(), EndsAtInfinity(pair)), expected);
     }
+}
+
+/// No point of the twist is known whose loop ends with just one coordinate wrong, so these ends are made up.
+#[test]
+fn every_coordinate_of_the_running_point_counts() {
+    const CURVE: Curve = Curve::Bls12_381;
+    struct Verdicts(Vec<u64>);
+
+    impl OnTower for Verdicts {
+        type Output = [bool; 4];
+
+        fn run<H: HalfField>(self, twist: H::Twist) -> [bool; 4] {
+            let twist = &Weierstrass::twist(twist, CURVE.record(), CURVE.record().pairing.as_ref().unwrap());
+            let f = &twist.field;
+            let q = import_points(f, &[&self.0]);
+            let image = twist.endomorphism(&q, 1);
+            let [x, y, z] = [image.x, image.y, f.one()].map(|it| f.add(&it, &it));
+            [[x, y, z], [image.x, y, z], [x, image.y, z], [f.zero(); 3]]
+                .map(|[x, y, z]| witness::members(twist, Closing::Subtract(1), &q, &RunningPoint { x, y, z }) & 1 == 1)
+        }
+    }
+
+    let record = CURVE.record();
+    let verdicts = Verdicts(words(CURVE, &points(CURVE, Group::G2)[0].0));
+    assert_eq!(Cpu::scalar().on_tower(record, record.pairing.as_ref().unwrap(), verdicts), [true, false, false, false]);
 }
 
 #[test]

@@ -117,6 +117,10 @@ fn every_part_gates_the_verdict_alone_and_in_a_batch() {
             fault(Identity, "apk_g2"),
         ),
         (Case { apk_g1: Some(key(0)), ..with_apk(50) }, fault(Identity, "apk_g1")),
+        (
+            Case { quorum_apks: vec![key(50)], non_signers: vec![(key(50), 1)], ..good() },
+            fault(Identity, "quorum_apks"),
+        ),
         (Case { apk_g2: g2_bytes(outsider), ..good() }, fault(NotInSubgroup, "apk_g2")),
         (Case { apk_g1: Some(key(51)), ..good() }, fault(NotAllowed, "apk_g1")),
         (Case { apk_g1: None, ..with_apk(50) }, fault(BadCount, "quorum_apks")),
