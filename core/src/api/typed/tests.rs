@@ -519,10 +519,9 @@ fn a_lone_false_sum_is_named_by_two_combinations_and_its_own_test() {
     const COUNT: usize = 256;
     for planted in [0, 16, 17, COUNT - 1] {
         let claims = SumErrors::<G1<Secp256k1>>::in_order(COUNT, &[(planted, 3)]);
-        assert_eq!(
-            Verification::new(Options::new().soundness_bits(60)).unwrap().false_sums(&claims).unwrap(),
-            [planted]
-        );
+        // In lanes, sums this short are so cheap alone that the planner passes elimination over.
+        let options = Options::new().soundness_bits(60).backend(Backend::Portable);
+        assert_eq!(Verification::new(options).unwrap().false_sums(&claims).unwrap(), [planted]);
         let drawn = claims.take_drawn();
         assert_eq!((drawn.len(), drawn.last()), (2 * COUNT + 1, Some(&Fr::<Secp256k1>::ONE)));
         // 62 bits for a first check, one more for a second, and eight for the 256 sets.
