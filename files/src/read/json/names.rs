@@ -96,7 +96,7 @@ impl Name {
             meaning,
             identity,
             group,
-            is_reserved: group.is_some() || (meaning == Signature && siblings.is_drand_beacon),
+            is_reserved: group.is_some() || (siblings.is_drand_beacon && stem(key) == "signature"),
             allows_null: siblings.has_blob_cells && key.eq_ignore_ascii_case("proofs"),
             is_distinct: meaning == Key && !siblings.is_pending_deposit,
             is_plural: key.ends_with(['s', 'S']),
