@@ -70,8 +70,9 @@ fn write_key(wires: u32) -> Result<(), Box<dyn Error>> {
     Ok(out.flush()?)
 }
 
+/// From twice the generator, since a key whose α is the generator is refused.
 fn uncompressed_multiples<A: AffineRepr>() -> Vec<Vec<u8>> {
-    let sums = iter::successors(Some(A::generator().into_group()), |&sum| Some(sum + A::generator()));
+    let sums = iter::successors(Some(A::generator() + A::generator()), |&sum| Some(sum + A::generator()));
     let points = A::Group::normalize_batch(&sums.take(POINTS_PER_INVERSION).collect::<Vec<_>>());
     let big_endian = |coordinate: A::BaseField| {
         let coefficients: Vec<_> = coordinate.to_base_prime_field_elements().collect();
