@@ -1,4 +1,8 @@
-//! The built-in releases of SP1 and RISC Zero. docs/snarks.md says how to add one.
+//! The built-in releases of SP1 and RISC Zero.
+//!
+//! To add one, add its record, and for SP1 put its keys in `keys/`, a PLONK key without its 33,792 bytes of lines. A test
+//! recomputes each selector. Before each release of pointgate, look for withdrawals in SP1's advisories and in
+//! `deployment.toml` of risc0-ethereum.
 
 use crate::Error;
 use crate::snark::{Key, Protocol};
